@@ -1,0 +1,18 @@
+# scripts/setup lists the Debian packages that provide these.
+find_package(PkgConfig REQUIRED)
+find_package(Eigen3 3.4 REQUIRED NO_MODULE)
+find_package(fmt 9 REQUIRED)
+find_package(Qhull REQUIRED)
+find_package(hwy 1.0 REQUIRED)
+find_package(TBB REQUIRED)
+pkg_check_modules(sleef REQUIRED IMPORTED_TARGET sleef)
+find_path(RANDOM123_INCLUDE_DIR Random123/philox.h REQUIRED)
+
+if(TALUS_IO)
+  find_package(GDAL 3.6 REQUIRED)
+  find_package(assimp REQUIRED)
+  find_package(tomlplusplus 3.3 REQUIRED)
+  find_package(nlohmann_json REQUIRED)
+  find_package(OpenSSL REQUIRED COMPONENTS Crypto)
+  find_package(CLI11 REQUIRED)
+endif()

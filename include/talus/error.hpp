@@ -1,0 +1,13 @@
+#pragma once
+
+#include <stdexcept>
+
+namespace talus {
+
+/// A fault in what the user gave. The message names the file, the line or key, and the cure.
+class InputError : public std::runtime_error {
+ public:
+  using std::runtime_error::runtime_error;
+};
+
+}  // namespace talus

@@ -1,0 +1,21 @@
+#pragma once
+
+#include <fmt/core.h>
+
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "talus/error.hpp"
+
+namespace talus {
+
+template <class... Args>
+[[noreturn]] void refuse(fmt::format_string<Args...> message, Args&&... args) {
+  throw InputError(fmt::format(message, std::forward<Args>(args)...));
+}
+
+/// Things that the user should know but that do not stop a run, a sentence or two each.
+using Warnings = std::vector<std::string>;
+
+}  // namespace talus

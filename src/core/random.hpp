@@ -1,0 +1,36 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+
+#include "core/vector.hpp"
+
+namespace talus {
+
+/// What a stream is drawn for. Each has its own, so that changing one input leaves the other draws alone.
+/// The numbers are part of every seeded result: add to them, never renumber.
+enum class Draw : std::uint8_t { place = 0, volume = 1, orientation = 2, shape = 3, relief = 4 };
+
+/// Counter-based random numbers (Philox, Salmon et al. 2011): they depend on the seed, the id and the purpose
+/// alone, not on which thread asks or when.
+class RandomStream {
+ public:
+  RandomStream(std::uint64_t seed, std::uint64_t id, Draw purpose);
+
+  std::uint64_t bits();
+  /// Even over [0, 1).
+  double uniform();
+  double uniform(double low, double high) { return low + (high - low) * uniform(); }
+  /// Mean 0, standard deviation 1.
+  double normal();
+  Vec3 direction();
+  Quat orientation();
+
+ private:
+  std::array<std::uint64_t, 2> key_;
+  std::array<std::uint64_t, 4> counter_;
+  std::array<std::uint64_t, 4> block_{};
+  std::size_t unused_ = 0;
+};
+
+}  // namespace talus

@@ -1,0 +1,106 @@
+#include "ensemble/hazard_maps.hpp"
+
+#include <tbb/spin_mutex.h>
+
+#include <array>
+#include <mutex>
+
+#include "core/math.hpp"
+#include "ensemble/log_histogram.hpp"
+
+namespace talus {
+namespace {
+
+constexpr std::size_t tile_side = 16;
+
+std::size_t tiles_across(int cells) {
+  return (static_cast<std::size_t>(cells) + tile_side - 1) / tile_side;
+}
+
+std::size_t place_in_tile(Cell cell) {
+  return cell.row % tile_side * tile_side + cell.column % tile_side;
+}
+
+}  // namespace
+
+struct HazardMaps::CellRecord {
+  std::uint32_t passages = 0;
+  std::uint32_t deposits = 0;
+  std::array<LogHistogram, 3> values;
+
+  LogHistogram& operator[](Quantity quantity) { return values[static_cast<std::size_t>(quantity)]; }
+  const LogHistogram& operator[](Quantity quantity) const {
+    return values[static_cast<std::size_t>(quantity)];
+  }
+};
+
+struct HazardMaps::Tile {
+  std::array<CellRecord, tile_side * tile_side> cells;
+};
+
+struct HazardMaps::Slot {
+  tbb::spin_mutex mutex;
+  std::unique_ptr<Tile> tile;
+
+  CellRecord& touch(Cell cell) {
+    if (!tile) tile = std::make_unique<Tile>();
+    return tile->cells[place_in_tile(cell)];
+  }
+};
+
+HazardMaps::HazardMaps(const Grid& grid)
+    : tile_columns_(tiles_across(grid.columns)), slots_(tile_columns_ * tiles_across(grid.rows)) {}
+HazardMaps::HazardMaps(HazardMaps&&) noexcept = default;
+HazardMaps& HazardMaps::operator=(HazardMaps&&) noexcept = default;
+HazardMaps::~HazardMaps() = default;
+
+HazardMaps::Slot& HazardMaps::slot_of(Cell cell) const {
+  return slots_[cell.row / tile_side * tile_columns_ + cell.column / tile_side];
+}
+
+void HazardMaps::add_passages(std::span<const Passage> passages) {
+  for (auto passage = passages.begin(); passage != passages.end();) {
+    Slot& slot = slot_of(passage->cell);
+    const std::scoped_lock lock(slot.mutex);
+    for (; passage != passages.end() && &slot_of(passage->cell) == &slot; ++passage) {
+      CellRecord& record = slot.touch(passage->cell);
+      ++record.passages;
+      record[Quantity::energy].add(passage->energy);
+      record[Quantity::speed].add(passage->speed);
+      record[Quantity::height].add(passage->height);
+    }
+  }
+}
+
+void HazardMaps::add_deposit(Cell cell) {
+  Slot& slot = slot_of(cell);
+  const std::scoped_lock lock(slot.mutex);
+  ++slot.touch(cell).deposits;
+}
+
+const HazardMaps::CellRecord* HazardMaps::find(Cell cell) const {
+  const Slot& slot = slot_of(cell);
+  return slot.tile ? &slot.tile->cells[place_in_tile(cell)] : nullptr;
+}
+
+std::uint64_t HazardMaps::passages(Cell cell) const {
+  const CellRecord* record = find(cell);
+  return record != nullptr ? record->passages : 0;
+}
+
+std::uint64_t HazardMaps::deposits(Cell cell) const {
+  const CellRecord* record = find(cell);
+  return record != nullptr ? record->deposits : 0;
+}
+
+double HazardMaps::maximum(Quantity quantity, Cell cell) const {
+  const CellRecord* record = find(cell);
+  return record != nullptr ? (*record)[quantity].maximum() : no_value;
+}
+
+double HazardMaps::quantile(Quantity quantity, Cell cell, double q) const {
+  const CellRecord* record = find(cell);
+  return record != nullptr ? (*record)[quantity].quantile(q) : no_value;
+}
+
+}  // namespace talus

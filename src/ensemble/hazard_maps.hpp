@@ -1,0 +1,54 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <span>
+#include <vector>
+
+#include "terrain/grid.hpp"
+
+namespace talus {
+
+/// One rock's greatest values within one cell.
+struct Passage {
+  Cell cell;
+  double energy = 0;  ///< kJ
+  double speed = 0;   ///< m/s
+  double height = 0;  ///< m; NaN where the rock was over no surface
+};
+
+enum class Quantity : std::uint8_t { energy, speed, height };
+
+/// Statistics for each cell. They do not depend on the order in which rocks are added, and their memory grows
+/// with the area reached, not with the number of rocks.
+class HazardMaps {
+ public:
+  explicit HazardMaps(const Grid& grid);
+  HazardMaps(HazardMaps&&) noexcept;
+  HazardMaps& operator=(HazardMaps&&) noexcept;
+  ~HazardMaps();
+
+  /// Adds one rock's passages, at most one a cell. Several threads may add at once.
+  void add_passages(std::span<const Passage> passages);
+  void add_deposit(Cell cell);
+
+  std::uint64_t passages(Cell cell) const;
+  std::uint64_t deposits(Cell cell) const;
+  /// NaN where no rock came.
+  double maximum(Quantity quantity, Cell cell) const;
+  /// The ceil(q n)-th smallest of the cell's n values, within 1%; NaN where no rock came.
+  double quantile(Quantity quantity, Cell cell, double q) const;
+
+ private:
+  struct Tile;
+  struct Slot;
+  struct CellRecord;
+
+  Slot& slot_of(Cell cell) const;
+  const CellRecord* find(Cell cell) const;
+
+  std::size_t tile_columns_;
+  mutable std::vector<Slot> slots_;
+};
+
+}  // namespace talus

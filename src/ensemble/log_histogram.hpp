@@ -1,0 +1,33 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <vector>
+
+namespace talus {
+
+/// Counts values in bins of nearly equal ratio, from which any quantile follows within 1%.
+class LogHistogram {
+ public:
+  /// NaN is not counted, and what is below 1e-12 counts as 0.
+  void add(double value);
+
+  std::uint64_t count() const;
+  /// Exact; NaN when empty.
+  double maximum() const;
+  /// The ceil(q n)-th smallest of the n values; NaN when empty.
+  double quantile(double q) const;
+
+ private:
+  /// A run of consecutive bins. Only the runs that hold values exist, in ascending order.
+  struct Run {
+    static constexpr std::uint32_t length = 7;
+    std::uint32_t number = 0;
+    std::array<std::uint32_t, length> counts{};
+  };
+
+  std::vector<Run> runs_;
+  double maximum_ = 0;
+};
+
+}  // namespace talus

@@ -1,0 +1,55 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "core/vector.hpp"
+
+namespace talus {
+
+enum class Fate : std::uint8_t { stopped, left_map, timed_out, caught };
+
+/// A rock at one instant. Positions here and below are in the terrain's local frame, and energies in kJ.
+struct Sample {
+  double time = 0;
+  Vec3 position = Vec3::Zero();
+  Vec3 velocity = Vec3::Zero();
+  Quat orientation = Quat::Identity();  ///< from the solid's axes to the map's
+  Vec3 spin = Vec3::Zero();
+  double energy = 0;
+  double height = 0;  ///< of the centre of mass, vertically above the ground; NaN over a hole
+};
+
+/// A blow against the terrain.
+struct Impact {
+  double time = 0;
+  Vec3 point = Vec3::Zero();
+  Vec3 normal = Vec3::Zero();  ///< into the rock
+  double impulse = 0;          ///< N s, along the normal
+  double energy_before = 0;
+  double energy_after = 0;
+};
+
+/// What became of one rock.
+struct Outcome {
+  std::uint64_t id = 0;
+  std::size_t rock = 0;  ///< index into Scene::rocks
+  double scale = 1;      ///< linear
+  double mass = 0;
+  Vec3 start = Vec3::Zero();
+  Vec3 end = Vec3::Zero();
+  double time = 0;  ///< when its final rest began, or it left the map or ran out of time
+  Fate fate = Fate::timed_out;
+  double max_speed = 0;
+  double max_energy = 0;
+  double max_height = 0;
+  double max_penetration = 0;  ///< m
+  std::uint64_t impact_count = 0;
+  /// These two are empty unless the rock is kept in full.
+  std::vector<Sample> samples;
+  std::vector<Impact> impacts;
+
+  double runout() const { return (end - start).head<2>().norm(); }
+};
+
+}  // namespace talus

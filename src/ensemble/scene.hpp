@@ -1,0 +1,61 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "core/random.hpp"
+#include "core/vector.hpp"
+#include "dynamics/ground_law.hpp"
+#include "geometry/solid.hpp"
+#include "terrain/terrain.hpp"
+
+namespace talus {
+
+struct RockType {
+  std::string name;
+  Solid solid;            ///< at scale 1
+  double density = 2700;  ///< kg/m3
+  /// Draws one rock's volume in m3. Without it every rock has the solid's own.
+  std::function<double(RandomStream&)> draw_volume;
+};
+
+struct Release {
+  /// How a message names it, such as "study.toml:12: release.0".
+  std::string label;
+  /// Where on the surface the release's n-th rock starts, in the local frame.
+  std::function<Vec2(std::uint64_t n, RandomStream&)> place;
+  /// The height of the centre of mass itself. Without it, the rock falls by `fall` until it first touches.
+  std::optional<double> elevation;
+  double fall = 1;  ///< m
+  /// Indices into Scene::rocks, which take turns.
+  std::vector<std::size_t> rocks = {0};
+  std::uint64_t count = 1;
+  Vec3 velocity = Vec3::Zero();
+  Vec3 spin = Vec3::Zero();
+  std::optional<Quat> orientation;  ///< random without it
+};
+
+/// Everything that an ensemble needs, read and validated. All threads share it and none changes it.
+struct Scene {
+  Terrain terrain;
+  std::vector<Ground> grounds;  ///< indexed by the terrain's zones
+  std::vector<RockType> rocks;
+  std::vector<Release> releases;
+  std::uint64_t seed = 1;
+  double duration = 300;           ///< s
+  double gravity = 9.81;           ///< m/s2
+  double step = 0.002;             ///< s
+  std::uint64_t trajectories = 0;  ///< rocks with a lower id are kept in full
+  double interval = 0.1;           ///< s
+
+  std::uint64_t rock_count() const {
+    std::uint64_t count = 0;
+    for (const Release& release : releases) count += release.count;
+    return count;
+  }
+};
+
+}  // namespace talus

@@ -1,0 +1,19 @@
+#pragma once
+
+#include "core/vector.hpp"
+#include "geometry/mesh.hpp"
+
+namespace talus {
+
+/// A rock as the physics sees it: in its mesh's own axes, with the centre of mass at the origin.
+struct Solid {
+  /// The shape that collides: closed, convex, with every vertex used. Empty for a true sphere.
+  Mesh hull;
+  double sphere_radius = 0;     ///< m; above 0 only for a true sphere
+  double volume = 0;            ///< m3, of the mesh itself and not of its hull
+  Mat3 inertia = Mat3::Zero();  ///< m5: the tensor about the centre of mass, for density 1
+
+  bool is_sphere() const { return sphere_radius > 0; }
+};
+
+}  // namespace talus

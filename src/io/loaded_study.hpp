@@ -1,0 +1,38 @@
+#pragma once
+
+#include <array>
+#include <filesystem>
+#include <string>
+#include <vector>
+
+#include "core/error.hpp"
+#include "ensemble/scene.hpp"
+
+namespace talus {
+
+/// Where a terrain lies, as its file gave it, so that results have exactly the same grid.
+struct Georeference {
+  /// GDAL's order: x of the corner, cell width, 0, y of the corner, 0, cell height. The cell height is
+  /// negative where the file's first row is the northern one.
+  std::array<double, 6> transform{};
+  std::string crs_wkt;   ///< empty without a CRS
+  std::string crs_name;  ///< such as "MGI / Austria Lambert (EPSG:31287)"
+};
+
+struct InputFile {
+  std::string key;   ///< the scenario's key, such as "terrain.dem"
+  std::string name;  ///< the file's name without its folder
+  std::filesystem::path path;
+  std::string sha256;
+};
+
+/// A scenario with all its files read.
+struct LoadedStudy {
+  std::string title;
+  Scene scene;
+  Georeference georeference;
+  std::vector<InputFile> inputs;
+  Warnings warnings;
+};
+
+}  // namespace talus

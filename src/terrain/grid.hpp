@@ -1,0 +1,70 @@
+#pragma once
+
+#include <algorithm>
+#include <cmath>
+#include <cstddef>
+
+#include "core/vector.hpp"
+
+namespace talus {
+
+/// Columns count from the west and rows from the south.
+struct Cell {
+  int column = 0;
+  int row = 0;
+
+  bool operator==(const Cell&) const = default;
+};
+
+/// A terrain's cells, and the local frame in which the physics works. Map coordinates reach 10^7 m, so the
+/// local frame has its origin at the centre of the middle cell. Its axes and its heights are the map's.
+struct Grid {
+  int columns = 0;
+  int rows = 0;
+  Vec2 cell_size = Vec2::Ones();   ///< m, to the east and to the north
+  Vec2 south_west = Vec2::Zero();  ///< map coordinates of the centre of cell (0, 0)
+
+  std::size_t size() const { return static_cast<std::size_t>(columns) * static_cast<std::size_t>(rows); }
+  std::size_t index(Cell cell) const {
+    return static_cast<std::size_t>(cell.row) * static_cast<std::size_t>(columns) +
+           static_cast<std::size_t>(cell.column);
+  }
+  bool contains(Cell cell) const {
+    return cell.column >= 0 && cell.column < columns && cell.row >= 0 && cell.row < rows;
+  }
+  Cell middle() const { return {columns / 2, rows / 2}; }
+
+  /// In the local frame.
+  Vec2 centre(Cell cell) const {
+    return {(cell.column - middle().column) * cell_size.x(), (cell.row - middle().row) * cell_size.y()};
+  }
+  /// A local point as a fractional column and row, whole at the centres of cells.
+  Vec2 to_cells(const Vec2& local) const {
+    return {local.x() / cell_size.x() + middle().column, local.y() / cell_size.y() + middle().row};
+  }
+  /// Whether a local point lies within the outermost cell centres.
+  bool spans(const Vec2& local) const {
+    return (local.array() >= centre({0, 0}).array()).all() &&
+           (local.array() <= centre({columns - 1, rows - 1}).array()).all();
+  }
+  /// The cell that holds a local point, or the nearest to it.
+  Cell cell_at(const Vec2& local) const {
+    const Vec2 at = to_cells(local);
+    return {static_cast<int>(std::clamp(at.x() + 0.5, 0.0, columns - 1.0)),
+            static_cast<int>(std::clamp(at.y() + 0.5, 0.0, rows - 1.0))};
+  }
+
+  Vec2 origin() const { return south_west - centre({0, 0}); }
+  Vec2 to_map(const Vec2& local) const { return local + origin(); }
+  Vec3 to_map(const Vec3& local) const {
+    return {local.x() + origin().x(), local.y() + origin().y(), local.z()};
+  }
+  /// Rounds to 0.1 micrometres. That removes the round-off of large map coordinates, so a slope gives the
+  /// same paths wherever on the map it lies.
+  Vec2 to_local(const Vec2& map) const {
+    const Vec2 local = map - origin();
+    return {std::round(local.x() * 1e7) / 1e7, std::round(local.y() * 1e7) / 1e7};
+  }
+};
+
+}  // namespace talus

@@ -1,0 +1,60 @@
+#include "terrain/terrain.hpp"
+
+#include <cmath>
+#include <stdexcept>
+#include <utility>
+
+#include "core/math.hpp"
+
+namespace talus {
+
+Terrain::Terrain(Grid grid, std::vector<double> heights, std::vector<Zone> zones)
+    : grid_(std::move(grid)), heights_(std::move(heights)), zones_(std::move(zones)) {
+  if (grid_.columns < 2 || grid_.rows < 2 || heights_.size() != grid_.size() ||
+      (!zones_.empty() && zones_.size() != grid_.size())) {
+    throw std::invalid_argument("a terrain needs at least 2 x 2 cells, and a height for each");
+  }
+  splits_.assign(grid_.size(), Split::no_surface);
+  for (int row = 0; row + 1 < grid_.rows; ++row) {
+    for (int column = 0; column + 1 < grid_.columns; ++column) {
+      const double falling = std::abs(height({column, row + 1}) - height({column + 1, row}));
+      const double rising = std::abs(height({column, row}) - height({column + 1, row + 1}));
+      if (std::isnan(falling + rising)) continue;
+      splits_[grid_.index({column, row})] =
+          falling <= rising ? Split::north_west_to_south_east : Split::south_west_to_north_east;
+    }
+  }
+}
+
+std::array<std::array<Cell, 3>, 2> Terrain::triangles(Cell square) const {
+  const Cell south_east{square.column + 1, square.row};
+  const Cell north_east{square.column + 1, square.row + 1};
+  const Cell north_west{square.column, square.row + 1};
+  if (split(square) == Split::south_west_to_north_east) {
+    return {{{square, south_east, north_east}, {square, north_east, north_west}}};
+  }
+  return {{{square, south_east, north_west}, {south_east, north_east, north_west}}};
+}
+
+double Terrain::height_at(const Vec2& point) const {
+  if (!grid_.spans(point)) return no_value;
+  const Vec2 at = grid_.to_cells(point);
+  const Cell square{std::min(static_cast<int>(at.x()), grid_.columns - 2),
+                    std::min(static_cast<int>(at.y()), grid_.rows - 2)};
+  const double u = at.x() - square.column;
+  const double v = at.y() - square.row;
+  const double sw = height(square);
+  const double se = height({square.column + 1, square.row});
+  const double nw = height({square.column, square.row + 1});
+  const double ne = height({square.column + 1, square.row + 1});
+  switch (split(square)) {
+    case Split::south_west_to_north_east:
+      return u >= v ? sw + u * (se - sw) + v * (ne - se) : sw + v * (nw - sw) + u * (ne - nw);
+    case Split::north_west_to_south_east:
+      return u + v <= 1 ? sw + u * (se - sw) + v * (nw - sw) : ne + (1 - u) * (nw - ne) + (1 - v) * (se - ne);
+    default:
+      return no_value;
+  }
+}
+
+}  // namespace talus

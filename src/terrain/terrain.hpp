@@ -1,0 +1,52 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <vector>
+
+#include "core/vector.hpp"
+#include "terrain/grid.hpp"
+
+namespace talus {
+
+/// An index into a scene's ground classes.
+using Zone = std::uint8_t;
+
+/// How the square between four neighbouring cell centres is cut into two triangles.
+enum class Split : std::uint8_t { no_surface, north_west_to_south_east, south_west_to_north_east };
+
+/// The ground: a surface of triangles through the cells' centres. All points are in the grid's local frame.
+class Terrain {
+ public:
+  /// Heights and zones are in the order of Grid::index. A height of NaN is a hole; no zones means zone 0
+  /// everywhere. The grid has at least 2 x 2 cells.
+  Terrain(Grid grid, std::vector<double> heights, std::vector<Zone> zones = {});
+
+  const Grid& grid() const { return grid_; }
+  double height(Cell cell) const { return heights_[grid_.index(cell)]; }
+  Vec3 corner(Cell cell) const {
+    const Vec2 centre = grid_.centre(cell);
+    return {centre.x(), centre.y(), height(cell)};
+  }
+  Zone zone_at(const Vec2& point) const {
+    return zones_.empty() ? 0 : zones_[grid_.index(grid_.cell_at(point))];
+  }
+
+  /// A square is named by the cell at its south-west corner. One outside the grid has no surface.
+  Split split(Cell square) const {
+    return grid_.contains(square) ? splits_[grid_.index(square)] : Split::no_surface;
+  }
+  /// The cells at the corners of a square's two triangles, anticlockwise from above, the southern one first.
+  std::array<std::array<Cell, 3>, 2> triangles(Cell square) const;
+
+  /// The height of the surface; NaN over a hole or off the map.
+  double height_at(const Vec2& point) const;
+
+ private:
+  Grid grid_;
+  std::vector<double> heights_;
+  std::vector<Zone> zones_;
+  std::vector<Split> splits_;
+};
+
+}  // namespace talus

@@ -1,0 +1,28 @@
+find_package(GTest REQUIRED)
+include(GoogleTest)
+
+# Makes tests/NAME the program NAME_tests, which links the remaining arguments.
+function(talus_tests name)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${CMAKE_CURRENT_SOURCE_DIR}/${name}/*.cpp)
+  if(NOT sources)
+    return()
+  endif()
+  add_executable(${name}_tests ${sources})
+  target_include_directories(${name}_tests PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
+  target_compile_definitions(${name}_tests PRIVATE TALUS_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+  target_link_libraries(${name}_tests PRIVATE GTest::gmock GTest::gtest_main ${ARGN})
+  gtest_discover_tests(${name}_tests DISCOVERY_MODE PRE_TEST)
+endfunction()
+
+foreach(layer core geometry terrain dynamics ensemble)
+  talus_tests(${layer} talus_${layer})
+endforeach()
+
+if(TALUS_IO)
+  talus_tests(io talus_io)
+  talus_tests(cli talus_io)
+  if(TARGET cli_tests)
+    target_compile_definitions(cli_tests PRIVATE TALUS_PROGRAM="$<TARGET_FILE:talus_cli>")
+    add_dependencies(cli_tests talus_cli)
+  endif()
+endif()
