@@ -16,4 +16,13 @@ struct Solid {
   bool is_sphere() const { return sphere_radius > 0; }
 };
 
+/// The solid that a closed, outward-facing mesh bounds. Its hull is simplified to `hull_tolerance`, a share
+/// of the mesh's greatest dimension; 0 keeps every corner.
+Solid make_solid(const Mesh& closed, double hull_tolerance);
+
+Solid sphere_solid(double radius);
+
+/// Has the mass properties of the true ellipsoid with these full lengths, and the hull of `ellipsoid_mesh`.
+Solid ellipsoid_solid(const Vec3& size, double hull_tolerance);
+
 }  // namespace talus

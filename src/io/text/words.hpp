@@ -1,0 +1,31 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+
+namespace talus {
+
+/// Changes the ASCII letters only.
+std::string lower_case(std::string_view text);
+
+/// Without the white space at either end.
+std::string_view trimmed(std::string_view text);
+
+/// Removes the first word from `text` and returns it; empty once only white space is left.
+std::string_view take_word(std::string_view& text);
+
+/// The number that all of `word` spells, such as "-2", ".5", "+1." or "1E3". "nan" and "inf" are numbers
+/// here, so callers check for them.
+std::optional<double> parse_number(std::string_view word);
+
+/// The same with a comma in place of the decimal point: "1,5" is a number, and "1.5" and "1,234.5" are not.
+std::optional<double> parse_decimal_comma(std::string_view word);
+
+std::optional<std::int64_t> parse_integer(std::string_view word);
+
+/// A user's text made fit to quote in a message: cut short, and without control characters.
+std::string excerpt(std::string_view text);
+
+}  // namespace talus
