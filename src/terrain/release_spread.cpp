@@ -1,0 +1,279 @@
+#include "terrain/release_spread.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <memory>
+#include <numeric>
+#include <utility>
+
+#include "core/math.hpp"
+
+namespace talus {
+namespace {
+
+/// Pieces below this share of a cell's area are the round-off of clipping.
+constexpr double least_share = 1e-12;
+
+/// Draws items in proportion to their weights.
+template <class Item>
+class Lottery {
+ public:
+  void add(const Item& item, double weight) {
+    items_.push_back(item);
+    sums_.push_back(total() + weight);
+  }
+  double total() const { return sums_.empty() ? 0 : sums_.back(); }
+  const Item& draw(RandomStream& random) const {
+    const auto found = std::upper_bound(sums_.begin(), sums_.end() - 1, random.uniform() * total());
+    return items_[found - sums_.begin()];
+  }
+
+ private:
+  std::vector<Item> items_;
+  std::vector<double> sums_;
+};
+
+using Corners = std::array<Vec2, 3>;
+
+double cross(const Vec2& a, const Vec2& b) {
+  return a.x() * b.y() - a.y() * b.x();
+}
+
+/// Even over a triangle.
+Vec2 draw_in(const Corners& corners, RandomStream& random) {
+  Vec2 share{random.uniform(), random.uniform()};
+  if (share.sum() > 1) share = Vec2::Ones() - share;
+  return corners[0] + share.x() * (corners[1] - corners[0]) + share.y() * (corners[2] - corners[0]);
+}
+
+/// The surface's area over its area on the map, which is 1 / cos(slope).
+double stretch(const Terrain& terrain, const std::array<Cell, 3>& triangle) {
+  const Vec3 first = terrain.corner(triangle[0]);
+  const Vec3 normal = (terrain.corner(triangle[1]) - first).cross(terrain.corner(triangle[2]) - first);
+  return normal.norm() / normal.z();
+}
+
+template <class Visit>
+void for_each_triangle(const Terrain& terrain, const Visit& visit) {
+  for (int row = 0; row + 1 < terrain.grid().rows; ++row) {
+    for (int column = 0; column + 1 < terrain.grid().columns; ++column) {
+      if (terrain.split({column, row}) == Split::no_surface) continue;
+      for (const auto& triangle : terrain.triangles({column, row})) visit(triangle);
+    }
+  }
+}
+
+/// The part of a ring to the left of a line (Sutherland and Hodgman 1974). Where that falls apart, the parts
+/// stay joined by edges along the line, which enclose nothing.
+Polyline left_of(const Polyline& ring, const Vec2& origin, const Vec2& direction) {
+  Polyline kept;
+  for (std::size_t i = 0; i < ring.size(); ++i) {
+    const Vec2& from = ring[i];
+    const Vec2& to = ring[(i + 1) % ring.size()];
+    const double before = cross(direction, from - origin);
+    const double after = cross(direction, to - origin);
+    if (before >= 0) kept.push_back(from);
+    if (before * after >= 0) continue;
+    Vec2 crossing = from + (to - from) * (before / (before - after));
+    if (direction.x() == 0) crossing.x() = origin.x();
+    if (direction.y() == 0) crossing.y() = origin.y();
+    kept.push_back(crossing);
+  }
+  return kept;
+}
+
+/// The part of a polygon between two points, as measured along x (axis 0) or y (axis 1).
+Polygon between(const Polygon& polygon, int axis, const Vec2& low, const Vec2& high) {
+  const Vec2 along = axis == 0 ? Vec2(0, -1) : Vec2(1, 0);
+  Polygon kept;
+  for (const Polyline& ring : polygon) {
+    Polyline part = left_of(left_of(ring, low, along), high, -along);
+    if (part.size() >= 3) kept.push_back(std::move(part));
+  }
+  return kept;
+}
+
+/// Cuts a polygon into trapezoids, along a level line through each of its corners.
+std::vector<Polyline> trapezoids(const Polygon& polygon) {
+  std::vector<double> levels;
+  for (const Polyline& ring : polygon) {
+    for (const Vec2& corner : ring) levels.push_back(corner.y());
+  }
+  std::ranges::sort(levels);
+  std::vector<Polyline> result;
+  for (std::size_t level = 1; level < levels.size(); ++level) {
+    const double low = levels[level - 1];
+    const double high = levels[level];
+    if (low == high) continue;
+    std::vector<Vec2> sides;  // an edge's x at `low` and at `high`
+    for (const Polyline& ring : polygon) {
+      for (std::size_t i = 0; i < ring.size(); ++i) {
+        const Vec2& a = ring[i];
+        const Vec2& b = ring[(i + 1) % ring.size()];
+        if (std::min(a.y(), b.y()) > low || std::max(a.y(), b.y()) < high) continue;
+        const auto x_at = [&](double y) { return a.x() + (b.x() - a.x()) * ((y - a.y()) / (b.y() - a.y())); };
+        sides.emplace_back(x_at(low), x_at(high));
+      }
+    }
+    std::ranges::stable_sort(sides, {}, [](const Vec2& side) { return side.sum(); });
+    for (std::size_t i = 1; i < sides.size(); i += 2) {
+      result.push_back(
+          {{sides[i - 1][0], low}, {sides[i][0], low}, {sides[i][1], high}, {sides[i - 1][1], high}});
+    }
+  }
+  return result;
+}
+
+/// Triangles on the map, each within one triangle of the surface and weighted by its true area.
+class Patches {
+ public:
+  explicit Patches(const Terrain& terrain) : terrain_(terrain) {}
+
+  void add(const Corners& corners, double stretched_by) {
+    const double area = cross(corners[1] - corners[0], corners[2] - corners[0]) / 2;
+    if (area < least_share * terrain_.grid().cell_size.prod()) return;
+    lottery_->add(corners, area * stretched_by);
+    on_map_ += area;
+  }
+
+  Corners corners_of(const std::array<Cell, 3>& triangle) const {
+    const Grid& grid = terrain_.grid();
+    return {grid.centre(triangle[0]), grid.centre(triangle[1]), grid.centre(triangle[2])};
+  }
+
+  void add(const Polygon& polygon) {
+    const Grid& grid = terrain_.grid();
+    const auto [first_row, last_row] = squares_under(polygon, 1);
+    for (int row = first_row; row <= last_row; ++row) {
+      const Polygon strip = between(polygon, 1, grid.centre({0, row}), grid.centre({0, row + 1}));
+      const auto [first, last] = squares_under(strip, 0);
+      for (int column = first; column <= last; ++column) {
+        if (terrain_.split({column, row}) == Split::no_surface) continue;
+        add_in_square(between(strip, 0, grid.centre({column, row}), grid.centre({column + 1, row})),
+                      {column, row});
+      }
+    }
+  }
+
+  Spread spread() const {
+    if (lottery_->total() == 0) return {};
+    const auto place = [lottery = lottery_](std::uint64_t /*n*/, RandomStream& random) {
+      return draw_in(lottery->draw(random), random);
+    };
+    return {place, lottery_->total(), on_map_};
+  }
+
+ private:
+  /// The first and the last column (axis 0) or row (axis 1) of squares that a polygon may touch.
+  std::pair<int, int> squares_under(const Polygon& polygon, int axis) const {
+    double low = infinity;
+    double high = -infinity;
+    for (const Polyline& ring : polygon) {
+      for (const Vec2& corner : ring) {
+        const double at = terrain_.grid().to_cells(corner)[axis];
+        low = std::min(low, at);
+        high = std::max(high, at);
+      }
+    }
+    const double last = (axis == 0 ? terrain_.grid().columns : terrain_.grid().rows) - 2;
+    return {static_cast<int>(std::clamp(low, 0.0, last)), static_cast<int>(std::clamp(high, 0.0, last))};
+  }
+
+  void add_in_square(const Polygon& part, Cell square) {
+    for (const Polyline& trapezoid : trapezoids(part)) {
+      for (const auto& triangle : terrain_.triangles(square)) {
+        const Corners corners = corners_of(triangle);
+        Polyline piece = trapezoid;
+        for (std::size_t i = 0; i < 3; ++i)
+          piece = left_of(piece, corners[i], corners[(i + 1) % 3] - corners[i]);
+        for (std::size_t i = 2; i < piece.size(); ++i) {
+          add({piece[0], piece[i - 1], piece[i]}, stretch(terrain_, triangle));
+        }
+      }
+    }
+  }
+
+  const Terrain& terrain_;
+  std::shared_ptr<Lottery<Corners>> lottery_ = std::make_shared<Lottery<Corners>>();
+  double on_map_ = 0;
+};
+
+/// The shares of a segment, from 0 to 1 and in order, between which the surface below it is flat.
+std::vector<double> creases(const Grid& grid, const Vec2& from, const Vec2& to) {
+  std::vector<double> shares = {0, 1};
+  const double reach = grid.columns + grid.rows;
+  for (const Vec2& across : {Vec2(1, 0), Vec2(0, 1), Vec2(1, 1), Vec2(1, -1)}) {
+    const double start = across.dot(grid.to_cells(from));
+    const double end = across.dot(grid.to_cells(to));
+    const auto first = static_cast<int>(std::floor(std::clamp(std::min(start, end), -reach, reach))) + 1;
+    const auto last = static_cast<int>(std::ceil(std::clamp(std::max(start, end), -reach, reach))) - 1;
+    for (int line = first; line <= last; ++line) shares.push_back((line - start) / (end - start));
+  }
+  std::ranges::sort(shares);
+  return shares;
+}
+
+}  // namespace
+
+Placement take_turns(std::vector<Vec2> points, std::size_t kinds) {
+  // The pairs of point and kind would repeat after this many rocks, so the points then skip a turn.
+  const std::uint64_t round = std::lcm(points.size(), kinds);
+  const std::uint64_t shifts = std::gcd(points.size(), kinds);
+  return [points = std::move(points), round, shifts](std::uint64_t n, RandomStream& /*random*/) {
+    return points[(n + n / round % shifts) % points.size()];
+  };
+}
+
+Spread spread_along(const Terrain& terrain, std::span<const Polyline> lines) {
+  const auto pieces = std::make_shared<Lottery<std::pair<Vec2, Vec2>>>();
+  double on_map = 0;
+  for (const Polyline& line : lines) {
+    for (std::size_t i = 1; i < line.size(); ++i) {
+      const Vec2 whole = line[i] - line[i - 1];
+      const std::vector<double> shares = creases(terrain.grid(), line[i - 1], line[i]);
+      for (std::size_t k = 1; k < shares.size(); ++k) {
+        const Vec2 start = line[i - 1] + shares[k - 1] * whole;
+        const Vec2 run = (shares[k] - shares[k - 1]) * whole;
+        // Measured within the piece, since its ends may lie on the rim of a hole.
+        const double rise =
+            2 * (terrain.height_at(start + 0.75 * run) - terrain.height_at(start + 0.25 * run));
+        if (std::isnan(rise) || run.squaredNorm() < least_share * terrain.grid().cell_size.prod()) continue;
+        pieces->add({start, run}, std::sqrt(run.squaredNorm() + square(rise)));
+        on_map += run.norm();
+      }
+    }
+  }
+  if (pieces->total() == 0) return {};
+  const auto place = [pieces](std::uint64_t /*n*/, RandomStream& random) -> Vec2 {
+    const auto& [start, run] = pieces->draw(random);
+    return start + random.uniform() * run;
+  };
+  return {place, pieces->total(), on_map};
+}
+
+Spread spread_within(const Terrain& terrain, std::span<const Polygon> polygons) {
+  Patches patches(terrain);
+  for (const Polygon& polygon : polygons) patches.add(polygon);
+  return patches.spread();
+}
+
+Spread spread_above_slope(const Terrain& terrain, double degrees) {
+  const double least_stretch = 1 / portable::cos(radians(degrees));
+  Patches patches(terrain);
+  for_each_triangle(terrain, [&](const std::array<Cell, 3>& triangle) {
+    const double stretched_by = stretch(terrain, triangle);
+    if (stretched_by > least_stretch) patches.add(patches.corners_of(triangle), stretched_by);
+  });
+  return patches.spread();
+}
+
+double steepest_slope(const Terrain& terrain) {
+  double most = 1;
+  for_each_triangle(terrain, [&](const std::array<Cell, 3>& triangle) {
+    most = std::max(most, stretch(terrain, triangle));
+  });
+  return portable::atan(std::sqrt(square(most) - 1)) / radians(1);
+}
+
+}  // namespace talus

@@ -1,0 +1,42 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <span>
+#include <vector>
+
+#include "core/random.hpp"
+#include "core/vector.hpp"
+#include "terrain/terrain.hpp"
+
+/// Where the rocks of a release start. All points are in the terrain's local frame.
+namespace talus {
+
+using Polyline = std::vector<Vec2>;
+/// An outer ring and any holes in it. A ring may run either way, and need not repeat its first point.
+using Polygon = std::vector<Polyline>;
+
+using Placement = std::function<Vec2(std::uint64_t n, RandomStream&)>;
+
+/// Even over the part of some lines or an area that has a surface. It keeps no reference to the terrain.
+struct Spread {
+  Placement place;        ///< empty if there is no such part
+  double on_surface = 0;  ///< its true length in m, or area in m2
+  double on_map = 0;      ///< the same, as seen from above
+};
+
+/// The points take turns. Where `kinds` kinds of rock take turns too, each kind visits each point.
+Placement take_turns(std::vector<Vec2> points, std::size_t kinds);
+
+Spread spread_along(const Terrain& terrain, std::span<const Polyline> lines);
+
+/// The polygons must not overlap, and no ring may cross another or itself.
+Spread spread_within(const Terrain& terrain, std::span<const Polygon> polygons);
+
+/// Over the surface's triangles that are steeper than `degrees`.
+Spread spread_above_slope(const Terrain& terrain, double degrees);
+
+/// The slope of the surface's steepest triangle, in degrees.
+double steepest_slope(const Terrain& terrain);
+
+}  // namespace talus
