@@ -19,4 +19,15 @@ struct Mesh {
 
 Box3 bounds(const Mesh& mesh);
 
+/// Points outwards, and is as long as twice the triangle's area.
+Vec3 area_normal(const Mesh& mesh, const Triangle& triangle);
+
+double surface_area(const Mesh& mesh);
+
+/// Keeps the order of the others.
+void drop_unused_vertices(Mesh& mesh);
+
+/// Adds a face with any number of corners, convex or not, as triangles that turn the same way.
+void add_polygon(Mesh& mesh, std::vector<std::uint32_t> corners);
+
 }  // namespace talus

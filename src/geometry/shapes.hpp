@@ -11,7 +11,7 @@ namespace talus {
 
 Mesh box_mesh(const Vec3& size);
 
-/// The test block of the European guideline for rockfall nets (EOTA 2013, ETAG 027): a box with its edges
+/// The test block of the European guideline for rockfall nets (ETAG 027): a box with its edges
 /// cut back by a quarter of its size, which has 26 faces.
 Mesh eota_mesh(const Vec3& size);
 

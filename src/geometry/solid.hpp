@@ -16,6 +16,15 @@ struct Solid {
   bool is_sphere() const { return sphere_radius > 0; }
 };
 
+struct MassProperties {
+  double volume = 0;  ///< m3; negative for a mesh that is inside out
+  Vec3 centre_of_mass = Vec3::Zero();
+  Mat3 inertia = Mat3::Zero();  ///< m5: about the centre of mass, for density 1
+};
+
+/// Exact for a closed mesh, wherever it lies.
+MassProperties mass_properties(const Mesh& closed);
+
 /// The solid that a closed, outward-facing mesh bounds. Its hull is simplified to `hull_tolerance`, a share
 /// of the mesh's greatest dimension; 0 keeps every corner.
 Solid make_solid(const Mesh& closed, double hull_tolerance);
