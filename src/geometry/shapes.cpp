@@ -92,6 +92,19 @@ Mesh ellipsoid_mesh(const Vec3& size, double tolerance) {
   return stretched_to(sphere, size);
 }
 
+// Legendre's formula (DLMF 19.33.2), for half axes a >= b >= c.
+double ellipsoid_area(const Vec3& size) {
+  std::array halves{size.x() / 2, size.y() / 2, size.z() / 2};
+  std::ranges::sort(halves);
+  const auto [c, b, a] = halves;
+  if (c / a == 1) return 4 * pi * a * a;
+  const double angle = std::acos(c / a);
+  const double modulus = std::min(1.0, a / b * std::sqrt((b * b - c * c) / (a * a - c * c)));
+  const double integrals =
+      std::ellint_2(modulus, angle) * square(std::sin(angle)) + std::ellint_1(modulus, angle) * square(c / a);
+  return 2 * pi * (c * c + a * b * integrals / std::sin(angle));
+}
+
 Mesh boulder_mesh(const Vec3& size, std::uint64_t seed) {
   RandomStream random(seed, 0, Draw::shape);
   Mesh block = box_mesh(Vec3::Constant(8));

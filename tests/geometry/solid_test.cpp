@@ -14,31 +14,17 @@ namespace {
 
 using test::furthest_from_hull;
 using test::is_sound_hull;
+using test::joined;
 using test::moved;
+using test::unshared;
 
 Mesh unit_cube() {
   return box_mesh(Vec3::Ones());
 }
 
-Mesh joined(Mesh first, const Mesh& second) {
-  const auto offset = static_cast<std::uint32_t>(first.vertices.size());
-  first.vertices.insert(first.vertices.end(), second.vertices.begin(), second.vertices.end());
-  for (const auto& [a, b, c] : second.triangles)
-    first.triangles.push_back({a + offset, b + offset, c + offset});
-  return first;
-}
-
 Mesh inside_out(Mesh mesh) {
   for (Triangle& triangle : mesh.triangles) std::swap(triangle[0], triangle[1]);
   return mesh;
-}
-
-Mesh unshared(const Mesh& mesh) {
-  Mesh soup;
-  for (const auto& [a, b, c] : mesh.triangles) {
-    soup = joined(soup, {{mesh.vertices[a], mesh.vertices[b], mesh.vertices[c]}, {{0, 1, 2}}});
-  }
-  return soup;
 }
 
 std::vector<Vec3> on_ellipsoid(const Vec3& size, std::size_t count, RandomStream& random) {

@@ -17,6 +17,22 @@ inline Mesh moved(Mesh mesh, const Vec3& shift, const Quat& turn = Quat::Identit
   return mesh;
 }
 
+inline Mesh joined(Mesh first, const Mesh& second) {
+  const auto offset = static_cast<std::uint32_t>(first.vertices.size());
+  first.vertices.insert(first.vertices.end(), second.vertices.begin(), second.vertices.end());
+  for (const auto& [a, b, c] : second.triangles)
+    first.triangles.push_back({a + offset, b + offset, c + offset});
+  return first;
+}
+
+inline Mesh unshared(const Mesh& mesh) {
+  Mesh soup;
+  for (const auto& [a, b, c] : mesh.triangles) {
+    soup = joined(soup, {{mesh.vertices[a], mesh.vertices[b], mesh.vertices[c]}, {{0, 1, 2}}});
+  }
+  return soup;
+}
+
 inline double distance_to_segment(const Vec3& point, const Vec3& from, const Vec3& to) {
   const double share = std::clamp((point - from).dot(to - from) / (to - from).squaredNorm(), 0.0, 1.0);
   return (from + share * (to - from) - point).norm();

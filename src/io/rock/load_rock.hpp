@@ -6,6 +6,20 @@
 
 namespace talus {
 
+/// A rock's form at the size that its file or shape gives it.
+struct RockForm {
+  /// Closed, in metres and with z up. For a sphere or an ellipsoid it is only a likeness.
+  Mesh mesh;
+  Vec3 centre_of_mass = Vec3::Zero();  ///< in the mesh's coordinates
+  double area = 0;                     ///< m2
+  double hull_volume = 0;              ///< m3, before the hull is simplified
+  Solid solid;
+};
+
+/// Heeds neither `collision` nor `volume`, but that a rock which will be scaled draws no warning for its
+/// size.
+RockForm load_form(const RockSpec& spec, Warnings& warnings);
+
 /// Reads or generates the rock that a [[rock]] table describes. `spec.mesh` is opened as it stands, so the
 /// caller has resolved it against the scenario's folder.
 RockType load_rock(const RockSpec& spec, Warnings& warnings);

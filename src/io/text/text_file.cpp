@@ -40,9 +40,9 @@ const char* utf16_encoding(std::string_view bytes) {
   return nullptr;
 }
 
-std::optional<std::string> as_utf8(std::string bytes) {
+std::optional<std::string> as_utf8(std::string& bytes) {
   if (const char* encoding = utf16_encoding(bytes)) return to_utf8(bytes, encoding);
-  if (std::ranges::all_of(bytes, [](unsigned char byte) { return byte < 0x80; })) return bytes;
+  if (std::ranges::all_of(bytes, [](unsigned char byte) { return byte < 0x80; })) return std::move(bytes);
   if (auto text = to_utf8(bytes, "UTF-8")) return text;
   return to_utf8(bytes, "WINDOWS-1252");
 }
@@ -82,7 +82,7 @@ std::string read_text(const std::filesystem::path& path) {
 }
 
 std::string decode_text(std::string bytes, const std::filesystem::path& path) {
-  std::optional<std::string> text = as_utf8(std::move(bytes));
+  std::optional<std::string> text = as_utf8(bytes);
   if (!text || text->find('\0') != std::string::npos) {
     refuse("{}: this is not a text file, or it is damaged. Save it as plain text in UTF-8.", path.string());
   }

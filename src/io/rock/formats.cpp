@@ -1,0 +1,50 @@
+#include "io/rock/formats.hpp"
+
+#include <cmath>
+#include <limits>
+
+#include "core/error.hpp"
+#include "io/text/words.hpp"
+
+namespace talus {
+
+double NumberReader::number(std::string_view word, std::size_t line) {
+  if (word.empty())
+    refuse("{}:{}: a number is missing. Complete the line, or export the file again.", path_.string(), line);
+  const bool has_comma = word.find(',') != std::string_view::npos;
+  const std::optional<double> value = has_comma ? parse_decimal_comma(word) : parse_number(word);
+  if (!value || !std::isfinite(*value)) {
+    refuse("{}:{}: \"{}\" is not a finite number. Correct it, or export the file again.", path_.string(),
+           line, excerpt(word));
+  }
+  has_commas_ = has_commas_ || has_comma;
+  has_points_ = has_points_ || word.find('.') != std::string_view::npos;
+  if (has_commas_ && has_points_) {
+    refuse(
+        "{}:{}: at \"{}\" the file mixes points and commas in its numbers. Use decimal points only, and no "
+        "separators of thousands.",
+        path_.string(), line, excerpt(word));
+  }
+  return *value;
+}
+
+Vec3 NumberReader::take_point(std::string_view& text, std::size_t line) {
+  Vec3 point;
+  for (double& coordinate : point) coordinate = number(take_word(text), line);
+  return point;
+}
+
+void check_single_precision(const Mesh& mesh, const std::filesystem::path& path) {
+  if (mesh.vertices.empty()) return;
+  const Box3 box = bounds(mesh);
+  const double distance = box.center().cwiseAbs().maxCoeff();
+  constexpr double coarsest_step = 0.002;  // of the size
+  if (distance * std::numeric_limits<float>::epsilon() > coarsest_step * box.sizes().maxCoeff()) {
+    refuse(
+        "{}: the rock lies {:.6g} units from the origin, where the single precision of this format cannot "
+        "hold its shape. Move it to the origin before you export it, or export it as OBJ.",
+        path.string(), distance);
+  }
+}
+
+}  // namespace talus

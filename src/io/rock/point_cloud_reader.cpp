@@ -1,0 +1,141 @@
+#include <algorithm>
+#include <array>
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "core/error.hpp"
+#include "io/rock/formats.hpp"
+#include "io/text/text_file.hpp"
+#include "io/text/words.hpp"
+
+namespace talus {
+namespace {
+
+using Fields = std::vector<std::string_view>;
+
+std::string_view unquoted(std::string_view field) {
+  field = trimmed(field);
+  return field.size() >= 2 && field.front() == '"' && field.back() == '"' ? field.substr(1, field.size() - 2)
+                                                                          : field;
+}
+
+Fields split_at(std::string_view line, char separator) {
+  Fields fields;
+  for (std::size_t start = 0; start <= line.size();) {
+    const std::size_t end = std::min(line.find(separator, start), line.size());
+    fields.push_back(unquoted(line.substr(start, end - start)));
+    start = end + 1;
+  }
+  while (!fields.empty() && fields.back().empty()) fields.pop_back();
+  return fields;
+}
+
+/// Commas part the fields only where semicolons and white space do not; otherwise they are decimal commas.
+Fields split(std::string_view line) {
+  if (line.find(';') != std::string_view::npos) return split_at(line, ';');
+  Fields words;
+  for (std::string_view rest = line; !trimmed(rest).empty();) words.push_back(unquoted(take_word(rest)));
+  const auto ends_in_comma = [](std::string_view word) {
+    return word.ends_with(',') || word.starts_with(',');
+  };
+  return words.size() >= 3 && std::ranges::none_of(words, ends_in_comma) ? words : split_at(line, ',');
+}
+
+/// Where a header has "x", "y" and "z", perhaps written as "//X" or "x (m)".
+std::optional<std::array<std::size_t, 3>> named_columns(std::string_view header) {
+  header.remove_prefix(std::min(header.find_first_not_of("#/ "), header.size()));
+  std::vector<std::string> names;
+  const bool has_commas = header.find(',') != std::string_view::npos;
+  for (const std::string_view field : has_commas ? split_at(header, ',') : split(header)) {
+    if (field.starts_with('(') || field.starts_with('[')) continue;
+    names.push_back(lower_case(field.substr(0, field.find_first_of(" (["))));
+  }
+  std::array<std::size_t, 3> columns{};
+  for (std::size_t axis = 0; axis < 3; ++axis) {
+    columns[axis] = std::ranges::find(names, std::string(1, "xyz"[axis])) - names.begin();
+    if (columns[axis] == names.size()) return std::nullopt;
+  }
+  return columns;
+}
+
+class CloudReader {
+ public:
+  explicit CloudReader(const std::filesystem::path& path) : name_(path.string()), numbers_(path) {}
+
+  void read_line(std::string_view line, std::size_t number) {
+    const Fields fields = split(line);
+    if (fields.empty()) return;
+    const bool is_comment = line.starts_with('#') || line.starts_with("//");
+    if (points_.empty() && !is_data(fields)) {
+      const auto columns = named_columns(line);
+      // A comment may be a sentence about x, y and z, so it counts as a header only if it starts with one of
+      // them.
+      if (columns && (!is_comment || std::ranges::min(*columns) == 0)) {
+        columns_ = *columns;
+        has_header_ = true;
+      }
+    }
+    if (is_comment) return;
+    // Leica's PTS gives the number of points before each scan.
+    const std::optional<std::int64_t> count = fields.size() == 1 ? parse_integer(fields[0]) : std::nullopt;
+    if (count) {
+      declared_ = declared_.value_or(0) + static_cast<double>(*count);
+    } else if (!points_.empty() || is_data(fields)) {
+      read_point(fields, number);
+    }
+  }
+
+  Mesh finish() {
+    if (declared_ && *declared_ != static_cast<double>(points_.size())) {
+      refuse("{}: it declares {} points but holds {}. Copy or export the file again.", name_, *declared_,
+             points_.size());
+    }
+    const auto counts_on = [](const Vec3& point, const Vec3& next) { return next.x() == point.x() + 1; };
+    if (!has_header_ && width_ > 3 &&
+        std::equal(points_.begin(), points_.end() - 1, points_.begin() + 1, counts_on)) {
+      refuse(
+          "{}: its first column counts the rows. Add a header that names the columns, such as \"id x y z\".",
+          name_);
+    }
+    return {std::move(points_), {}};
+  }
+
+ private:
+  /// Anything else before the first point is a title or a header.
+  bool is_data(const Fields& fields) const {
+    if (columns_[0] >= fields.size()) return false;
+    return parse_number(fields[columns_[0]]) || parse_decimal_comma(fields[columns_[0]]);
+  }
+
+  void read_point(const Fields& fields, std::size_t line) {
+    if (points_.empty()) width_ = std::max(fields.size(), std::ranges::max(columns_) + 1);
+    if (fields.size() != width_) {
+      refuse(
+          "{}:{}: the line has {} values where {} are expected. Give every point its x, y and z, and the "
+          "same further columns.",
+          name_, line, fields.size(), width_);
+    }
+    Vec3& point = points_.emplace_back();
+    for (int axis = 0; axis < 3; ++axis) point[axis] = numbers_.number(fields[columns_[axis]], line);
+  }
+
+  std::string name_;
+  NumberReader numbers_;
+  std::array<std::size_t, 3> columns_{0, 1, 2};
+  bool has_header_ = false;
+  std::size_t width_ = 0;
+  std::optional<double> declared_;
+  std::vector<Vec3> points_;
+};
+
+}  // namespace
+
+MeshFile read_point_cloud(const std::filesystem::path& path) {
+  const std::string text = read_text(path);
+  CloudReader reader(path);
+  for (Lines lines(text); lines.next();) reader.read_line(trimmed(lines.line()), lines.number());
+  return {reader.finish()};
+}
+
+}  // namespace talus
