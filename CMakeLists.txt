@@ -12,6 +12,7 @@ set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 
 include(cmake/dependencies.cmake)
+include(cmake/embed.cmake)
 include(cmake/layers.cmake)
 
 talus_layer(core Eigen3::Eigen fmt::fmt PkgConfig::sleef)
@@ -24,6 +25,7 @@ if(TALUS_IO)
   talus_layer(io talus_ensemble GDAL::GDAL assimp::assimp tomlplusplus::tomlplusplus
               nlohmann_json::nlohmann_json OpenSSL::Crypto)
   target_compile_definitions(talus_io PRIVATE TALUS_VERSION="${PROJECT_VERSION}")
+  talus_embed(talus_io report src/io/report/report.html src/io/report/report.css src/io/report/report.js)
   add_subdirectory(app/cli)
 endif()
 

@@ -31,7 +31,7 @@ class ResultWriter {
   /// Takes every outcome once, in the order of the ids.
   void add(std::span<const Outcome> outcomes);
 
-  /// The summary's warnings are those of the run, without the study's own.
+  /// Ends the writer's work. The summary's warnings are those of the run, without the study's own.
   Summary finish(const EnsembleResult& result);
 
  private:

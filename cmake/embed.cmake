@@ -1,0 +1,20 @@
+# Gives TARGET the header "embedded/NAME.hpp", which holds each of the remaining arguments, a text file, as a
+# string_view in talus::embedded: report.css becomes report_css. A build notices when one has changed.
+function(talus_embed target name)
+  set(text "#pragma once\n\n#include <string_view>\n\nnamespace talus::embedded {\n\n")
+  foreach(path ${ARGN})
+    cmake_path(ABSOLUTE_PATH path)
+    cmake_path(GET path FILENAME file)
+    string(MAKE_C_IDENTIFIER ${file} variable)
+    file(READ ${path} content)
+    string(APPEND text "inline constexpr std::string_view ${variable} = R\"embedded(${content})embedded\";\n\n")
+    set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${path})
+  endforeach()
+  string(APPEND text "}  // namespace talus::embedded\n")
+
+  set(root ${PROJECT_BINARY_DIR}/generated/${target})
+  file(WRITE ${root}/${name}.new "${text}")
+  file(MAKE_DIRECTORY ${root}/embedded)
+  file(COPY_FILE ${root}/${name}.new ${root}/embedded/${name}.hpp ONLY_IF_DIFFERENT)
+  target_include_directories(${target} SYSTEM PRIVATE ${root})
+endfunction()

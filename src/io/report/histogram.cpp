@@ -1,0 +1,124 @@
+#include "io/report/histogram.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+#include <vector>
+
+#include "io/report/markup.hpp"
+
+namespace talus {
+namespace {
+
+// The plot, in pixels.
+constexpr double width = 450;
+constexpr double height = 200;
+constexpr int most_bars = 50;
+
+/// The horizontal axis. A place on it is the value, or its logarithm where a long tail would otherwise crowd
+/// most rocks into the first bar.
+class Axis {
+ public:
+  explicit Axis(const Distribution& values)
+      : logarithmic_(values.quantile(0.25) > 0.001 && values.maximum() > 25 * values.quantile(0.5)) {
+    const double least = logarithmic_ ? std::max(values.minimum(), values.maximum() / 1e7) : values.minimum();
+    const double spread = std::max(place_of(values.maximum()) - place_of(least),
+                                   logarithmic_ ? 1 : std::max(values.maximum() / 5, 0.01));
+    bar_ = round_step(spread / most_bars);
+    const double middle = (place_of(values.maximum()) + place_of(least)) / 2;
+    low_ = std::floor((middle - spread / 2) / bar_) * bar_;
+    if (!logarithmic_) low_ = std::max(low_, 0.0);
+    bars_ = static_cast<int>((middle + spread / 2 - low_) / bar_ + 1e-9) + 1;
+  }
+
+  bool logarithmic() const { return logarithmic_; }
+  int bars() const { return bars_; }
+  /// The value at which a bar begins.
+  double edge(int bar) const { return value_at(low_ + bar * bar_); }
+  double pixel(double value) const { return std::max(0.0, (place_of(value) - low_) / span() * width); }
+
+  std::vector<double> ticks() const {
+    std::vector<double> values = multiples(logarithmic_ ? 1 : round_step(span() / 7), low_, low_ + span());
+    for (double& value : values) value = value_at(value);
+    return values;
+  }
+
+ private:
+  double place_of(double value) const { return logarithmic_ ? std::log10(value) : value; }
+  double value_at(double place) const { return logarithmic_ ? std::pow(10.0, place) : place; }
+  double span() const { return bars_ * bar_; }
+
+  bool logarithmic_;
+  double low_ = 0;
+  double bar_ = 0;
+  int bars_ = 0;
+};
+
+/// The first and the last bar take whatever lies beyond them.
+std::vector<std::uint64_t> bar_counts(const Distribution& values, const Axis& axis) {
+  std::vector<std::uint64_t> counts;
+  std::uint64_t before = 0;
+  for (int bar = 1; bar <= axis.bars(); ++bar) {
+    const std::uint64_t below = bar == axis.bars() ? values.count() : values.count_below(axis.edge(bar));
+    counts.push_back(below - before);
+    before = below;
+  }
+  return counts;
+}
+
+std::string marker(double x, double y, std::string_view name, double value, std::string_view unit) {
+  const bool leftwards = x > 0.7 * width;
+  return fmt::format(R"(<path class="marker" d="M{0:.1f} {1}V{2}"/>)"
+                     R"(<text class="quantile {3}" x="{4:.1f}" y="{5}">{6} {7} {8}</text>)",
+                     x, height, y, leftwards ? "end" : "start", leftwards ? x - 5 : x + 5, y + 10, name,
+                     rounded(value), unit);
+}
+
+}  // namespace
+
+std::string histogram(const Distribution& all, const Distribution& marked, std::string_view title,
+                      std::string_view unit) {
+  if (!std::isfinite(all.maximum())) return "";
+  const Axis axis(all);
+  const std::vector<std::uint64_t> counts = bar_counts(all, axis);
+  const std::vector<std::uint64_t> marked_counts = bar_counts(marked, axis);
+  const double percent_per_rock = 100 / static_cast<double>(all.count());
+  const double tallest = static_cast<double>(std::ranges::max(counts)) * percent_per_rock;
+  const double step = round_step(tallest / 5);
+  const double top = std::ceil(tallest / step - 1e-9) * step;
+
+  std::string svg;
+  for (const double share : multiples(step, 0, top)) {
+    svg += fmt::format(
+        R"(<path class="grid" d="M0 {0:.1f}H{1}"/><text class="end" x="-7" y="{0:.1f}" dy="4">{2}%</text>)",
+        height * (1 - share / top), width, rounded(share));
+  }
+  const double pitch = width / axis.bars();
+  for (int bar = 0; bar < axis.bars(); ++bar) {
+    const auto draw = [&](std::uint64_t count, std::string_view style, std::string_view remark) {
+      if (count == 0) return;
+      // A single rock in the tail must still show.
+      const double rise = std::max(1.0, static_cast<double>(count) * percent_per_rock / top * height);
+      svg += fmt::format(R"(<rect class="{}" x="{:.1f}" y="{:.1f}" width="{:.1f}" height="{:.1f}">)"
+                         "<title>{} – {} {}: {}{}</title></rect>",
+                         style, bar * pitch + 0.5, height - rise, pitch - 1, rise, rounded(axis.edge(bar)),
+                         rounded(axis.edge(bar + 1)), unit, grouped(count), remark);
+    };
+    draw(counts[bar], "bar", "");
+    draw(marked_counts[bar], "bar cut-short", fmt::format(" of {} cut short", grouped(counts[bar])));
+  }
+  for (const double tick : axis.ticks()) {
+    svg += fmt::format(R"(<path class="ink" d="M{0:.1f} {1}v5"/><text x="{0:.1f}" y="{2}">{3}</text>)",
+                       axis.pixel(tick), height, height + 19, rounded(tick, 4));
+  }
+  svg += marker(axis.pixel(all.quantile(0.5)), -34, "median", all.quantile(0.5), unit);
+  svg += marker(axis.pixel(all.quantile(0.95)), -18, "95%", all.quantile(0.95), unit);
+
+  return fmt::format(R"(<svg class="chart" role="img" aria-label="{0}" viewBox="-46 -38 {1} {2}">{3})"
+                     R"(<path class="ink" d="M0 {4}H{5}"/><text x="{6}" y="{7}">{0} ({8}{9})</text></svg>)",
+                     title, width + 70, height + 84, svg, height, width, width / 2, height + 40, unit,
+                     axis.logarithmic() ? ", logarithmic" : "");
+}
+
+}  // namespace talus

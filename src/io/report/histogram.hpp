@@ -1,0 +1,15 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "io/results/tally.hpp"
+
+namespace talus {
+
+/// An SVG chart of the share of rocks by value, with the median and the 95% quantile marked. The values of
+/// `marked` are among those of `all`, and are drawn in another colour.
+std::string histogram(const Distribution& all, const Distribution& marked, std::string_view title,
+                      std::string_view unit);
+
+}  // namespace talus

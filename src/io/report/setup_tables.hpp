@@ -1,0 +1,18 @@
+#pragma once
+
+#include <string>
+
+#include "io/loaded_study.hpp"
+#include "io/results/tally.hpp"
+
+namespace talus {
+
+/// HTML tables of what went into a study.
+std::string terrain_table(const LoadedStudy& study);
+std::string settings_table(const Scene& scene);
+std::string releases_table(const Scene& scene);
+std::string rocks_table(const Scene& scene, const Tally& tally);
+std::string grounds_table(const Scene& scene);
+std::string inputs_table(const LoadedStudy& study);
+
+}  // namespace talus

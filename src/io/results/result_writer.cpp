@@ -1,0 +1,71 @@
+#include "io/results/result_writer.hpp"
+
+#include <utility>
+#include <vector>
+
+#include "io/report/report.hpp"
+#include "io/results/format.hpp"
+#include "io/results/gis_files.hpp"
+#include "io/results/output_folder.hpp"
+#include "io/results/rock_files.hpp"
+#include "io/results/summary_file.hpp"
+#include "io/results/tables.hpp"
+#include "io/results/tally.hpp"
+#include "io/rock/mesh_writer.hpp"
+
+namespace talus {
+
+struct ResultWriter::Parts {
+  Parts(const LoadedStudy& loaded, std::string toml, const std::filesystem::path& path, bool force)
+      : study(loaded),
+        scenario_toml(std::move(toml)),
+        shapes(rock_files(study.scene.rocks)),
+        folder(path, force, shapes, study.inputs),
+        tables(folder.staging(), study.scene),
+        geopackage(folder.staging() / result_file::geopackage, study),
+        tally(study.scene) {}
+
+  const LoadedStudy& study;
+  std::string scenario_toml;
+  std::vector<std::string> shapes;
+  OutputFolder folder;
+  Tables tables;
+  GeoPackage geopackage;
+  Tally tally;
+};
+
+ResultWriter::ResultWriter(const LoadedStudy& study, std::string scenario_toml,
+                           const std::filesystem::path& folder, bool force)
+    : parts_(std::make_unique<Parts>(study, std::move(scenario_toml), folder, force)) {}
+
+ResultWriter::~ResultWriter() = default;
+
+void ResultWriter::add(std::span<const Outcome> outcomes) {
+  parts_->tables.add(outcomes);
+  parts_->geopackage.add(outcomes);
+  parts_->tally.add(outcomes);
+}
+
+Summary ResultWriter::finish(const EnsembleResult& result) {
+  const std::unique_ptr<Parts> parts = std::move(parts_);
+  const LoadedStudy& study = parts->study;
+  const std::filesystem::path& staging = parts->folder.staging();
+  Summary summary = parts->tally.summary(result.compute_seconds);
+
+  parts->tables.close();
+  parts->geopackage.close();
+  const MapValues maps(result.maps, study.scene.terrain.grid(), summary.rocks);
+  for (const MapLayer& layer : map_layers()) write_raster(staging / layer.file_name(), study, maps, layer);
+  for (std::size_t i = 0; i < parts->shapes.size(); ++i) {
+    write_file(staging / parts->shapes[i], obj_text(collision_mesh(study.scene.rocks[i].solid)));
+  }
+  write_file(staging / result_file::scenario, sealed_scenario(parts->scenario_toml));
+  write_file(staging / result_file::report,
+             report_page({study, parts->scenario_toml, summary, parts->tally, maps}));
+  write_file(staging / result_file::summary, summary_json(summary, study, parts->shapes));
+
+  for (std::string& warning : parts->folder.publish()) summary.warnings.push_back(std::move(warning));
+  return summary;
+}
+
+}  // namespace talus

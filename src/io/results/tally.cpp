@@ -1,0 +1,143 @@
+#include "io/results/tally.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <bit>
+#include <cmath>
+
+namespace talus {
+namespace {
+
+// A bin is a double's exponent and the first 11 bits of its fraction.
+constexpr int dropped_bits = 52 - 11;
+constexpr double least_value = 1e-6;
+
+constexpr std::size_t most_listed_rocks = 1000;
+constexpr std::uint64_t most_starts = 3000;
+constexpr std::size_t most_paths = 100;
+constexpr std::size_t most_points_in_path = 300;
+
+// Past this share of rocks that left the map, the 95% quantile of runout is no longer to be trusted.
+constexpr double many_left_map = 0.05;
+constexpr double many_timed_out = 0.01;
+
+}  // namespace
+
+void Distribution::add(double value) {
+  if (std::isnan(value)) return;
+  ++bins_[value < least_value ? 0 : std::bit_cast<std::uint64_t>(value) >> dropped_bits];
+  ++count_;
+  minimum_ = std::fmin(minimum_, value);
+  maximum_ = std::fmax(maximum_, value);
+}
+
+double Distribution::middle_of(std::uint64_t bin) const {
+  return std::clamp(std::bit_cast<double>((2 * bin + 1) << (dropped_bits - 1)), minimum_, maximum_);
+}
+
+double Distribution::quantile(double q) const {
+  const auto rank = static_cast<std::uint64_t>(std::ceil(q * static_cast<double>(count_) * (1 - 1e-15)));
+  if (rank >= count_) return maximum_;
+  if (rank <= 1) return minimum_;
+  auto bin = bins_.begin();
+  for (std::uint64_t seen = bin->second; seen < rank; seen += bin->second) ++bin;
+  return middle_of(bin->first);
+}
+
+std::uint64_t Distribution::count_below(double limit) const {
+  std::uint64_t count = 0;
+  for (auto bin = bins_.begin(); bin != bins_.end() && middle_of(bin->first) < limit; ++bin) {
+    count += bin->second;
+  }
+  return count;
+}
+
+void Fates::add(const Outcome& outcome) {
+  ++counts[static_cast<std::size_t>(outcome.fate)];
+  ++rocks;
+  min_mass = std::fmin(min_mass, outcome.mass);
+  max_mass = std::fmax(max_mass, outcome.mass);
+  total_runout += outcome.runout();
+  max_runout = std::max(max_runout, outcome.runout());
+  max_energy = std::max(max_energy, outcome.max_energy);
+}
+
+Tally::Tally(const Scene& scene)
+    : by_release(scene.releases.size()),
+      by_rock(scene.rocks.size()),
+      scene_(scene),
+      start_stride_(scene.rock_count() / most_starts + 1) {}
+
+void Tally::add(std::span<const Outcome> outcomes) {
+  for (const Outcome& outcome : outcomes) {
+    while (by_release.at(release_).rocks == scene_.releases[release_].count) ++release_;
+    sample(outcome);
+    all.add(outcome);
+    by_release[release_].add(outcome);
+    by_rock[outcome.rock].add(outcome);
+
+    runout.add(outcome.runout());
+    if (outcome.fate == Fate::left_map || outcome.fate == Fate::timed_out) {
+      cut_short_runout.add(outcome.runout());
+    }
+    energy.add(outcome.max_energy);
+    speed.add(outcome.max_speed);
+    height.add(outcome.max_height);
+
+    impacts_ += outcome.impact_count;
+    simulated_seconds_ += outcome.time;
+    max_penetration_ = std::max(max_penetration_, outcome.max_penetration);
+  }
+}
+
+void Tally::sample(const Outcome& outcome) {
+  // The stride is shifted in each stretch, or points that take turns could fall into step with it.
+  const std::uint64_t n = by_release[release_].rocks;
+  if (n % start_stride_ == n / start_stride_ % start_stride_) starts.emplace_back(outcome.start.head<2>());
+
+  if (first_rocks.size() < most_listed_rocks) {
+    Outcome& listed = first_rocks.emplace_back(outcome);
+    listed.samples = std::vector<Sample>();
+    listed.impacts = std::vector<Impact>();
+  }
+
+  if (!outcome.samples.empty() && paths.size() < most_paths) {
+    std::vector<Vec2>& path = paths.emplace_back();
+    const std::size_t stride = outcome.samples.size() / most_points_in_path + 1;
+    for (std::size_t i = 0; i < outcome.samples.size(); i += stride) {
+      path.emplace_back(outcome.samples[i].position.head<2>());
+    }
+    path.emplace_back(outcome.end.head<2>());
+  }
+}
+
+Summary Tally::summary(double compute_seconds) const {
+  Summary summary{.rocks = all.rocks,
+                  .stopped = all[Fate::stopped],
+                  .left_map = all[Fate::left_map],
+                  .timed_out = all[Fate::timed_out],
+                  .caught = all[Fate::caught],
+                  .impacts = impacts_,
+                  .simulated_seconds = simulated_seconds_,
+                  .compute_seconds = compute_seconds,
+                  .max_penetration = max_penetration_};
+  const auto share = [&](Fate fate) {
+    return static_cast<double>(all[fate]) / static_cast<double>(all.rocks);
+  };
+  if (share(Fate::left_map) > many_left_map) {
+    summary.warnings.push_back(fmt::format(
+        "{} of {} rocks ({:.1f}%) left the map, over its edge or into a hole, so their runout is cut short. "
+        "Use a terrain that reaches further down the slope.",
+        summary.left_map, summary.rocks, 100 * share(Fate::left_map)));
+  }
+  if (share(Fate::timed_out) > many_timed_out) {
+    summary.warnings.push_back(fmt::format(
+        "{} of {} rocks ({:.1f}%) were still moving after {} s, so their runout is cut short. Raise "
+        "simulation.duration, or give the ground some rolling_resistance if they roll for ever.",
+        summary.timed_out, summary.rocks, 100 * share(Fate::timed_out), scene_.duration));
+  }
+  return summary;
+}
+
+}  // namespace talus

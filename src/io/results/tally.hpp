@@ -1,0 +1,89 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <map>
+#include <span>
+#include <vector>
+
+#include "core/math.hpp"
+#include "ensemble/outcome.hpp"
+#include "ensemble/scene.hpp"
+#include "io/results/format.hpp"
+#include "talus/study.hpp"
+
+namespace talus {
+
+/// Values that are not negative, counted in bins 0.05% wide: fine enough for a chart of a narrow spread,
+/// which the bins of the maps are not.
+class Distribution {
+ public:
+  /// NaN is not counted.
+  void add(double value);
+
+  std::uint64_t count() const { return count_; }
+  /// The extremes are exact. These three are NaN when there are no values.
+  double minimum() const { return minimum_; }
+  double maximum() const { return maximum_; }
+  /// The ceil(q n)-th smallest of the n values.
+  double quantile(double q) const;
+  std::uint64_t count_below(double limit) const;
+
+ private:
+  double middle_of(std::uint64_t bin) const;
+
+  std::map<std::uint64_t, std::uint64_t> bins_;
+  std::uint64_t count_ = 0;
+  double minimum_ = no_value;
+  double maximum_ = no_value;
+};
+
+/// What became of a group of rocks.
+struct Fates {
+  std::array<std::uint64_t, fate_names.size()> counts{};
+  std::uint64_t rocks = 0;
+  double min_mass = no_value;
+  double max_mass = no_value;
+  double total_runout = 0;
+  double max_runout = 0;
+  double max_energy = 0;
+
+  void add(const Outcome& outcome);
+  std::uint64_t operator[](Fate fate) const { return counts[static_cast<std::size_t>(fate)]; }
+};
+
+/// All that the summary and the report need to know of the outcomes, in bounded memory.
+class Tally {
+ public:
+  explicit Tally(const Scene& scene);
+
+  /// In the order of the ids, which makes the sums repeatable.
+  void add(std::span<const Outcome> outcomes);
+  /// With the warnings that the fates call for.
+  Summary summary(double compute_seconds) const;
+
+  Fates all;
+  std::vector<Fates> by_release;
+  std::vector<Fates> by_rock;
+  Distribution runout;
+  Distribution cut_short_runout;  ///< of the rocks that left the map or ran out of time
+  Distribution energy;            ///< these three are of each rock's maximum
+  Distribution speed;
+  Distribution height;
+
+  std::vector<Outcome> first_rocks;      ///< without samples and impacts
+  std::vector<Vec2> starts;              ///< a sample from every release
+  std::vector<std::vector<Vec2>> paths;  ///< of the first rocks kept in full, thinned
+
+ private:
+  void sample(const Outcome& outcome);
+
+  const Scene& scene_;
+  std::uint64_t start_stride_;
+  std::size_t release_ = 0;
+  std::uint64_t impacts_ = 0;
+  double simulated_seconds_ = 0;
+  double max_penetration_ = 0;
+};
+
+}  // namespace talus
