@@ -81,7 +81,8 @@ class PlyReader {
   }
 
   void read_header() {
-    if (!lines_.next() || lower_case(trimmed(lines_.line())) != "ply") fail("a PLY file starts with \"ply\"");
+    if (!lines_.next()) return;
+    if (lower_case(trimmed(lines_.line())) != "ply") fail("a PLY file starts with \"ply\"");
     while (lines_.next()) {
       const std::string line = lower_case(lines_.line());
       std::string_view rest = line;

@@ -104,8 +104,10 @@ class CloudReader {
  private:
   /// Anything else before the first point is a title or a header.
   bool is_data(const Fields& fields) const {
-    if (columns_[0] >= fields.size()) return false;
-    return parse_number(fields[columns_[0]]) || parse_decimal_comma(fields[columns_[0]]);
+    const auto is_number = [&](std::size_t column) {
+      return column < fields.size() && (parse_number(fields[column]) || parse_decimal_comma(fields[column]));
+    };
+    return is_number(columns_[0]) || (is_number(columns_[1]) && is_number(columns_[2]));
   }
 
   void read_point(const Fields& fields, std::size_t line) {

@@ -313,6 +313,8 @@ TEST_F(RockFile, ThatIsBrokenIsRefusedWithThePlaceAndCause) {
       {"a.pts", "9\n" + rows_of(block, "{} {} {}\n"), "declares 9 points but holds 8"},
       {"a.xyz", "0 0 0\n1 1\n", ":2: the line has"},
       {"a.xyz", "1 0 0 0\n2 1 0 0\n3 0 1 0\n4 0 0 1\n", "counts the rows"},
+      {"a.csv", "x,y,z\nn/a,0,0\n1,1,1\n", ":2: \"n/a\" is not"},
+      {"a.ply", "", "no vertices"},
       {"a.fbx", "nothing", "no mesh"},
       {"a.step", "ISO-10303", "no known format"}};
   for (const auto& [name, content, cause] : cases)
