@@ -61,7 +61,7 @@ struct GroundSpec {
   std::optional<double> rolling_resistance;
 };
 
-enum class Distribution : std::uint8_t {
+enum class VolumeDistribution : std::uint8_t {
   fixed,      ///< `value`
   uniform,    ///< even from `min` to `max`
   lognormal,  ///< `median` and `sigma`, cut off at `min` and `max`
@@ -70,7 +70,7 @@ enum class Distribution : std::uint8_t {
 
 /// How the volumes of a kind of rock are drawn, in m3.
 struct VolumeSpec {
-  Distribution distribution = Distribution::fixed;
+  VolumeDistribution distribution = VolumeDistribution::fixed;
   double value = 1;
   double min = 0;
   double max = std::numeric_limits<double>::infinity();
@@ -79,7 +79,7 @@ struct VolumeSpec {
   double exponent = 1;
 };
 
-enum class Shape : std::uint8_t { boulder, sphere, box, ellipsoid, eota };
+enum class RockShape : std::uint8_t { boulder, sphere, box, ellipsoid, eota };
 enum class Collision : std::uint8_t { hull, sphere };
 
 /// With neither `mesh` nor `shape` it is a boulder. A shape with no `radius`, `size` or `volume` has 1 m3.
@@ -90,7 +90,7 @@ struct RockSpec {
   std::string units;  ///< the mesh's: "m", "cm", "mm", "km", "ft" or "in"; the file's own, or else metres
   std::string up;     ///< the mesh's upward axis: "x", "y" or "z"; the file's own, or else z
 
-  std::optional<Shape> shape;
+  std::optional<RockShape> shape;
   std::optional<double> radius;               ///< m; a sphere's
   std::optional<std::array<double, 3>> size;  ///< m; full lengths along the body's x, y and z
   std::uint64_t seed = 1;                     ///< which boulder

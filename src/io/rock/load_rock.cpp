@@ -34,26 +34,26 @@ RockForm round_form(const Solid& solid, const Vec3& size) {
 }
 
 RockForm built_in_form(const RockSpec& spec) {
-  const Shape shape = spec.shape.value_or(Shape::boulder);
+  const RockShape shape = spec.shape.value_or(RockShape::boulder);
   const Vec3 uneven(1.4, 1.15, 1);
   // The given size, or else these proportions at 1 m3.
   const auto size_or = [&](const Vec3& proportions, double their_volume) {
     return spec.size ? Vec3(spec.size->data()) : Vec3(proportions / portable::cbrt(their_volume));
   };
   switch (shape) {
-    case Shape::sphere: {
+    case RockShape::sphere: {
       const double radius = spec.radius.value_or(radius_of_ball(1));
       return round_form(sphere_solid(radius), Vec3::Constant(2 * radius));
     }
-    case Shape::ellipsoid: {
+    case RockShape::ellipsoid: {
       const Vec3 size = size_or(uneven, pi / 6 * uneven.prod());
       return round_form(ellipsoid_solid(size, spec.hull_tolerance), size);
     }
-    case Shape::box:
+    case RockShape::box:
       return form_of(box_mesh(size_or(Vec3::Ones(), 1)), 0);
-    case Shape::eota:
+    case RockShape::eota:
       return form_of(eota_mesh(size_or(Vec3::Ones(), 17.0 / 24)), 0);
-    case Shape::boulder:
+    case RockShape::boulder:
       break;
   }
   const Vec3 size = size_or(uneven, mass_properties(boulder_mesh(uneven, spec.seed)).volume);

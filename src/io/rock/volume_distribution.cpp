@@ -63,13 +63,13 @@ double power_quantile(const VolumeSpec& spec, double share) {
 
 double volume_quantile(const VolumeSpec& spec, double share) {
   switch (spec.distribution) {
-    case Distribution::uniform:
+    case VolumeDistribution::uniform:
       return spec.min + share * (spec.max - spec.min);
-    case Distribution::lognormal:
+    case VolumeDistribution::lognormal:
       return std::clamp(lognormal_quantile(spec, share), spec.min, spec.max);
-    case Distribution::power:
+    case VolumeDistribution::power:
       return std::clamp(power_quantile(spec, share), spec.min, spec.max);
-    case Distribution::fixed:
+    case VolumeDistribution::fixed:
       break;
   }
   return spec.value;

@@ -23,17 +23,17 @@ RockType load(const RockSpec& spec) {
 TEST(BuiltInRock, HasOneCubicMetreUnlessItIsGivenASize) {
   EXPECT_NEAR(load({}).solid.volume, 1, 1e-14);
   EXPECT_FALSE(load({}).draw_volume);
-  for (const Shape shape : {Shape::sphere, Shape::box, Shape::ellipsoid, Shape::eota}) {
+  for (const RockShape shape : {RockShape::sphere, RockShape::box, RockShape::ellipsoid, RockShape::eota}) {
     EXPECT_NEAR(load({.shape = shape}).solid.volume, 1, 1e-14);
   }
-  EXPECT_EQ(load({.shape = Shape::sphere, .radius = 0.1}).solid.sphere_radius, 0.1);
-  EXPECT_NEAR(load({.shape = Shape::ellipsoid, .size = {{1, 2, 3}}}).solid.volume, pi, 1e-14);
+  EXPECT_EQ(load({.shape = RockShape::sphere, .radius = 0.1}).solid.sphere_radius, 0.1);
+  EXPECT_NEAR(load({.shape = RockShape::ellipsoid, .size = {{1, 2, 3}}}).solid.volume, pi, 1e-14);
   EXPECT_NE(load({.seed = 2}).solid.inertia, load({}).solid.inertia);
 }
 
 TEST(BuiltInRock, BoxAndEotaKeepEveryCorner) {
-  EXPECT_EQ(load({.shape = Shape::box, .hull_tolerance = 0.25}).solid.hull.vertices.size(), 8);
-  EXPECT_EQ(load({.shape = Shape::eota, .hull_tolerance = 0.25}).solid.hull.vertices.size(), 24);
+  EXPECT_EQ(load({.shape = RockShape::box, .hull_tolerance = 0.25}).solid.hull.vertices.size(), 8);
+  EXPECT_EQ(load({.shape = RockShape::eota, .hull_tolerance = 0.25}).solid.hull.vertices.size(), 24);
 }
 
 TEST(BuiltInRock, EllipsoidHasTheAreaOfAFineMesh) {
@@ -43,7 +43,8 @@ TEST(BuiltInRock, EllipsoidHasTheAreaOfAFineMesh) {
 }
 
 TEST(AnyRock, CanStandInAsTheBallOfEqualVolume) {
-  const Solid ball = load({.shape = Shape::box, .size = {{1, 2, 3}}, .collision = Collision::sphere}).solid;
+  const Solid ball =
+      load({.shape = RockShape::box, .size = {{1, 2, 3}}, .collision = Collision::sphere}).solid;
   EXPECT_TRUE(ball.hull.vertices.empty());
   EXPECT_NEAR(4 * pi / 3 * cube(ball.sphere_radius), 6, 1e-13);
   EXPECT_LT((ball.inertia - 0.4 * 6 * square(ball.sphere_radius) * Mat3::Identity()).norm(), 1e-13);
@@ -62,7 +63,7 @@ void expect_distribution(const VolumeSpec& spec, const std::function<double(doub
   for (const double share : {1e-6, 0.01, 0.5, 0.9, 0.999})
     EXPECT_NEAR(share_below(volume_quantile(spec, share)), share, 1e-9);
 
-  const RockType rock = load({.shape = Shape::box, .volume = spec});
+  const RockType rock = load({.shape = RockShape::box, .volume = spec});
   constexpr int count = 5000;
   std::vector<double> shares;
   for (int id = 0; id < count; ++id) {
@@ -76,12 +77,12 @@ void expect_distribution(const VolumeSpec& spec, const std::function<double(doub
 }
 
 TEST(Volume, FromARangeIsEven) {
-  expect_distribution({.distribution = Distribution::uniform, .min = 0.5, .max = 2},
+  expect_distribution({.distribution = VolumeDistribution::uniform, .min = 0.5, .max = 2},
                       [](double volume) { return -volume; });
 }
 
 TEST(Volume, FollowsAPowerLaw) {
-  expect_distribution({.distribution = Distribution::power, .min = 0.1, .max = 50, .exponent = 0.7},
+  expect_distribution({.distribution = VolumeDistribution::power, .min = 0.1, .max = 50, .exponent = 0.7},
                       [](double volume) { return std::pow(volume, -0.7); });
 }
 
@@ -89,10 +90,10 @@ TEST(Volume, FollowsALogNormalHoweverItIsCut) {
   const auto deviations = [](double volume) { return std::log(volume / 2) / 0.8; };
   for (const auto& [min, max] : {std::pair(0.0, infinity), std::pair(1.0, 3.0), std::pair(1e4, infinity)}) {
     expect_distribution(
-        {.distribution = Distribution::lognormal, .min = min, .max = max, .median = 2, .sigma = 0.8},
+        {.distribution = VolumeDistribution::lognormal, .min = min, .max = max, .median = 2, .sigma = 0.8},
         [&](double volume) { return std::erfc(deviations(volume) / std::numbers::sqrt2); });
   }
-  expect_distribution({.distribution = Distribution::lognormal, .max = 1e-4, .median = 2, .sigma = 0.8},
+  expect_distribution({.distribution = VolumeDistribution::lognormal, .max = 1e-4, .median = 2, .sigma = 0.8},
                       [&](double volume) { return -std::erfc(-deviations(volume) / std::numbers::sqrt2); });
 }
 
