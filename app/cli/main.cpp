@@ -1,3 +1,156 @@
-int main() {
+#include <fmt/core.h>
+
+#include <CLI/CLI.hpp>
+#include <algorithm>
+#include <iostream>
+#include <new>
+
+#include "io/scenario/messages.hpp"
+#include "io/text/words.hpp"
+#include "rock_command.hpp"
+#include "run_command.hpp"
+#include "talus/study.hpp"
+
+namespace talus {
+namespace {
+
+constexpr int failure_status = 1;
+constexpr int bad_input_status = 2;
+
+constexpr const char* run_examples = R"(Examples:
+  talus run --dem dem.tif --release 651200,167300 --rock boulder.obj --volume 1 -n 10000 -o out
+  talus run --dem dem.tif --release cliff.gpkg --rock eota --volume [0.5,2] -o out
+  talus run study.toml --set release.0.count=50 -o trial
+
+Each run leaves a scenario.toml in its folder: a copy of it is the start of a fuller study.
+docs/scenario.md explains every key.)";
+
+/// What the command line asks for.
+struct Request {
+  ScenarioArguments scenario;
+  RunOptions run;
+  bool quiet = false;
+  RockOptions rock;
+};
+
+void add_scenario_options(CLI::App& command, ScenarioArguments& arguments) {
+  command.add_option("SCENARIO", arguments.file, "A scenario in TOML")->type_name("");
+  command.add_option("--set", arguments.overrides, "Change one key of the scenario; may be repeated")
+      ->type_name("KEY=VALUE")
+      ->allow_extra_args(false);
+  const auto add = [&](const char* flag, std::optional<std::string>& value, const char* form,
+                       const char* help) {
+    command.add_option(flag, value, help)->type_name(form)->group("Without a scenario");
+  };
+  add("--dem", arguments.dem, "FILE", "The terrain: GeoTIFF, ESRI ASCII or another raster");
+  add("--release", arguments.release, "X,Y|FILE",
+      "A point, or a file of points, lines, polygons or source cells");
+  add("--rock", arguments.rock, "FILE|SHAPE",
+      "A mesh, or boulder (the default), sphere, box, ellipsoid or eota");
+  add("--volume", arguments.volume, "V", "The rock's volume in m3, or a range as [MIN,MAX]");
+  add("-n,--count", arguments.count, "COUNT", "How many rocks (1000)");
+}
+
+void add_commands(CLI::App& app, Request& request) {
+  CLI::App& run = *app.add_subcommand("run", "Run a study, and write its maps, tables and report");
+  add_scenario_options(run, request.scenario);
+  run.add_option("-o,--output", request.run.output, "The folder for the results (out)")->type_name("DIR");
+  run.add_option("--threads", request.run.threads, "How many threads (0, one for each core)")
+      ->type_name("N")
+      ->check(CLI::Range(0, 4096).description(""));
+  run.add_flag("--force", request.run.force, "Replace earlier results in the folder");
+  run.add_flag("-q,--quiet", request.quiet, "Print only warnings and errors");
+  run.footer(run_examples);
+
+  CLI::App& check =
+      *app.add_subcommand("check", "Read every input, say what was understood, and run nothing");
+  add_scenario_options(check, request.scenario);
+  check.footer("Examples:\n  talus check study.toml\n  talus check --dem dem.tif --release cliff.gpkg");
+
+  CLI::App& rock = *app.add_subcommand("rock", "Describe a rock: its volume, inertia and hull");
+  rock.add_option("ROCK", request.rock.rock,
+                  "A mesh, a point cloud, or boulder, sphere, box, ellipsoid or eota")
+      ->type_name("")
+      ->required();
+  rock.add_flag("--json", request.rock.json, "Print JSON");
+  rock.add_option("--units", request.rock.units, "The file's unit: m, cm, mm, km, ft or in")->type_name("U");
+  rock.add_option("--up", request.rock.up, "The file's upward axis: x, y or z")->type_name("AXIS");
+  rock.add_option("--volume", request.rock.volume, "Scale it to this many m3")->type_name("V");
+  rock.add_option("-o,--output", request.rock.output, "Write the rock as a mesh")->type_name("MESH");
+  rock.footer("Examples:\n  talus rock scan.ply --units cm\n  talus rock eota --volume 2 -o block.obj");
+}
+
+/// Refuses the first word that the parser had no use for, and names the nearest that it knows.
+void refuse_leftovers(const CLI::App& app) {
+  const std::vector<std::string> leftovers = app.remaining(true);
+  if (leftovers.empty()) return;
+  const std::string word = excerpt(leftovers.front());
+  std::vector<std::string> known;
+  if (app.get_subcommands().empty()) {
+    for (const CLI::App* command : app.get_subcommands({})) known.push_back(command->get_name());
+    refuse("\"{}\" is not a command of this version. {}", word, suggest(word, known));
+  }
+  const CLI::App& command = *app.get_subcommands().front();
+  if (!word.starts_with('-')) {
+    refuse(
+        "\"{}\" is one argument too many. Put quotes round a name with spaces, and write X,Y without a "
+        "space.",
+        word);
+  }
+  for (const CLI::Option* option : command.get_options()) {
+    for (const std::string& name : option->get_lnames()) known.push_back("--" + name);
+  }
+  refuse("\"{}\" is not an option of talus {} in this version. The nearest is {}; --help lists them all.",
+         word, command.get_name(), nearest(word, known));
+}
+
+int run_program(int count, char** words) {
+  CLI::App app("Talus simulates falling rocks on real terrain, and maps the hazard.", "talus");
+  app.set_version_flag("--version", "talus " + version());
+  app.allow_extras();
+  app.require_subcommand(0, 1);
+  Request request;
+  add_commands(app, request);
+  app.footer(run_examples);
+  try {
+    app.parse(count, words);
+  } catch (const CLI::ParseError& error) {
+    if (error.get_exit_code() == 0) return app.exit(error);
+    refuse("{}. --help shows the usage.", error.what());
+  }
+  refuse_leftovers(app);
+
+  if (app.got_subcommand("run"))
+    return run_command(scenario_from(request.scenario), request.run, request.quiet);
+  if (app.got_subcommand("check")) {
+    std::cout << check(scenario_from(request.scenario), print_warning);
+  } else if (app.got_subcommand("rock")) {
+    std::ranges::for_each(run_rock_command(request.rock, std::cout), print_warning);
+  } else {
+    std::cerr << app.help();
+    return bad_input_status;
+  }
+  if (!std::cout.flush()) throw std::runtime_error("cannot write to standard output.");
   return 0;
+}
+
+int fail(int status, const char* message) {
+  std::cerr << "error: " << message << '\n';
+  return status;
+}
+
+}  // namespace
+}  // namespace talus
+
+int main(int count, char** words) {
+  try {
+    return talus::run_program(count, words);
+  } catch (const talus::InputError& error) {
+    return talus::fail(talus::bad_input_status, error.what());
+  } catch (const std::bad_alloc&) {
+    return talus::fail(talus::failure_status,
+                       "out of memory. Use a smaller terrain, or keep fewer trajectories.");
+  } catch (const std::exception& error) {
+    return talus::fail(talus::failure_status, error.what());
+  }
 }

@@ -7,6 +7,7 @@
 
 #include "core/error.hpp"
 #include "ensemble/scene.hpp"
+#include "talus/scenario.hpp"
 
 namespace talus {
 
@@ -33,6 +34,11 @@ struct LoadedStudy {
   Georeference georeference;
   std::vector<InputFile> inputs;
   Warnings warnings;
+  /// Where each release's rocks start, such as "over 5120 m2 of surface within cliff.gpkg".
+  std::vector<std::string> release_sites;
 };
+
+/// Checks the scenario and reads its files. Throws an InputError for any fault in either.
+LoadedStudy load_study(const Scenario& scenario);
 
 }  // namespace talus

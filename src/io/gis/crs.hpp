@@ -1,0 +1,55 @@
+#pragma once
+
+#include <filesystem>
+#include <memory>
+#include <optional>
+#include <string>
+
+#include "core/vector.hpp"
+
+class OGRSpatialReference;
+class OGRCoordinateTransformation;
+
+namespace talus {
+
+/// A coordinate reference system, or none. Its x is always to the east and its y to the north.
+class Crs {
+ public:
+  Crs() = default;
+  explicit Crs(const OGRSpatialReference* reference);
+  static Crs longitude_latitude();
+  /// Reads ESRI's projection file, in its old form or as WKT.
+  static Crs from_prj(const std::filesystem::path& file);
+
+  bool known() const { return reference_ != nullptr; }
+  bool in_degrees() const;
+  double metres_per_unit() const;
+  /// Empty for none, as is the name.
+  std::string wkt() const;
+  /// Such as "MGI / Austria Lambert (EPSG:31287)".
+  std::string name() const;
+  /// Of lengths on the map to lengths on the ground, along whichever axis it is further from 1.
+  double scale_at(const Vec2& point) const;
+
+ private:
+  friend class Reprojection;
+  std::shared_ptr<const OGRSpatialReference> reference_;
+};
+
+/// The projection file beside `file`, if there is one.
+std::optional<std::filesystem::path> find_prj(const std::filesystem::path& file);
+
+/// Leaves points as they are if the two systems are the same, or if either is unknown.
+class Reprojection {
+ public:
+  Reprojection(const Crs& from, const Crs& to);
+
+  /// NaN for a point that has no place in the other system.
+  Vec2 operator()(const Vec2& point) const;
+
+ private:
+  std::shared_ptr<OGRCoordinateTransformation> transformation_;
+  bool to_degrees_;
+};
+
+}  // namespace talus

@@ -1,0 +1,29 @@
+#include "io/gis/dataset.hpp"
+
+#include <algorithm>
+
+#include "io/text/text_file.hpp"
+
+namespace talus {
+
+GDALDatasetUniquePtr open_dataset(const std::filesystem::path& path, unsigned kind) {
+  std::error_code ignored;
+  if (!std::filesystem::is_directory(path, ignored)) require_file(path);
+  // GDAL takes a relative name that begins like "PG:" for a connection.
+  const std::filesystem::path name = "." / path;
+  return GDALDatasetUniquePtr(
+      GDALDataset::Open(name.c_str(), kind | GDAL_OF_READONLY | GDAL_OF_VERBOSE_ERROR));
+}
+
+std::vector<std::filesystem::path> files_of(GDALDataset& dataset) {
+  const CPLStringList names(dataset.GetFileList());
+  std::vector<std::filesystem::path> files;
+  for (int i = 0; i < names.size(); ++i) {
+    std::error_code ignored;
+    if (std::filesystem::is_regular_file(names[i], ignored)) files.emplace_back(names[i]);
+  }
+  if (!files.empty()) std::sort(files.begin() + 1, files.end());
+  return files;
+}
+
+}  // namespace talus

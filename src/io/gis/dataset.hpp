@@ -1,0 +1,17 @@
+#pragma once
+
+#include <gdal_priv.h>
+
+#include <filesystem>
+#include <vector>
+
+namespace talus {
+
+/// Opens a local file or folder as GDAL_OF_RASTER or GDAL_OF_VECTOR; null if it is no such thing. A path
+/// that does not exist is refused. It needs a GdalScope.
+GDALDatasetUniquePtr open_dataset(const std::filesystem::path& path, unsigned kind);
+
+/// The files that make up a dataset, the main one first.
+std::vector<std::filesystem::path> files_of(GDALDataset& dataset);
+
+}  // namespace talus

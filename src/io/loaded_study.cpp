@@ -1,0 +1,119 @@
+#include "io/loaded_study.hpp"
+
+#include <fmt/format.h>
+#include <openssl/evp.h>
+
+#include <algorithm>
+#include <fstream>
+#include <memory>
+#include <span>
+
+#include "ensemble/ensemble.hpp"
+#include "io/gis/dem.hpp"
+#include "io/rock/load_rock.hpp"
+#include "io/scenario/complete.hpp"
+#include "io/scenario/messages.hpp"
+#include "io/scenario/release_site.hpp"
+#include "io/scenario/zones.hpp"
+
+namespace talus {
+namespace {
+
+std::string sha256_of(const std::filesystem::path& path) {
+  const std::unique_ptr<EVP_MD_CTX, decltype(&EVP_MD_CTX_free)> context(EVP_MD_CTX_new(), EVP_MD_CTX_free);
+  std::ifstream file(path, std::ios::binary);
+  std::vector<char> buffer(std::size_t{1} << 16U);
+  bool good = context && EVP_DigestInit_ex(context.get(), EVP_sha256(), nullptr) == 1;
+  while (good && file.read(buffer.data(), std::ssize(buffer)).gcount() > 0) {
+    good = EVP_DigestUpdate(context.get(), buffer.data(), file.gcount()) == 1;
+  }
+  std::array<unsigned char, 32> digest{};
+  if (!good || !file.eof() || EVP_DigestFinal_ex(context.get(), digest.data(), nullptr) != 1) {
+    throw std::runtime_error("cannot take the SHA-256 of " + path.string());
+  }
+  return fmt::format("{:02x}", fmt::join(digest, ""));
+}
+
+void add_inputs(LoadedStudy& study, const std::string& key, std::span<const std::filesystem::path> files) {
+  for (const auto& file : files)
+    study.inputs.push_back({key, file.filename().string(), file, sha256_of(file)});
+}
+
+Dem load_dem(const TerrainSpec& spec, Warnings& warnings) {
+  if (!spec.generate) return read_dem(spec.dem, warnings);
+  const Vec2 size(spec.size->data());
+  return as_dem(spec.generate == Landform::plane ? generate_plane(size, *spec.cell, *spec.slope, *spec.aspect)
+                                                 : generate_mountain(size, *spec.cell, *spec.seed));
+}
+
+void add_rocks(const Scenario& scenario, LoadedStudy& study) {
+  for (const RockSpec& spec : scenario.rocks) {
+    const std::string key =
+        fmt::format("rock.{}{}", study.scene.rocks.size(), spec.mesh.empty() ? "" : ".mesh");
+    study.scene.rocks.push_back(
+        on_behalf_of(scenario.source, key, [&] { return load_rock(spec, study.warnings); }));
+    if (!spec.mesh.empty()) add_inputs(study, key, {&spec.mesh, 1});
+  }
+}
+
+void add_release(const Scenario& scenario, const ReleaseSpec& spec, const Crs& crs, LoadedStudy& study) {
+  const std::string key = fmt::format("release.{}", study.scene.releases.size());
+  Release release{.label = locate(scenario.source, key),
+                  .fall = spec.height.value_or(0),
+                  .rocks = {},
+                  .count = spec.count,
+                  .velocity = Vec3(spec.velocity.data()),
+                  .spin = Vec3(spec.spin.data())};
+  for (std::size_t i = 0; i < scenario.rocks.size(); ++i) {
+    if (spec.rock.empty() || spec.rock == scenario.rocks[i].name) release.rocks.push_back(i);
+  }
+  if (spec.orientation) {
+    const auto [w, x, y, z] = *spec.orientation;
+    release.orientation = Quat(w, x, y, z).normalized();
+  }
+  if (spec.point.size() == 3) {
+    release.elevation = spec.point[2];
+    if (spec.height) study.warnings.push_back(key + ".height is not used, since the point has a z.");
+  }
+
+  std::string site_key = key + (spec.file.empty() ? ".point" : ".file");
+  if (spec.slope_above) site_key = key + ".slope_above";
+  ReleaseSite site = on_behalf_of(scenario.source, site_key, [&] {
+    return load_release_site(spec, release.rocks.size(), study.scene.terrain, crs, study.warnings);
+  });
+  release.place = std::move(site.place);
+  study.release_sites.push_back(site.description);
+  add_inputs(study, site_key, site.files);
+  study.scene.releases.push_back(std::move(release));
+}
+
+}  // namespace
+
+LoadedStudy load_study(const Scenario& scenario) {
+  const Scenario whole = completed(scenario);
+  Warnings warnings;
+  Dem dem = on_behalf_of(whole.source, "terrain.dem", [&] { return load_dem(whole.terrain, warnings); });
+  Zoning zoning = on_behalf_of(whole.source, "terrain.zones",
+                               [&] { return load_zones(whole, dem.relief.grid, dem.crs, warnings); });
+
+  LoadedStudy study{
+      .title = whole.title,
+      .scene = {.terrain = Terrain(dem.relief.grid, std::move(dem.relief.heights), std::move(zoning.zones)),
+                .grounds = std::move(zoning.grounds),
+                .seed = whole.seed,
+                .duration = whole.simulation.duration,
+                .gravity = whole.simulation.gravity,
+                .step = whole.simulation.step,
+                .trajectories = whole.output.trajectories,
+                .interval = whole.output.interval},
+      .georeference = {dem.transform, dem.crs.wkt(), dem.crs.name()},
+      .warnings = std::move(warnings)};
+  add_inputs(study, "terrain.dem", dem.files);
+  add_inputs(study, "terrain.zones", zoning.files);
+  add_rocks(whole, study);
+  for (const ReleaseSpec& spec : whole.releases) add_release(whole, spec, dem.crs, study);
+  check_releases(study.scene);
+  return study;
+}
+
+}  // namespace talus

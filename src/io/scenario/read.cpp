@@ -1,0 +1,403 @@
+#include "io/scenario/read.hpp"
+
+#include <fmt/format.h>
+#include <toml++/toml.h>
+
+#include <algorithm>
+#include <cmath>
+#include <set>
+#include <sstream>
+
+#include "io/scenario/complete.hpp"
+#include "io/scenario/messages.hpp"
+#include "io/scenario/schema.hpp"
+#include "io/text/text_file.hpp"
+#include "io/text/words.hpp"
+
+namespace talus {
+namespace {
+
+std::string shown(const toml::node& node) {
+  if (node.is_table()) return "a table";
+  if (node.is_string()) return fmt::format("\"{}\"", excerpt(node.as_string()->get()));
+  std::ostringstream text;
+  node.visit([&](const auto& value) { text << value; });
+  return excerpt(text.str());
+}
+
+/// Turns the nodes of a document into the members of a scenario, and notes where each stood.
+class Reader {
+ public:
+  explicit Reader(ScenarioSource& source) : source_(source) {}
+
+  template <class Spec>
+  void read_table(const toml::node& node, const std::string& key, Spec& spec) {
+    if (!node.is_table()) expected(node, key, fmt::format("a table, headed [{}]", key));
+    KeyVisitor visitor{this, node.as_table(), key};
+    for_each_key(spec, visitor);
+    for (const auto& [name, value] : *node.as_table()) {
+      if (std::ranges::count(visitor.known, name.str()) > 0 || visitor.tolerated.contains(name.str()))
+        continue;
+      const std::string unknown = child_key(key, excerpt(name.str()));
+      note(value, unknown);
+      refuse_key(source_, unknown, "is not a known key here. The nearest is \"{}\".{}",
+                 nearest(name.str(), visitor.known), homes_of(name.str()));
+    }
+  }
+
+  void check_format(toml::table& document) {
+    const toml::node* node = document.get("format");
+    if (node == nullptr) return;
+    note(*node, "format");
+    if (node->value_exact<std::int64_t>().value_or(0) > scenario_format) {
+      refuse_key(source_, "format",
+                 "{} is newer than this version of Talus, which reads format {}. Update Talus.", shown(*node),
+                 scenario_format);
+    }
+    if (node->value_exact<std::int64_t>() != scenario_format) expected(*node, "format", "1");
+    document.erase("format");
+  }
+
+ private:
+  struct KeyVisitor {
+    Reader* reader;
+    const toml::table* table;
+    std::string parent;
+    std::vector<std::string> known =
+        parent.empty() ? std::vector<std::string>{"format"} : std::vector<std::string>{};
+    std::set<std::string_view> tolerated;
+
+    template <class Value>
+    void operator()(std::string_view name, Value& value, Limits /*checked_later*/ = {}) {
+      known.emplace_back(name);
+      if (const toml::node* node = table->get(name)) reader->take(*node, child_key(parent, name), value);
+    }
+
+    void unsupported(std::string_view name, Unsupported how = {}) {
+      const toml::node* node = table->get(name);
+      if (node == nullptr) return;
+      tolerated.insert(name);
+      if (how.accepts_zero && node->value<double>() == 0) return;
+      reader->note(*node, child_key(parent, name));
+      refuse_key(reader->source_, child_key(parent, name),
+                 "is not supported by this version of Talus. Remove it.");
+    }
+  };
+
+  /// Names the tables that do have such a key, since a key below the wrong heading is a common slip.
+  static std::string homes_of(std::string_view name) {
+    std::vector<std::string> homes;
+    for (const std::string& key : scenario_keys()) {
+      if (key == name) homes.emplace_back("the top of the file");
+      if (key.ends_with(fmt::format(".{}", name))) homes.push_back(key.substr(0, key.rfind('.')));
+    }
+    return homes.empty()
+               ? ""
+               : fmt::format(" Where it applies, \"{}\" belongs to {}.", name, fmt::join(homes, " or "));
+  }
+
+  /// Nodes that came from the command line have no path, and their places are noted already.
+  void note(const toml::node& node, const std::string& key) {
+    if (!node.source().path) return;
+    source_.places[key] = fmt::format("{}:{}", source_.file.string(), node.source().begin.line);
+  }
+
+  template <class Value>
+  void take(const toml::node& node, const std::string& key, Value& value) {
+    note(node, key);
+    read(node, key, value);
+  }
+
+  [[noreturn]] void expected(const toml::node& node, const std::string& key, std::string_view what) const {
+    refuse_key(source_, key, "must be {}, not {}.", what, shown(node));
+  }
+
+  void read(const toml::node& node, const std::string& key, double& value) const {
+    if (!node.is_number())
+      expected(node, key, node.is_string() ? "a number without quotes or units" : "a number");
+    value =
+        node.is_integer() ? static_cast<double>(node.as_integer()->get()) : node.as_floating_point()->get();
+  }
+
+  void read(const toml::node& node, const std::string& key, std::uint64_t& value) const {
+    const double number = node.is_floating_point() ? node.as_floating_point()->get() : -1;
+    if (node.is_integer() && node.as_integer()->get() >= 0) {
+      value = static_cast<std::uint64_t>(node.as_integer()->get());
+    } else if (number >= 0 && number < 0x1p63 && number == std::floor(number)) {
+      value = static_cast<std::uint64_t>(number);  // such as 1e6
+    } else {
+      expected(node, key, "a whole number that is not negative");
+    }
+  }
+
+  void read(const toml::node& node, const std::string& key, std::string& value) const {
+    if (!node.is_string()) expected(node, key, "text in quotes");
+    value = node.as_string()->get();
+    if (value.empty()) refuse_key(source_, key, "is empty. Give it a value, or remove it.");
+  }
+
+  void read(const toml::node& node, const std::string& key, std::filesystem::path& value) const {
+    std::string text;
+    read(node, key, text);
+    if (std::ranges::any_of(text, [](char letter) { return static_cast<unsigned char>(letter) < ' '; })) {
+      refuse_key(source_, key, "holds a control character. Write paths with / between folders, not \\.");
+    }
+    value = source_.file.parent_path() / text;
+  }
+
+  template <class Enum>
+    requires std::is_enum_v<Enum>
+  void read(const toml::node& node, const std::string& key, Enum& value) const {
+    const Words words = words_for<Enum>();
+    std::string word;
+    read(node, key, word);
+    const auto found = std::ranges::find(words.known, word);
+    if (std::ranges::count(words.unsupported, word) > 0) {
+      refuse_key(source_, key, R"(= "{}" is not supported by this version of Talus. Use "{}".)", word,
+                 fmt::join(words.known, "\" or \""));
+    }
+    if (found == words.known.end()) {
+      refuse_key(source_, key, "cannot be {}. {}", shown(node),
+                 suggest(word, {words.known.begin(), words.known.end()}));
+    }
+    value = static_cast<Enum>(found - words.known.begin());
+  }
+
+  void read(const toml::node& node, const std::string& key, std::vector<double>& values) const {
+    const toml::array* list = node.as_array();
+    if (list == nullptr || list->empty()) expected(node, key, "a list of numbers in [brackets]");
+    values.resize(list->size());
+    for (std::size_t i = 0; i < values.size(); ++i) read((*list)[i], child_key(key, i), values[i]);
+  }
+
+  template <std::size_t Count>
+  void read(const toml::node& node, const std::string& key, std::array<double, Count>& values) const {
+    if (!node.is_array() || node.as_array()->size() != Count) {
+      expected(node, key, fmt::format("a list of {} numbers in [brackets]", Count));
+    }
+    std::vector<double> list;
+    read(node, key, list);
+    std::ranges::copy(list, values.begin());
+  }
+
+  template <class Value>
+  void read(const toml::node& node, const std::string& key, std::optional<Value>& value) {
+    value = Value{};
+    read(node, key, *value);
+  }
+
+  template <class Value>
+  void read(const toml::node& node, const std::string& key, OrWord<Value>& either) {
+    if (!node.is_string()) {
+      read(node, key, *either.value);
+      return;
+    }
+    if (node.as_string()->get() != either.word)
+      expected(node, key, fmt::format("numeric or \"{}\"", either.word));
+    *either.value = either.meaning;
+  }
+
+  void read(const toml::node& node, const std::string& key, VolumeSpec& volume) {
+    if (node.is_array()) {
+      std::array<double, 2> range{};
+      read(node, key, range);
+      volume = {.distribution = VolumeDistribution::uniform, .min = range[0], .max = range[1]};
+    } else if (const toml::table* table = node.as_table()) {
+      const auto need = [&](std::string_view name) {
+        if (!table->contains(name)) refuse_key(source_, key, "needs the key \"{}\".", name);
+      };
+      need("distribution");
+      read_table(node, key, volume);
+      if (volume.distribution == VolumeDistribution::fixed) need("value");
+      if (volume.distribution == VolumeDistribution::power) need("exponent");
+      if (volume.distribution == VolumeDistribution::lognormal)
+        std::ranges::for_each(std::array{"median", "sigma"}, need);
+    } else {
+      read(node, key, volume.value);
+    }
+  }
+
+  void read(const toml::node& node, const std::string& key, std::map<std::int64_t, std::string>& codes) {
+    if (!node.is_table()) expected(node, key, R"(a table such as { 1 = "soft", 2 = "hard" })");
+    for (const auto& [name, value] : *node.as_table()) {
+      const auto code = parse_integer(name.str());
+      if (!code || codes.contains(*code)) {
+        refuse_key(source_, key, "has the code \"{}\". Each code must be a whole number of its own.",
+                   excerpt(name.str()));
+      }
+      take(value, child_key(key, *code), codes[*code]);
+    }
+  }
+
+  void read(const toml::node& node, const std::string& key, std::map<std::string, GroundSpec>& grounds) {
+    if (!node.is_table())
+      refuse_key(source_, key, "chooses a class only below the heading [terrain]. Move it there.");
+    for (const auto& [name, value] : *node.as_table()) {
+      note(value, child_key(key, name.str()));
+      if (!value.is_table()) {
+        refuse_key(source_, child_key(key, name.str()),
+                   "must stand below a heading that names its class, such as [ground.scree].");
+      }
+      take(value, child_key(key, name.str()), grounds[std::string(name.str())]);
+    }
+  }
+
+  template <Table Spec>
+  void read(const toml::node& node, const std::string& key, std::vector<Spec>& specs) {
+    const toml::array* list = node.as_array();
+    if (list == nullptr) refuse_key(source_, key, "must be headed [[{}]], with double brackets.", key);
+    specs.resize(list->size());
+    for (std::size_t i = 0; i < specs.size(); ++i) take((*list)[i], child_key(key, i), specs[i]);
+  }
+
+  template <Table Spec>
+  void read(const toml::node& node, const std::string& key, Spec& spec) {
+    read_table(node, key, spec);
+  }
+
+  ScenarioSource& source_;
+};
+
+toml::table parse_file(const std::filesystem::path& file) {
+  const std::string text = read_text(file);
+  try {
+    return toml::parse(text, file.string());
+  } catch (const toml::parse_error& error) {
+    Lines lines(text);
+    while (lines.number() < error.source().begin.line && lines.next()) continue;
+    const bool backslash = lines.line().find('\\') != std::string_view::npos;
+    refuse("{}:{}: \"{}\" is not valid TOML ({}). {}", file.string(), error.source().begin.line,
+           excerpt(trimmed(lines.line())), error.description(),
+           backslash ? "Write paths with / between folders."
+                     : "Write each key once, as key = value, with text in quotes and a point in decimals.");
+  }
+}
+
+/// A table whose one key is "value".
+toml::table parse_value(const Setting& setting) {
+  if (setting.is_text) return toml::table{{"value", setting.value}};
+  for (const std::string& spelling : {setting.value, "[" + setting.value + "]"}) {
+    try {
+      toml::table parsed = toml::parse("value = " + spelling);
+      if (parsed.size() == 1) return parsed;
+    } catch (const toml::parse_error&) {
+      continue;
+    }
+  }
+  return toml::table{{"value", setting.value}};
+}
+
+std::size_t index_in(const toml::array& list, const std::string& part, const Setting& setting) {
+  const auto index = parse_integer(part);
+  if (!index || *index < 0 || std::cmp_greater(*index, list.size())) {
+    refuse(
+        "{}: in place of \"{}\" give a position in the list, from 0, as in release.0.count=50. The list "
+        "holds {}.",
+        setting.place, excerpt(part), list.size());
+  }
+  return static_cast<std::size_t>(*index);
+}
+
+void apply(const Setting& setting, toml::table& document, ScenarioSource& source) {
+  std::vector<std::string> parts;
+  std::istringstream key(setting.key);
+  for (std::string part; std::getline(key, part, '.');) parts.push_back(part);
+
+  toml::node* node = &document;
+  std::string reached;
+  for (std::size_t i = 0; i + 1 < parts.size(); ++i) {
+    reached = child_key(reached, parts[i]);
+    source.places.try_emplace(reached, setting.place);
+    if (toml::array* list = node->as_array()) {
+      const std::size_t index = index_in(*list, parts[i], setting);
+      if (index == list->size()) list->push_back(toml::table{});
+      node = list->get(index);
+    } else if (reached == "rock" || reached == "release") {
+      node = &document.emplace<toml::array>(parts[i]).first->second;
+    } else {
+      node = &node->as_table()->emplace<toml::table>(parts[i]).first->second;
+    }
+    if (node->is_value())
+      refuse("{}: {} is one value and has no parts. Set it as a whole.", setting.place, reached);
+  }
+
+  std::erase_if(source.places, [&](const auto& entry) { return entry.first.starts_with(setting.key + "."); });
+  source.places[setting.key] = setting.place;
+  const toml::table parsed = parse_value(setting);
+  const bool removes = setting.value.empty() && !setting.is_text;
+  if (toml::array* list = node->as_array()) {
+    const std::size_t index = index_in(*list, parts.back(), setting);
+    const auto at = [&] { return list->cbegin() + static_cast<std::ptrdiff_t>(index); };
+    if (index < list->size()) list->erase(at());
+    if (!removes) list->insert(at(), *parsed.get("value"));
+  } else if (!removes) {
+    node->as_table()->insert_or_assign(parts.back(), *parsed.get("value"));
+  } else if (node->as_table()->erase(parts.back()) == 0) {
+    refuse("{}: the scenario has no such key to remove. Give a value after the = sign.", setting.place);
+  }
+}
+
+/// Collects the names of a table's keys.
+struct KeyLister {
+  std::vector<std::string>* keys;
+  std::string parent;
+
+  template <class Value>
+  void operator()(std::string_view name, Value& /*value*/, Limits /*limits*/ = {}) {
+    if (std::ranges::count(*keys, child_key(parent, name)) == 0) keys->push_back(child_key(parent, name));
+  }
+  static void unsupported(std::string_view /*name*/, Unsupported /*how*/ = {}) {}
+};
+
+}  // namespace
+
+std::vector<std::string> scenario_keys() {
+  std::vector<std::string> keys = {"format"};
+  const auto list = [&](const char* parent, auto spec) {
+    KeyLister lister{&keys, parent};
+    for_each_key(spec, lister);
+  };
+  list("", Scenario{});
+  list("simulation", SimulationSpec{});
+  list("terrain", TerrainSpec{});
+  list("ground.NAME", GroundSpec{});
+  list("rock", RockSpec{});
+  for (const auto distribution :
+       {VolumeDistribution::fixed, VolumeDistribution::lognormal, VolumeDistribution::power}) {
+    list("rock.volume", VolumeSpec{distribution});
+  }
+  list("release", ReleaseSpec{});
+  list("output", OutputSpec{});
+  return keys;
+}
+
+Setting parse_setting(std::string_view assignment) {
+  const std::size_t equals = assignment.find('=');
+  const std::string place = "--set " + excerpt(assignment);
+  const std::string_view key = trimmed(assignment.substr(0, equals));
+  if (equals == std::string_view::npos || key.empty() || key.ends_with('.')) {
+    refuse("{}: write KEY=VALUE, such as release.0.count=50.", place);
+  }
+  return {std::string(key), std::string(trimmed(assignment.substr(equals + 1))), place};
+}
+
+Scenario read_with_settings(const std::filesystem::path& file, const std::vector<Setting>& settings) {
+  Scenario scenario;
+  scenario.source.file = file;
+  toml::table document = file.empty() ? toml::table{} : parse_file(file);
+  for (const Setting& setting : settings) apply(setting, document, scenario.source);
+  Reader reader(scenario.source);
+  reader.check_format(document);
+  reader.read_table(document, "", scenario);
+  completed(scenario);
+  return scenario;
+}
+
+Scenario read_scenario(const std::filesystem::path& file, const std::vector<std::string>& overrides) {
+  require_file(file);
+  std::vector<Setting> settings(overrides.size());
+  std::ranges::transform(overrides, settings.begin(), parse_setting);
+  return read_with_settings(file, settings);
+}
+
+}  // namespace talus

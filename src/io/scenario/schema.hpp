@@ -1,0 +1,216 @@
+#pragma once
+
+#include <cstdint>
+#include <limits>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <type_traits>
+#include <vector>
+
+#include "core/error.hpp"
+#include "core/math.hpp"
+#include "ensemble/ensemble.hpp"
+#include "talus/scenario.hpp"
+
+/// Every key of a scenario, once. `for_each_key(spec, visit)` calls `visit(name, member, limits)` for each
+/// key of a table; reading, checking and writing are three such visitors.
+namespace talus {
+
+inline constexpr std::int64_t scenario_format = 1;
+
+/// What a number, or each number of a list, may be. It is finite in any case.
+struct Limits {
+  double low = -infinity;
+  double high = infinity;
+  bool excludes_low = false;
+};
+
+constexpr Limits above_zero(double high) {
+  return {0, high, true};
+}
+
+/// TOML's integers are signed.
+inline constexpr Limits any_seed{0, static_cast<double>(std::numeric_limits<std::int64_t>::max())};
+
+/// A value for which a word may stand.
+template <class Value>
+struct OrWord {
+  Value* value;
+  std::string_view word;
+  Value meaning;
+};
+
+/// A key that belongs to a later version.
+struct Unsupported {
+  bool accepts_zero = false;
+};
+
+/// The words for an enumeration, in its order, and those that belong to a later version.
+struct Words {
+  std::vector<std::string_view> known;
+  std::vector<std::string_view> unsupported;
+};
+
+template <class Enum>
+Words words_for() {
+  if constexpr (std::is_same_v<Enum, Mode>) {
+    return {{"ensemble"}, {"world", "box"}};
+  } else if constexpr (std::is_same_v<Enum, Integrator>) {
+    return {{"exact"}, {"euler", "midpoint", "rk4"}};
+  } else if constexpr (std::is_same_v<Enum, Landform>) {
+    return {{"plane", "mountain"}};
+  } else if constexpr (std::is_same_v<Enum, GroundLaw>) {
+    return {{"coulomb", "slip"}, {"scar"}};
+  } else if constexpr (std::is_same_v<Enum, VolumeDistribution>) {
+    return {{"fixed", "uniform", "lognormal", "power"}};
+  } else if constexpr (std::is_same_v<Enum, RockShape>) {
+    return {{"boulder", "sphere", "box", "ellipsoid", "eota"}};
+  } else {
+    static_assert(std::is_same_v<Enum, Collision>);
+    return {{"hull", "sphere"}, {"mesh"}};
+  }
+}
+
+template <class Enum>
+std::string_view word_for(Enum value) {
+  return words_for<Enum>().known.at(static_cast<std::size_t>(value));
+}
+
+template <class Visit>
+void for_each_key(SimulationSpec& spec, Visit& visit) {
+  visit("mode", spec.mode);
+  visit("duration", spec.duration, above_zero(1e7));
+  visit("gravity", spec.gravity, {0, 1000});
+  visit("integrator", spec.integrator);
+  visit("step", spec.step, {1e-7, 1});
+}
+
+template <class Visit>
+void for_each_key(TerrainSpec& spec, Visit& visit) {
+  visit("dem", spec.dem);
+  visit("generate", spec.generate);
+  visit("size", spec.size, above_zero(1e7));
+  visit("cell", spec.cell, {1e-4, 1e6});
+  visit("slope", spec.slope, {0, 89.9});
+  visit("aspect", spec.aspect, {-360, 360});
+  visit("seed", spec.seed, any_seed);
+  visit("ground", spec.ground);
+  visit("zones", spec.zones);
+  visit("zones_layer", spec.zones_layer);
+  visit("zones_attribute", spec.zones_attribute);
+  visit("zones_ground", spec.zones_ground);
+  visit("codes", spec.codes);
+  visit.unsupported("change");
+}
+
+template <class Visit>
+void for_each_key(GroundSpec& spec, Visit& visit) {
+  visit("base", spec.base);
+  visit("law", spec.law);
+  visit("restitution", spec.restitution, {0, 1});
+  visit("friction", spec.friction, {0, 1000});
+  visit("mu_min", spec.mu_min, {0, 1000});
+  visit("mu_max", spec.mu_max, {0, 1000});
+  visit("beta", spec.beta, {0, 1e6});
+  visit("kappa", spec.kappa, {0, 1e6});
+  visit("drag", spec.drag, {0, 1000});
+  visit("rolling_resistance", spec.rolling_resistance, {0, 1000});
+  visit.unsupported("strength");
+  visit.unsupported("scar_drag");
+}
+
+inline constexpr Limits any_volume{1e-12, 1e15};
+
+/// Only the keys of the spec's own distribution, which is visited first.
+template <class Visit>
+void for_each_key(VolumeSpec& spec, Visit& visit) {
+  visit("distribution", spec.distribution);
+  if (spec.distribution == VolumeDistribution::fixed) {
+    visit("value", spec.value, any_volume);
+    return;
+  }
+  const bool lognormal = spec.distribution == VolumeDistribution::lognormal;
+  if (lognormal) {
+    visit("median", spec.median, any_volume);
+    visit("sigma", spec.sigma, {0, 5});
+  }
+  if (spec.distribution == VolumeDistribution::power) visit("exponent", spec.exponent, above_zero(100));
+  visit("min", spec.min, {lognormal ? 0 : any_volume.low, any_volume.high});
+  OrWord<double> max{&spec.max, "none", infinity};
+  visit("max", max, any_volume);
+}
+
+template <class Visit>
+void for_each_key(RockSpec& spec, Visit& visit) {
+  visit("name", spec.name);
+  visit("mesh", spec.mesh);
+  visit("units", spec.units);
+  visit("up", spec.up);
+  visit("shape", spec.shape);
+  visit("radius", spec.radius, {1e-4, 1e5});
+  visit("size", spec.size, {1e-4, 1e5});
+  if (spec.shape.value_or(RockShape::boulder) == RockShape::boulder && spec.mesh.empty()) {
+    visit("seed", spec.seed, any_seed);
+  }
+  visit("volume", spec.volume);
+  visit("density", spec.density, above_zero(1e6));
+  visit("collision", spec.collision);
+  visit("hull_tolerance", spec.hull_tolerance, {0, 0.25});
+  visit("restitution", spec.restitution, {0, 1});
+  visit("friction", spec.friction, {0, 1000});
+}
+
+template <class Visit>
+void for_each_key(ReleaseSpec& spec, Visit& visit) {
+  visit("point", spec.point, {-1e9, 1e9});
+  visit("file", spec.file);
+  visit("layer", spec.layer);
+  visit("slope_above", spec.slope_above, {0, 90});
+  visit("height", spec.height, {0, 1e6});
+  visit("rock", spec.rock);
+  visit("count", spec.count, {1, max_rocks});
+  visit("velocity", spec.velocity, {-1e4, 1e4});
+  visit("spin", spec.spin, {-1e4, 1e4});
+  OrWord<decltype(spec.orientation)> orientation{&spec.orientation, "random", std::nullopt};
+  visit("orientation", orientation, {-1e6, 1e6});
+  visit.unsupported("time", {.accepts_zero = true});
+  visit.unsupported("block");
+  visit.unsupported("spacing");
+}
+
+template <class Visit>
+void for_each_key(OutputSpec& spec, Visit& visit) {
+  OrWord<std::uint64_t> trajectories{&spec.trajectories, "all", OutputSpec::all};
+  visit("trajectories", trajectories, {0, max_rocks});
+  visit("interval", spec.interval, above_zero(1e7));
+}
+
+template <class Visit>
+void for_each_key(Scenario& scenario, Visit& visit) {
+  visit("title", scenario.title);
+  visit("seed", scenario.seed, any_seed);
+  visit("simulation", scenario.simulation);
+  visit("terrain", scenario.terrain);
+  visit("ground", scenario.grounds);
+  visit("rock", scenario.rocks);
+  visit("release", scenario.releases);
+  visit("output", scenario.output);
+  for (const char* name : {"obstacle", "impulse", "erosion", "box", "barrier", "line", "forest"}) {
+    visit.unsupported(name);
+  }
+}
+
+/// The struct of a TOML table.
+template <class Spec>
+concept Table = std::is_same_v<Spec, SimulationSpec> || std::is_same_v<Spec, TerrainSpec> ||
+                std::is_same_v<Spec, GroundSpec> || std::is_same_v<Spec, RockSpec> ||
+                std::is_same_v<Spec, ReleaseSpec> || std::is_same_v<Spec, OutputSpec>;
+
+/// The key of a member or an element, such as "release.0".
+template <class Name>
+std::string child_key(std::string_view parent, const Name& name) {
+  return fmt::format("{}{}{}", parent, parent.empty() ? "" : ".", name);
+}
+
+}  // namespace talus

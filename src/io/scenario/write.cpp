@@ -1,0 +1,129 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cctype>
+#include <cmath>
+
+#include "io/scenario/complete.hpp"
+#include "io/scenario/schema.hpp"
+#include "talus/scenario.hpp"
+
+// toml++ can write too, but it sorts the keys and prints 0.1 as 0.10000000000000001.
+namespace talus {
+namespace {
+
+std::string in_quotes(std::string_view text) {
+  std::string result = "\"";
+  for (const char letter : text) {
+    if (letter == '"' || letter == '\\') result += '\\';
+    const auto code = static_cast<unsigned char>(letter);
+    result += code < ' ' || code == 0x7f ? fmt::format("\\u{:04X}", code) : std::string(1, letter);
+  }
+  return result + '"';
+}
+
+std::string as_key(const std::string& name) {
+  const auto bare = [](unsigned char letter) {
+    return letter < 0x80 && (std::isalnum(letter) != 0 || letter == '_');
+  };
+  return !name.empty() && std::ranges::all_of(name, bare) ? name : in_quotes(name);
+}
+
+/// Writes one table as lines of key = value, leaving out what is not given.
+class Writer {
+ public:
+  explicit Writer(std::filesystem::path folder) : folder_(std::move(folder)) {}
+
+  template <class Spec>
+  std::vector<std::string> lines_of(Spec& spec) const {
+    Writer writer(folder_);
+    for_each_key(spec, writer);
+    return writer.lines_;
+  }
+
+  template <class Value>
+  void operator()(std::string_view name, Value& value, Limits /*limits*/ = {}) {
+    const std::string text = spell(value);
+    if (!text.empty()) lines_.push_back(fmt::format("{} = {}", name, text));
+  }
+
+  template <Table Spec>
+  void operator()(std::string_view name, Spec& spec, Limits /*limits*/ = {}) {
+    lines_.push_back(fmt::format("\n[{}]\n{}", name, fmt::join(lines_of(spec), "\n")));
+  }
+
+  template <Table Spec>
+  void operator()(std::string_view name, std::vector<Spec>& specs, Limits /*limits*/ = {}) {
+    for (Spec& spec : specs) (*this)(fmt::format("[{}]", name), spec);
+  }
+
+  void operator()(std::string_view name, std::map<std::string, GroundSpec>& grounds) {
+    for (auto& [ground, spec] : grounds) (*this)(child_key(name, as_key(ground)), spec);
+  }
+
+  static void unsupported(std::string_view /*name*/, Unsupported /*how*/ = {}) {}
+
+ private:
+  /// The shortest digits that read back exactly. TOML's integers have no -0.
+  static std::string spell(double value) {
+    return value == 0 && std::signbit(value) ? "-0.0" : fmt::format("{}", value);
+  }
+  static std::string spell(std::uint64_t value) { return fmt::format("{}", value); }
+  static std::string spell(const std::string& text) { return text.empty() ? "" : in_quotes(text); }
+
+  std::string spell(const std::filesystem::path& path) const {
+    if (path.empty() || path.is_absolute()) return spell(path.string());
+    // Links among the folders are followed, since ".." leads from where a link ends. The file keeps its name.
+    const std::filesystem::path whole = std::filesystem::absolute(path);
+    const std::filesystem::path home =
+        std::filesystem::relative(whole.parent_path(), std::filesystem::absolute(folder_));
+    return spell((home / whole.filename()).lexically_normal().string());
+  }
+
+  template <class Enum>
+    requires std::is_enum_v<Enum>
+  static std::string spell(Enum value) {
+    return in_quotes(word_for(value));
+  }
+
+  static std::string spell(std::span<const double> values) {
+    std::vector<std::string> numbers;
+    for (const double value : values) numbers.push_back(spell(value));
+    return values.empty() ? "" : fmt::format("[{}]", fmt::join(numbers, ", "));
+  }
+
+  static std::string spell(const std::map<std::int64_t, std::string>& codes) {
+    std::vector<std::string> entries;
+    entries.reserve(codes.size());
+    for (const auto& [code, name] : codes) entries.push_back(fmt::format("{} = {}", code, in_quotes(name)));
+    return codes.empty() ? "" : fmt::format("{{ {} }}", fmt::join(entries, ", "));
+  }
+
+  std::string spell(VolumeSpec volume) const {
+    if (volume.distribution == VolumeDistribution::fixed) return spell(volume.value);
+    if (volume.distribution == VolumeDistribution::uniform) return spell(std::array{volume.min, volume.max});
+    return fmt::format("{{ {} }}", fmt::join(lines_of(volume), ", "));
+  }
+
+  template <class Value>
+  std::string spell(const std::optional<Value>& value) const {
+    return value ? spell(*value) : "";
+  }
+
+  template <class Value>
+  std::string spell(const OrWord<Value>& either) const {
+    return *either.value == either.meaning ? in_quotes(either.word) : spell(*either.value);
+  }
+
+  std::filesystem::path folder_;
+  std::vector<std::string> lines_;
+};
+
+}  // namespace
+
+std::string format_scenario(const Scenario& scenario, const std::filesystem::path& folder) {
+  Scenario whole = completed(scenario);
+  return fmt::format("format = {}\n{}\n", scenario_format, fmt::join(Writer(folder).lines_of(whole), "\n"));
+}
+
+}  // namespace talus

@@ -1,0 +1,110 @@
+#include "talus/study.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "core/math.hpp"
+#include "io/gis/dem.hpp"
+#include "io/loaded_study.hpp"
+#include "io/results/result_writer.hpp"
+#include "io/scenario/complete.hpp"
+
+namespace talus {
+namespace {
+
+void announce(const Warnings& warnings, const WarningHandler& on_warning) {
+  if (on_warning) std::ranges::for_each(warnings, on_warning);
+}
+
+std::string describe_terrain(const LoadedStudy& study) {
+  const Terrain& terrain = study.scene.terrain;
+  const Grid& grid = terrain.grid();
+  double low = infinity;
+  double high = -infinity;
+  std::size_t holes = 0;
+  std::vector<double> cells_in_zone(study.scene.grounds.size());
+  for (int row = 0; row < grid.rows; ++row) {
+    for (int column = 0; column < grid.columns; ++column) {
+      const double height = terrain.height({column, row});
+      if (std::isnan(height)) {
+        ++holes;
+        continue;
+      }
+      low = std::min(low, height);
+      high = std::max(high, height);
+      ++cells_in_zone[terrain.zone_at(grid.centre({column, row}))];
+    }
+  }
+  const std::string& crs = study.georeference.crs_name;
+  std::string text = fmt::format(
+      "Terrain   {} x {} cells of {:.6g} x {:.6g} m, {} of them without data\n"
+      "CRS       {}\nExtent    {}\nHeights   {:.2f} to {:.2f} m\n",
+      grid.columns, grid.rows, grid.cell_size.x(), grid.cell_size.y(), holes,
+      crs.empty() ? "none; metres" : crs, describe(extent_of(grid)), low, high);
+  for (std::size_t zone = 0; zone < cells_in_zone.size(); ++zone) {
+    text += fmt::format("Ground    {} on {:.3g}% of the cells\n", study.scene.grounds[zone].name,
+                        100 * cells_in_zone[zone] / static_cast<double>(grid.size() - holes));
+  }
+  return text;
+}
+
+std::string describe_rock(const RockSpec& spec, const RockType& rock) {
+  const auto amount = [&](double volume) {
+    return fmt::format("{:.6g} m3 ({:.7g} kg)", volume, volume * rock.density);
+  };
+  const VolumeSpec volume = spec.volume.value_or(VolumeSpec{.value = rock.solid.volume});
+  std::string size = amount(volume.value);
+  if (volume.distribution == VolumeDistribution::lognormal) {
+    size = "log-normal about " + amount(volume.median);
+  } else if (volume.distribution != VolumeDistribution::fixed) {
+    size = fmt::format("{} to {}", amount(volume.min), amount(volume.max));
+  }
+  return fmt::format("Rock      {}: {}, colliding as {}\n", rock.name, size,
+                     rock.solid.is_sphere()
+                         ? "a sphere"
+                         : fmt::format("a hull of {} corners", rock.solid.hull.vertices.size()));
+}
+
+}  // namespace
+
+std::string check(const Scenario& scenario, const WarningHandler& on_warning) {
+  const Scenario whole = completed(scenario);
+  const LoadedStudy study = load_study(whole);
+  announce(study.warnings, on_warning);
+  std::string text = describe_terrain(study);
+  for (std::size_t i = 0; i < whole.rocks.size(); ++i)
+    text += describe_rock(whole.rocks[i], study.scene.rocks[i]);
+  for (std::size_t i = 0; i < whole.releases.size(); ++i) {
+    text += fmt::format("Release   {} rocks {}\n", whole.releases[i].count, study.release_sites[i]);
+  }
+  return text + fmt::format("In all    {} rocks, each for at most {} s\n", study.scene.rock_count(),
+                            study.scene.duration);
+}
+
+Summary run(const Scenario& scenario, const RunOptions& options) {
+  if (options.threads < 0) refuse("threads must not be negative. 0 uses every core.");
+  check_output_folder(options.output, options.force);
+  const LoadedStudy study = load_study(scenario);
+  announce(study.warnings, options.on_warning);
+
+  Progress progress{.total = study.scene.rock_count()};
+  const auto advance = [&](std::size_t rocks) {
+    progress.done += rocks;
+    if (options.on_progress) options.on_progress(progress);
+  };
+  advance(0);
+  ResultWriter writer(study, format_scenario(scenario, options.output), options.output, options.force);
+  const EnsembleResult result =
+      run_ensemble(study.scene, options.threads, [&](std::span<const Outcome> outcomes) {
+        writer.add(outcomes);
+        advance(outcomes.size());
+      });
+  Summary summary = writer.finish(result);
+  announce(summary.warnings, options.on_warning);
+  summary.warnings.insert(summary.warnings.begin(), study.warnings.begin(), study.warnings.end());
+  return summary;
+}
+
+}  // namespace talus
