@@ -39,8 +39,7 @@ std::array<std::array<Cell, 3>, 2> Terrain::triangles(Cell square) const {
 double Terrain::height_at(const Vec2& point) const {
   if (!grid_.spans(point)) return no_value;
   const Vec2 at = grid_.to_cells(point);
-  const Cell square{std::min(static_cast<int>(at.x()), grid_.columns - 2),
-                    std::min(static_cast<int>(at.y()), grid_.rows - 2)};
+  const Cell square = grid_.square_at(point);
   const double u = at.x() - square.column;
   const double v = at.y() - square.row;
   const double sw = height(square);
@@ -55,6 +54,31 @@ double Terrain::height_at(const Vec2& point) const {
     default:
       return no_value;
   }
+}
+
+double Terrain::rim_height_at(const Vec2& point) const {
+  if (const double surface = height_at(point); !std::isnan(surface)) return surface;
+  const Vec2 at = grid_.to_cells(point);
+  const Cell start = grid_.square_at(point);
+  double sum = 0;
+  double weights = 0;
+  for (const Cell step : {Cell{1, 0}, Cell{-1, 0}, Cell{0, 1}, Cell{0, -1}}) {
+    Cell square = start;
+    while (grid_.contains(square) && split(square) == Split::no_surface) {
+      square = {square.column + step.column, square.row + step.row};
+    }
+    if (!grid_.contains(square)) continue;
+    // The side of that square which faces the hole.
+    const bool along_row = step.row == 0;
+    const Cell first{square.column + (step.column < 0 ? 1 : 0), square.row + (step.row < 0 ? 1 : 0)};
+    const Cell second = along_row ? Cell{first.column, first.row + 1} : Cell{first.column + 1, first.row};
+    const double share = along_row ? at.y() - first.row : at.x() - first.column;
+    const double distance = std::abs(along_row ? at.x() - first.column : at.y() - first.row);
+    const double weight = 1 / std::max(distance, 1e-12);
+    sum += weight * (height(first) + share * (height(second) - height(first)));
+    weights += weight;
+  }
+  return weights > 0 ? sum / weights : infinity;
 }
 
 }  // namespace talus

@@ -32,7 +32,7 @@ class Terrain {
     return zones_.empty() ? 0 : zones_[grid_.index(grid_.cell_at(point))];
   }
 
-  /// A square is named by the cell at its south-west corner. One outside the grid has no surface.
+  /// A square outside the grid has no surface.
   Split split(Cell square) const {
     return grid_.contains(square) ? splits_[grid_.index(square)] : Split::no_surface;
   }
@@ -41,6 +41,9 @@ class Terrain {
 
   /// The height of the surface; NaN over a hole or off the map.
   double height_at(const Vec2& point) const;
+  /// The height of the surface or, over a hole, of its rim: a blend of the nearest heights to the north, east,
+  /// south and west that continues a plane exactly. Infinite where there are none.
+  double rim_height_at(const Vec2& point) const;
 
  private:
   Grid grid_;

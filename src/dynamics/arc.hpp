@@ -1,0 +1,73 @@
+#pragma once
+
+#include <optional>
+
+#include "core/vector.hpp"
+#include "dynamics/body.hpp"
+#include "dynamics/free_top.hpp"
+#include "dynamics/gap.hpp"
+
+namespace talus {
+
+/// The path of a point under constant acceleration.
+struct Parabola {
+  Vec3 position;
+  Vec3 velocity;
+  Vec3 acceleration;
+
+  Vec3 position_at(double time) const { return position + time * (velocity + (time / 2) * acceleration); }
+  Vec3 velocity_at(double time) const { return velocity + time * acceleration; }
+  Parabola from(double time) const { return {position_at(time), velocity_at(time), acceleration}; }
+  /// The height above the plane `normal` . x = `offset`.
+  Gap above(const Vec3& normal, double offset, double jerk = 0) const {
+    return {normal.dot(position) - offset, normal.dot(velocity), normal.dot(acceleration), jerk};
+  }
+};
+
+/// How a body is about to move: its derivatives now, and bounds on how it can stray from them.
+struct Motion {
+  const Body& body;
+  const State& state;
+  Vec3 acceleration;
+  Vec3 angular_acceleration;
+  TurningBounds turning;
+
+  Parabola centre() const { return {state.position, state.velocity, acceleration}; }
+  /// The derivatives of a vector that is fixed in the body.
+  Parabola turning_of(const Vec3& arm) const {
+    const Vec3 rate = state.spin.cross(arm);
+    return {arm, rate, angular_acceleration.cross(arm) + state.spin.cross(rate)};
+  }
+};
+
+/// A stretch of smooth motion, from which the state at any instant follows. Looking at it changes nothing.
+class Arc {
+ public:
+  /// Free flight.
+  Arc(const Body& body, const State& start, double gravity);
+  /// One step of lasting contact, of at most `length` seconds, under constant force and torque.
+  Arc(const Body& body, const State& start, double gravity, const Vec3& acceleration, const Vec3& torque,
+      double length);
+
+  const State& start() const { return start_; }
+  Parabola centre() const { return {start_.position, start_.velocity, acceleration_}; }
+  const TurningBounds& turning() const { return turning_; }
+  State at(double time) const;
+  /// `state` lies on this arc.
+  Motion motion(const State& state) const;
+
+ private:
+  Vec3 angular_acceleration(const State& state) const;
+  void shed_gained_energy(State& state) const;
+
+  const Body* body_;
+  State start_;
+  double gravity_;
+  Vec3 acceleration_;
+  Vec3 torque_ = Vec3::Zero();
+  Vec3 start_angular_acceleration_;
+  TurningBounds turning_;
+  std::optional<FreeTop> top_;  ///< in flight only
+};
+
+}  // namespace talus

@@ -1,0 +1,30 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+
+#include "dynamics/arc.hpp"
+#include "dynamics/contact.hpp"
+#include "dynamics/gap.hpp"
+#include "terrain/patch.hpp"
+
+/// One corner of a body, or a ball, against one face of the ground.
+namespace talus {
+
+/// The space straight above and below a face, as seen along its normal.
+struct FacePrism {
+  FacePrism() = default;
+  FacePrism(const Patch& patch, const Patch::Face& face);
+
+  Plane plane;
+  std::array<Plane, 3> sides;
+};
+
+/// Nothing beyond `horizon` is proved, and nothing beyond `enough` is needed.
+Verdict sweep_corner(const Motion& motion, std::uint32_t corner, const FacePrism& face, double horizon,
+                     double enough);
+
+void touch_corner(const Body& body, const State& state, std::uint32_t corner, const FacePrism& face,
+                  Contacts& contacts);
+
+}  // namespace talus

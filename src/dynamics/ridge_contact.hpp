@@ -1,0 +1,40 @@
+#pragma once
+
+#include "dynamics/arc.hpp"
+#include "dynamics/contact.hpp"
+#include "dynamics/gap.hpp"
+#include "dynamics/kernels.hpp"
+#include "terrain/patch.hpp"
+
+/// A whole body against one ridge of the ground and the corners at its ends.
+namespace talus {
+
+struct Segment {
+  Vec3 start;
+  Vec3 direction;
+  double length = 0;
+
+  Vec3 at(double distance) const { return start + distance * direction; }
+  double nearest(const Vec3& point) const { return std::clamp(direction.dot(point - start), 0.0, length); }
+};
+
+Segment segment_of(const Patch& patch, const Patch::Ridge& ridge);
+
+/// The direction in which a hull and a segment lie furthest apart, in the body's axes.
+struct Separation {
+  SeparatingAxis axis;
+  Vec3 normal;  ///< towards the body
+  double gap = 0;
+};
+
+/// Looks only at the part of the segment within `reach` of the centre of mass, which must not be empty.
+Separation separate(const Body& body, const State& state, const Segment& segment, double reach);
+
+/// Nothing beyond `horizon` is proved, and nothing beyond `enough` is needed. Until `horizon`, the centre of
+/// mass moves no further than `travel`.
+Verdict sweep_ridge(const Motion& motion, const Segment& segment, double horizon, double enough, double travel);
+
+void touch_ridge(const Body& body, const State& state, const Patch& patch, const Patch::Ridge& ridge,
+                 Contacts& contacts);
+
+}  // namespace talus

@@ -1,0 +1,163 @@
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <optional>
+
+#include "dynamics/ridge_contact.hpp"
+
+namespace talus {
+namespace {
+
+// rad. A ball's normal is exact, so it needs no more room than round-off.
+constexpr double ball_normal_cone = 1e-9;
+
+/// A point of the body's underside, straight above the segment.
+struct Underside {
+  double along = 0;  ///< m from the segment's start, square to the normal
+  double gap = 0;
+  Vec3 point;  ///< in the body's axes
+  Vec3 edge;   ///< the body's edge that crosses the segment here
+  int end = -1;  ///< or which end of the segment lies under a face here
+};
+
+/// Cuts a hull with the plane that holds a segment and their normal, and keeps the points of that cut which
+/// carry the body: the first, the deepest and the last within a skin of the segment.
+class Section {
+ public:
+  Section(const Body& body, const State& state, const Segment& segment, const Separation& separation)
+      : shape_(*body.shape),
+        scale_(body.scale),
+        start_(state.rotation.transpose() * (segment.start - state.position)),
+        up_(separation.normal) {
+    const Vec3 direction = state.rotation.transpose() * segment.direction;
+    const Vec3 level = direction - direction.dot(up_) * up_;
+    const double cosine = std::max(level.norm(), 1e-6);
+    forward_ = cosine > 1e-6 ? Vec3(level / cosine) : up_.unitOrthogonal();
+    sideways_ = up_.cross(forward_);
+    extent_ = cosine * segment.length;
+    slope_ = direction.dot(up_) / cosine;
+
+    const std::uint32_t lowest = separation.axis.is_edge ? shape_.edges[separation.axis.index].corner
+                                                         : shape_.faces[separation.axis.index].corners[0];
+    cut_faces_around(lowest, tolerance::skin - separation.gap);
+  }
+
+  const std::array<std::optional<Underside>, 3>& points() const { return points_; }
+
+ private:
+  /// Every face that comes within a skin has a corner within `rise` of the lowest, and those corners adjoin.
+  void cut_faces_around(std::uint32_t lowest, double rise) {
+    const double top = up_.dot(shape_.corners[lowest]) + rise / scale_;
+    thread_local std::vector<std::uint32_t> low;
+    low.assign(1, lowest);
+    for (std::size_t i = 0; i < low.size(); ++i) {
+      for (const std::uint32_t index : shape_.faces_at_corner[low[i]]) {
+        const Shape::Face& face = shape_.faces[index];
+        if (face.normal.dot(up_) < 0) cut(face);
+        for (const std::uint32_t corner : face.corners) {
+          if (up_.dot(shape_.corners[corner]) < top && std::ranges::find(low, corner) == low.end()) {
+            low.push_back(corner);
+          }
+        }
+      }
+    }
+  }
+
+  void cut(const Shape::Face& face) {
+    std::array<double, 3> side{};
+    for (std::size_t k = 0; k < 3; ++k) side[k] = sideways_.dot(scale_ * shape_.corners[face.corners[k]] - start_);
+    if ((side[0] > 0) == (side[1] > 0) && (side[1] > 0) == (side[2] > 0)) return;
+
+    std::array<Underside, 2> chord;
+    std::size_t found = 0;
+    for (std::size_t k = 0; k < 3; ++k) {
+      const std::size_t next = (k + 1) % 3;
+      if ((side[k] > 0) == (side[next] > 0)) continue;
+      const Vec3& from = shape_.corners[face.corners[k]];
+      const Vec3 edge = shape_.corners[face.corners[next]] - from;
+      const Vec3 point = scale_ * (from + side[k] / (side[k] - side[next]) * edge);
+      const double along = forward_.dot(point - start_);
+      chord[found++] = {along, up_.dot(point - start_) - slope_ * along, point, edge};
+    }
+    if (chord[0].along > chord[1].along) std::swap(chord[0], chord[1]);
+    if (chord[1].along < 0 || chord[0].along > extent_) return;
+
+    const auto over_end = [&](int end) {
+      const double along = end * extent_;
+      const double share = (along - chord[0].along) / (chord[1].along - chord[0].along);
+      return Underside{along, chord[0].gap + share * (chord[1].gap - chord[0].gap),
+                       chord[0].point + share * (chord[1].point - chord[0].point), Vec3::Zero(), end};
+    };
+    offer(chord[0].along < 0 ? over_end(0) : chord[0]);
+    offer(chord[1].along > extent_ ? over_end(1) : chord[1]);
+  }
+
+  void offer(const Underside& point) {
+    if (point.gap > tolerance::skin) return;
+    auto& [deepest, first, last] = points_;
+    if (!deepest || point.gap < deepest->gap) deepest = point;
+    if (!first || point.along < first->along) first = point;
+    if (!last || point.along > last->along) last = point;
+  }
+
+  const Shape& shape_;
+  double scale_;
+  Vec3 start_;
+  Vec3 up_;
+  Vec3 forward_;
+  Vec3 sideways_;
+  double extent_;
+  double slope_;
+  std::array<std::optional<Underside>, 3> points_;
+};
+
+void touch_with_ball(const Body& body, const State& state, const Patch& patch, const Patch::Ridge& ridge,
+                     const Segment& segment, Contacts& contacts) {
+  const double along = segment.nearest(state.position);
+  const Vec3 offset = state.position - segment.at(along);
+  const Vec3 normal = offset.normalized();
+  const bool at_end = along == 0 || along == segment.length;
+  if (at_end ? !patch.supports(ridge.ends[along == 0 ? 0 : 1], normal, ball_normal_cone)
+             : !patch.supports(ridge, normal, ball_normal_cone)) {
+    return;
+  }
+  add_once(contacts, {.touch = at_end ? Touch::ball_on_corner : Touch::ball_on_edge,
+                      .arm = -body.radius * normal,
+                      .normal = normal,
+                      .gap = offset.norm() - body.radius,
+                      .ground_edge = at_end ? Vec3::Zero() : segment.direction});
+}
+
+}  // namespace
+
+void touch_ridge(const Body& body, const State& state, const Patch& patch, const Patch::Ridge& ridge,
+                 Contacts& contacts) {
+  const Segment segment = segment_of(patch, ridge);
+  const double reach = body.radius + tolerance::skin;
+  if ((segment.at(segment.nearest(state.position)) - state.position).squaredNorm() > square(reach)) return;
+  if (body.shape->is_sphere()) {
+    touch_with_ball(body, state, patch, ridge, segment, contacts);
+    return;
+  }
+
+  const Separation separation = separate(body, state, segment, reach + tolerance::skin);
+  if (separation.gap > tolerance::skin) return;
+  const Vec3 normal = state.rotation * separation.normal;
+  const Section section(body, state, segment, separation);
+  for (const std::optional<Underside>& point : section.points()) {
+    if (!point) continue;
+    // A normal that is not one of the ground's belongs to an edge or a corner that the body merely brushes past.
+    if (point->end < 0 ? !patch.supports(ridge, normal, tolerance::normal_cone)
+                       : !patch.supports(ridge.ends[point->end], normal, tolerance::normal_cone)) {
+      continue;
+    }
+    add_once(contacts, {.touch = point->end < 0 ? Touch::edge_on_edge : Touch::face_on_corner,
+                        .arm = state.rotation * point->point,
+                        .normal = normal,
+                        .gap = point->gap,
+                        .ground_edge = segment.direction,
+                        .body_edge = state.rotation * point->edge.normalized()});
+  }
+}
+
+}  // namespace talus

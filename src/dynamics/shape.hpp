@@ -1,0 +1,45 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <vector>
+
+#include "core/vector.hpp"
+#include "dynamics/kernels.hpp"
+#include "geometry/solid.hpp"
+
+namespace talus {
+
+/// A solid made ready for contact, in its principal axes. All rocks of one kind share it, whatever their size.
+/// A true sphere is a single corner at the centre, grown by `rounding`.
+struct Shape {
+  explicit Shape(const Solid& solid);
+
+  struct Face {
+    Vec3 normal;  ///< outwards
+    double offset;
+    Triangle corners;
+  };
+  struct Edge {
+    std::uint32_t corner;  ///< one of its ends
+    Vec3 direction;
+    Vec3 outwards;  ///< between the normals of its faces
+  };
+
+  Quat principal_axes;  ///< turns the principal axes into the solid's own
+  Vec3 moments;         ///< m5: ascending, for density 1
+  double volume;
+  double equal_radius;  ///< of the ball of equal volume
+  double rounding;
+  double radius;  ///< of the bounding sphere about the centre of mass
+
+  std::vector<Vec3> corners;
+  std::vector<Face> faces;
+  std::vector<Edge> edges;  ///< without those inside a flat face
+  std::vector<std::vector<std::uint32_t>> faces_at_corner;
+  HullLanes lanes;
+
+  bool is_sphere() const { return rounding > 0; }
+};
+
+}  // namespace talus

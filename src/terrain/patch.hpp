@@ -1,0 +1,85 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "core/vector.hpp"
+#include "terrain/terrain.hpp"
+
+namespace talus {
+
+/// The points x with normal . x = offset.
+struct Plane {
+  Vec3 normal;
+  double offset;
+
+  double distance(const Vec3& point) const { return normal.dot(point) - offset; }
+};
+
+/// A plane that no ground within `area` rises above. There is none over a hole.
+std::optional<Plane> lid_over(const Terrain& terrain, const Box2& area);
+
+/// The ground within a box, as contact sees it: triangles, and the edges at which they fold away downwards.
+/// Flat and hollow edges are left out, as a convex body cannot touch them without touching a triangle.
+class Patch {
+ public:
+  static constexpr std::uint32_t no_face = UINT32_MAX;
+
+  struct Face {
+    Plane plane;
+    std::array<std::uint32_t, 3> corners;  ///< anticlockwise; side k runs from corner k to the next
+    std::array<bool, 3> side_is_ridge;
+    Box2 footprint;
+  };
+
+  /// A convex edge, or the rim of the surface, which has no second face.
+  struct Ridge {
+    std::array<std::uint32_t, 2> ends;
+    std::array<std::uint32_t, 2> faces;
+  };
+
+  /// Replaces the content with all the ground within `area`.
+  void gather(const Terrain& terrain, const Box2& area);
+  void clear() { area_.setEmpty(); }
+
+  /// Holds at least the area that was asked for, and no ground within it is missing.
+  const Box2& area() const { return area_; }
+  bool has_holes() const { return has_holes_; }
+  std::span<const Face> faces() const { return faces_; }
+  std::span<const Ridge> ridges() const { return ridges_; }
+  const Vec3& corner(std::uint32_t index) const { return corners_[index]; }
+
+  /// The plane through one side of a face, square to the face and looking outwards.
+  Plane side(const Face& face, std::size_t k) const;
+
+  /// Whether the ground falls away from a plane with this normal, laid on a ridge or on a corner. Only such a
+  /// normal is one of the ground's own. `tolerance` is in radians.
+  bool supports(const Ridge& ridge, const Vec3& normal, double tolerance) const;
+  bool supports(std::uint32_t corner, const Vec3& normal, double tolerance) const;
+
+ private:
+  /// One side of one face.
+  struct Side {
+    std::uint32_t face = no_face;
+    std::uint32_t number = 0;
+  };
+  struct Square {
+    Side south, east, north, west;
+  };
+
+  Square add_square(Split split, std::uint32_t south_west, std::uint32_t row_length);
+  std::uint32_t add_face(std::uint32_t a, std::uint32_t b, std::uint32_t c, const Box2& footprint);
+  void join(Side one, Side other);
+
+  Box2 area_;
+  bool has_holes_ = false;
+  std::vector<Vec3> corners_;
+  std::vector<Face> faces_;
+  std::vector<Ridge> ridges_;
+  std::vector<Side> northern_sides_;
+};
+
+}  // namespace talus
