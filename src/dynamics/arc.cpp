@@ -33,29 +33,21 @@ State Arc::at(double time) const {
     return body_->state(path.position_at(time), path.velocity_at(time), top_->orientation_at(time),
                         start_.momentum);
   }
-  Quat orientation = turn_by(time * (start_.spin + (time / 2) * start_angular_acceleration_)) * start_.orientation;
+  Quat orientation =
+      turn_by(time * (start_.spin + (time / 2) * start_angular_acceleration_)) * start_.orientation;
   // One Newton step to unit length, which is enough against round-off.
   orientation.coeffs() *= (3 - orientation.squaredNorm()) / 2;
-  State state =
-      body_->state(path.position_at(time), path.velocity_at(time), orientation, start_.momentum + time * torque_);
-  shed_gained_energy(state);
+  State state = body_->state(path.position_at(time), path.velocity_at(time), orientation,
+                             start_.momentum + time * torque_);
+  // Contact does no positive work, so any gain is the step's truncation error or the price of undoing drift.
+  const double rise = time * (start_.velocity.z() + acceleration_.z() * time / 2);
+  body_->limit_kinetic_energy(state, body_->kinetic_energy(start_) - body_->mass * gravity_ * rise);
   return state;
 }
 
-/// Contact does no positive work, so any gain is the step's truncation error or the price of undoing drift.
-void Arc::shed_gained_energy(State& state) const {
-  const double kinetic = body_->kinetic_energy(state);
-  const double allowed =
-      body_->kinetic_energy(start_) - body_->mass * gravity_ * (state.position.z() - start_.position.z());
-  if (kinetic <= allowed || kinetic == 0) return;
-  const double share = std::sqrt(std::max(allowed, 0.0) / kinetic);
-  state.velocity *= share;
-  state.momentum *= share;
-  state.spin *= share;
-}
-
 Motion Arc::motion(const State& state) const {
-  return {*body_, state, acceleration_, top_ ? angular_acceleration(state) : start_angular_acceleration_, turning_};
+  return {*body_, state, acceleration_, top_ ? angular_acceleration(state) : start_angular_acceleration_,
+          turning_};
 }
 
 }  // namespace talus

@@ -49,6 +49,7 @@ class Arc {
   Arc(const Body& body, const State& start, double gravity, const Vec3& acceleration, const Vec3& torque,
       double length);
 
+  bool is_flight() const { return top_.has_value(); }
   const State& start() const { return start_; }
   Parabola centre() const { return {start_.position, start_.velocity, acceleration_}; }
   const TurningBounds& turning() const { return turning_; }
@@ -58,7 +59,6 @@ class Arc {
 
  private:
   Vec3 angular_acceleration(const State& state) const;
-  void shed_gained_energy(State& state) const;
 
   const Body* body_;
   State start_;

@@ -1,5 +1,8 @@
 #pragma once
 
+#include <algorithm>
+#include <cmath>
+
 #include "core/math.hpp"
 #include "core/vector.hpp"
 #include "dynamics/shape.hpp"
@@ -36,12 +39,16 @@ struct Body {
   Vec3 moments;  ///< kg m2, ascending
   Vec3 inverse_moments;
 
+  Mat3 inverse_inertia(const Mat3& rotation) const {
+    return rotation * inverse_moments.asDiagonal() * rotation.transpose();
+  }
   /// The inverse inertia tensor times an angular momentum or a torque.
   Vec3 spin_from(const Mat3& rotation, const Vec3& momentum) const {
     return rotation * inverse_moments.cwiseProduct(rotation.transpose() * momentum);
   }
 
-  State state(const Vec3& position, const Vec3& velocity, const Quat& orientation, const Vec3& momentum) const {
+  State state(const Vec3& position, const Vec3& velocity, const Quat& orientation,
+              const Vec3& momentum) const {
     const Mat3 rotation = orientation.toRotationMatrix();
     return {position, velocity, orientation, rotation, momentum, spin_from(rotation, momentum)};
   }
@@ -49,7 +56,8 @@ struct Body {
   /// A state as a user gives it: `orientation` turns the solid's own axes.
   State launch(const Vec3& position, const Vec3& velocity, const Quat& orientation, const Vec3& spin) const {
     const Quat principal = (orientation * shape->principal_axes).normalized();
-    return state(position, velocity, principal, principal * moments.cwiseProduct(principal.conjugate() * spin));
+    return state(position, velocity, principal,
+                 principal * moments.cwiseProduct(principal.conjugate() * spin));
   }
   Quat solid_orientation(const State& state) const {
     return state.orientation * shape->principal_axes.conjugate();
@@ -60,8 +68,19 @@ struct Body {
   double kinetic_energy(const State& state) const {
     return mass * state.velocity.squaredNorm() / 2 + turning_energy(state);
   }
+  /// Slows the body as a whole if it has more.
+  void limit_kinetic_energy(State& state, double limit) const {
+    const double energy = kinetic_energy(state);
+    if (energy <= limit || energy == 0) return;
+    const double share = std::sqrt(std::max(limit, 0.0) / energy);
+    state.velocity *= share;
+    state.momentum *= share;
+    state.spin *= share;
+  }
   /// No point of the body is faster.
-  double fastest_point(const State& state) const { return state.velocity.norm() + radius * state.spin.norm(); }
+  double fastest_point(const State& state) const {
+    return state.velocity.norm() + radius * state.spin.norm();
+  }
 };
 
 }  // namespace talus

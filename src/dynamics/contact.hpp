@@ -10,7 +10,14 @@
 namespace talus {
 
 /// What touches what, the body's part first. It decides how the normal turns as the body moves.
-enum class Touch : std::uint8_t { corner_on_face, face_on_corner, edge_on_edge, ball_on_face, ball_on_edge, ball_on_corner };
+enum class Touch : std::uint8_t {
+  corner_on_face,
+  face_on_corner,
+  edge_on_edge,
+  ball_on_face,
+  ball_on_edge,
+  ball_on_corner
+};
 
 /// A point at which a body is within a skin of the ground.
 struct Contact {
@@ -24,11 +31,14 @@ struct Contact {
   /// The ground's values here.
   double friction = 0;
   double restitution = 0;
+  /// m/s, added to the contact's velocity before the solver judges it.
+  Vec3 bias = Vec3::Zero();
   /// N s, on the body. The solver starts from it and leaves its answer in it.
   Vec3 impulse = Vec3::Zero();
 
   /// Positive while the gap opens.
   double rate(const State& state) const { return normal.dot(state.velocity_at(arm)); }
+  bool is_lasting(const State& state) const { return std::abs(rate(state)) <= tolerance::lasting_speed; }
 };
 
 using Contacts = std::vector<Contact>;

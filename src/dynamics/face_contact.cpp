@@ -35,7 +35,8 @@ Verdict sweep_corner(const Motion& motion, std::uint32_t corner, const FacePrism
   const double jerk = body.shape->is_sphere() ? 0 : motion.turning.jerk * body.radius;
   const Gap gap = path.above(face.plane.normal, face.plane.offset + body.scale * body.shape->rounding, jerk);
 
-  Verdict verdict{.clearance = gap.value - tolerance::skin, .apart = gap.time_above(tolerance::skin, horizon)};
+  Verdict verdict{.clearance = gap.value - tolerance::skin,
+                  .apart = gap.time_above(tolerance::skin, horizon)};
   verdict.safe = verdict.apart;
   if (verdict.apart >= enough) return verdict;
 
@@ -45,7 +46,8 @@ Verdict sweep_corner(const Motion& motion, std::uint32_t corner, const FacePrism
     verdict.clearance = std::max(verdict.clearance, beyond.value);
     const double time = beyond.time_above(0, horizon);
     verdict.apart = std::max(verdict.apart, time);
-    verdict.safe = std::max(verdict.safe, time < horizon ? beyond.time_above(-tolerance::slack, horizon) : time);
+    verdict.safe =
+        std::max(verdict.safe, time < horizon ? beyond.time_above(-tolerance::slack, horizon) : time);
   };
   for (const Plane& side : face.sides) {
     if (side.distance(path.position) > 0) stays_beyond(path.above(side.normal, side.offset, jerk));
@@ -55,8 +57,8 @@ Verdict sweep_corner(const Motion& motion, std::uint32_t corner, const FacePrism
 
   // From behind the plane it might rise through it and fall back, so it is trusted only while it rises.
   const bool rises_from_behind = gap.value < -tolerance::skin && gap.rate > tolerance::lasting_speed;
-  verdict.safe = std::max(verdict.safe, rises_from_behind ? first_zero(gap.rate, gap.curvature, -jerk)
-                                                          : gap.safe_time(enough));
+  verdict.safe = std::max(
+      verdict.safe, rises_from_behind ? first_zero(gap.rate, gap.curvature, -jerk) : gap.safe_time(enough));
   return verdict;
 }
 

@@ -55,11 +55,12 @@ TurningBounds bounds_of(const Vec3& spin_per_direction, const Vec3& direction) {
   const Vec3 m = squares.cwiseSqrt();
   const Vec3 coupling(lower, upper + lower, upper);
   const Vec3 dm = coupling.cwiseProduct(Vec3(m.y() * m.z(), m.z() * m.x(), m.x() * m.y()));
-  const Vec3 ddm = coupling.cwiseProduct(Vec3(dm.y() * m.z() + m.y() * dm.z(), dm.z() * m.x() + m.z() * dm.x(),
-                                              dm.x() * m.y() + m.x() * dm.y()));
+  const Vec3 ddm = coupling.cwiseProduct(Vec3(
+      dm.y() * m.z() + m.y() * dm.z(), dm.z() * m.x() + m.z() * dm.x(), dm.x() * m.y() + m.x() * dm.y()));
   const double spin = upper + lower > 0 ? std::sqrt(square(k.x() * m.x()) + square(k.z() * m.z())) : k.x();
   const double acceleration = k.cwiseProduct(dm).norm();
-  return {spin, square(spin) + acceleration, cube(spin) + 3 * spin * acceleration + k.cwiseProduct(ddm).norm()};
+  return {spin, square(spin) + acceleration,
+          cube(spin) + 3 * spin * acceleration + k.cwiseProduct(ddm).norm()};
 }
 
 }  // namespace
@@ -154,17 +155,20 @@ FreeTop::Terms FreeTop::Series::at(double phase) const {
       odd[i] = odd[i] * squared + coefficients[n + 1][i];
     }
   }
-  return {even[0] + phase * odd[0], even[1] + phase * odd[1], even[2] + phase * odd[2], even[3] + phase * odd[3]};
+  return {even[0] + phase * odd[0], even[1] + phase * odd[1], even[2] + phase * odd[2],
+          even[3] + phase * odd[3]};
 }
 
 Quat FreeTop::orientation_at(double time) const {
   const double phase = rate_ * time;
-  if (series_.length < 0 || phase < series_.start) expand({direction_.x(), direction_.y(), direction_.z(), 0}, 0);
+  if (series_.length < 0 || phase < series_.start)
+    expand({direction_.x(), direction_.y(), direction_.z(), 0}, 0);
   while (phase > series_.start + series_.length) {
     expand(series_.at(series_.length), series_.start + series_.length);
   }
   const Terms now = series_.at(phase - series_.start);
-  Quat result = frame_ * turn_about(pole_, (steady_spin_ * time + now[3]) / 2) * aligned({now[0], now[1], now[2]});
+  Quat result =
+      frame_ * turn_about(pole_, (steady_spin_ * time + now[3]) / 2) * aligned({now[0], now[1], now[2]});
   result.coeffs() *= 1 / result.norm();
   return result;
 }

@@ -16,9 +16,9 @@ struct TurningBounds {
 /// The turn about the axis of `rotation_vector` by its length.
 Quat turn_by(const Vec3& rotation_vector);
 
-/// The torque-free top. The direction of the angular momentum within the body follows Euler's equations, and the
-/// body's turn about that direction follows from a quadrature; both are Taylor series, renewed where their error
-/// would pass 1e-13. The angular momentum is constant in the map's axes by construction.
+/// The torque-free top. The direction of the angular momentum within the body follows Euler's equations, and
+/// the body's turn about that direction follows from a quadrature; both are Taylor series, renewed where
+/// their error would pass 1e-13. The angular momentum is constant in the map's axes by construction.
 class FreeTop {
  public:
   /// `inverse_moments` belong to the principal axes, in descending order; `momentum` is along the map's axes.
@@ -47,7 +47,8 @@ class FreeTop {
   Quat aligned(const Vec3& direction) const;
 
   Vec3 direction_;  ///< of the momentum within the body, at time 0
-  Vec3 coupling_;   ///< Euler's equations are d direction.x / d phase = coupling_.x direction.y direction.z, ...
+  Vec3 coupling_;   ///< Euler's equations are d direction.x / d phase = coupling_.x direction.y direction.z,
+                    ///< ...
   int pole_axis_ = 0;  ///< the principal axis that the direction circles
   Vec3 pole_;
   double rate_ = 0;         ///< 1/s: how fast the direction can wander

@@ -16,7 +16,8 @@ inline double first_zero(double value, double rate, double curvature) {
 }
 
 /// A distance that is never less than value + rate t + curvature t^2 / 2 - jerk t^3 / 6. The curvature is the
-/// true one: the low corners of a spinning rock curve away from the ground, which a mere bound would not know.
+/// true one: the low corners of a spinning rock curve away from the ground, which a mere bound would not
+/// know.
 struct Gap {
   double value = 0;
   double rate = 0;
@@ -40,7 +41,8 @@ struct Gap {
 
   /// How far a sweep lets this distance fall: to 0 while it is on its way there, else by a little.
   double floor() const {
-    const bool on_its_way = value > tolerance::skin || (value > tolerance::arrival && rate < -tolerance::lasting_speed);
+    const bool on_its_way =
+        value > tolerance::skin || (value > tolerance::arrival && rate < -tolerance::lasting_speed);
     return on_its_way ? 0 : value - tolerance::slack;
   }
 
@@ -51,7 +53,9 @@ struct Gap {
   }
 
   /// For how long, up to `horizon`, the body may move without passing a contact.
-  double safe_time(double horizon) const { return time_above(floor(), std::min(horizon, time_to_look_again())); }
+  double safe_time(double horizon) const {
+    return time_above(floor(), std::min(horizon, time_to_look_again()));
+  }
 };
 
 /// What one look at a pair of features proves.

@@ -22,7 +22,9 @@ using Tag = hn::CappedTag<float, block_width>;
 using Floats = hn::Vec<Tag>;
 constexpr float endless = std::numeric_limits<float>::infinity();
 
-HWY_INLINE Floats all(float value) { return hn::Set(Tag(), value); }
+HWY_INLINE Floats all(float value) {
+  return hn::Set(Tag(), value);
+}
 
 template <std::size_t Fields>
 HWY_INLINE Floats load(const LaneTable<Fields>& table, std::size_t field, std::size_t first) {
@@ -34,15 +36,21 @@ HWY_INLINE Floats dot(const std::array<float, Size>& v, Floats x, Floats y, Floa
   return all(v[0]) * x + all(v[1]) * y + all(v[2]) * z;
 }
 
-HWY_INLINE Floats apply(const Linear& f, Floats x, Floats y, Floats z) { return dot(f, x, y, z) + all(f[3]); }
+HWY_INLINE Floats apply(const Linear& f, Floats x, Floats y, Floats z) {
+  return dot(f, x, y, z) + all(f[3]);
+}
 
-HWY_INLINE Floats least(Floats a, Floats b, Floats c) { return hn::Min(hn::Min(a, b), c); }
-HWY_INLINE Floats most(Floats a, Floats b, Floats c) { return hn::Max(hn::Max(a, b), c); }
+HWY_INLINE Floats least(Floats a, Floats b, Floats c) {
+  return hn::Min(hn::Min(a, b), c);
+}
+HWY_INLINE Floats most(Floats a, Floats b, Floats c) {
+  return hn::Max(hn::Max(a, b), c);
+}
 
 /// Keeps the greatest score and, of equal ones, the first.
 struct Best {
-  Floats score = all(-endless);
-  Floats index = all(0);
+  Floats score;
+  Floats index;
 
   HWY_INLINE void offer(Floats scores, std::size_t first) {
     index = hn::IfThenElse(scores > score, hn::Iota(Tag(), 0) + all(static_cast<float>(first)), index);
@@ -77,10 +85,12 @@ void find_reaching_corners(const HullLanes& hull, const ControlPoints& path, std
 
     for (FaceTarget& target : targets) {
       const Linear& plane = target.plane;
-      const auto low = least(dot(plane, x0, y0, z0), dot(plane, x1, y1, z1), dot(plane, x2, y2, z2)) < all(-plane[3]);
+      const auto low =
+          least(dot(plane, x0, y0, z0), dot(plane, x1, y1, z1), dot(plane, x2, y2, z2)) < all(-plane[3]);
       target.plane_is_reached |= !hn::AllFalse(Tag(), low);
-      const auto reaching = hn::And(low, hn::And(hn::And(east >= all(target.west), west <= all(target.east)),
-                                                 hn::And(north >= all(target.south), south <= all(target.north))));
+      const auto reaching =
+          hn::And(low, hn::And(hn::And(east >= all(target.west), west <= all(target.east)),
+                               hn::And(north >= all(target.south), south <= all(target.north))));
       if (hn::AllFalse(Tag(), reaching)) continue;
       std::array<std::uint8_t, 8> bytes{};
       hn::StoreMaskBits(Tag(), reaching, bytes.data());
@@ -92,7 +102,8 @@ void find_reaching_corners(const HullLanes& hull, const ControlPoints& path, std
   }
 }
 
-PlaneSweep sweep_plane(const HullLanes& hull, const Linear& value, const Linear& rate, const Linear& curvature) {
+PlaneSweep sweep_plane(const HullLanes& hull, const Linear& value, const Linear& rate,
+                       const Linear& curvature) {
   Floats least_gap = all(endless);
   Floats urgency = all(0);  // 2 / time
   for (std::size_t first = 0; first < hull.corners.size; first += hn::Lanes(Tag())) {
@@ -112,12 +123,13 @@ PlaneSweep sweep_plane(const HullLanes& hull, const Linear& value, const Linear&
 
 SeparatingAxis best_axis(const HullLanes& hull, const std::array<float, 3>& middle,
                          const std::array<float, 3>& direction, float half_length) {
-  Best best;
+  Best best{all(-endless), all(0)};
   for (std::size_t first = 0; first < hull.faces.size; first += hn::Lanes(Tag())) {
     const Floats x = load(hull.faces, 0, first);
     const Floats y = load(hull.faces, 1, first);
     const Floats z = load(hull.faces, 2, first);
-    best.offer(dot(middle, x, y, z) - load(hull.faces, 3, first) - all(half_length) * hn::Abs(dot(direction, x, y, z)),
+    best.offer(dot(middle, x, y, z) - load(hull.faces, 3, first) -
+                   all(half_length) * hn::Abs(dot(direction, x, y, z)),
                first);
   }
   // An edge is on the outline, as seen along the segment, where one of its faces looks forwards and one back.
@@ -139,7 +151,9 @@ SeparatingAxis best_axis(const HullLanes& hull, const std::array<float, 3>& midd
   return {is_edge, static_cast<std::uint32_t>(is_edge ? winner - first_edge : winner)};
 }
 
-const char* kernel_instructions() { return hwy::TargetName(HWY_TARGET); }
+const char* kernel_instructions() {
+  return hwy::TargetName(HWY_TARGET);
+}
 
 }  // namespace
 }  // namespace talus::HWY_NAMESPACE
@@ -173,7 +187,8 @@ void find_reaching_corners(const HullLanes& hull, const ControlPoints& path, std
   TALUS_KERNEL(find_reaching_corners)(hull, path, targets, pairs);
 }
 
-PlaneSweep sweep_plane(const HullLanes& hull, const Linear& value, const Linear& rate, const Linear& curvature) {
+PlaneSweep sweep_plane(const HullLanes& hull, const Linear& value, const Linear& rate,
+                       const Linear& curvature) {
   return TALUS_KERNEL(sweep_plane)(hull, value, rate, curvature);
 }
 
@@ -182,7 +197,9 @@ SeparatingAxis best_axis(const HullLanes& hull, const std::array<float, 3>& midd
   return TALUS_KERNEL(best_axis)(hull, middle, direction, half_length);
 }
 
-const char* kernel_instructions() { return TALUS_KERNEL(kernel_instructions)(); }
+const char* kernel_instructions() {
+  return TALUS_KERNEL(kernel_instructions)();
+}
 
 }  // namespace talus
 #endif

@@ -6,12 +6,13 @@
 #include <span>
 #include <vector>
 
-/// The loops over all of a hull's corners, faces or edges, in single precision and in the CPU's widest vectors.
-/// Each lane does just what scalar code would, so the answers have the same bits at any width.
+/// The loops over all of a hull's corners, faces or edges, in single precision and in the CPU's widest
+/// vectors. Each lane does just what scalar code would, so the answers have the same bits at any width.
 /// TALUS_SIMD=scalar in the environment turns the vectors off.
 namespace talus {
 
-/// Records of `Fields` numbers, stored field by field in blocks. The last block is filled with its last record.
+/// Records of `Fields` numbers, stored field by field in blocks. The last block is filled with its last
+/// record.
 template <std::size_t Fields>
 struct LaneTable {
   static constexpr std::size_t width = 16;
@@ -68,7 +69,8 @@ struct PlaneSweep {
 };
 
 /// Each corner's gap is value + rate t + curvature t^2 / 2.
-PlaneSweep sweep_plane(const HullLanes& hull, const Linear& value, const Linear& rate, const Linear& curvature);
+PlaneSweep sweep_plane(const HullLanes& hull, const Linear& value, const Linear& rate,
+                       const Linear& curvature);
 
 struct SeparatingAxis {
   bool is_edge;  ///< square to the segment and to an edge, or else the normal of a face

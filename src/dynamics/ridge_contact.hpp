@@ -32,7 +32,8 @@ Separation separate(const Body& body, const State& state, const Segment& segment
 
 /// Nothing beyond `horizon` is proved, and nothing beyond `enough` is needed. Until `horizon`, the centre of
 /// mass moves no further than `travel`.
-Verdict sweep_ridge(const Motion& motion, const Segment& segment, double horizon, double enough, double travel);
+Verdict sweep_ridge(const Motion& motion, const Segment& segment, double horizon, double enough,
+                    double travel);
 
 void touch_ridge(const Body& body, const State& state, const Patch& patch, const Patch::Ridge& ridge,
                  Contacts& contacts);

@@ -1,80 +1,23 @@
 #include <algorithm>
 #include <cmath>
 
+#include "dynamics/moving_plane.hpp"
 #include "dynamics/ridge_contact.hpp"
 
-// A ridge cannot be touched while some plane lies between it and the body. A plane that is fixed to the ground
-// proves that cheaply at a distance. Close up it would be cut at once, so there it turns with the body.
+// A ridge cannot be touched while some plane lies between it and the body. A plane that is fixed to the
+// ground proves that cheaply at a distance. Close up it would be cut at once, so there it turns with the
+// body.
 namespace talus {
 namespace {
-
-/// A vector that moves over the map, as the body sees it.
-struct SeenFromBody {
-  SeenFromBody(const Motion& motion, const Parabola& vector, double horizon) {
-    const Vec3& spin = motion.state.spin;
-    const Vec3 carried = spin.cross(vector.position);
-    const auto to_body = motion.state.rotation.transpose();
-    path = {to_body * vector.position, to_body * (vector.velocity - carried),
-            to_body * (vector.acceleration - motion.angular_acceleration.cross(vector.position) +
-                       spin.cross(carried - 2 * vector.velocity))};
-    const double acceleration = vector.acceleration.norm();
-    const double speed = vector.velocity.norm() + acceleration * horizon;
-    jerk = motion.turning.jerk * (vector.position.norm() + speed * horizon) +
-           3 * (motion.turning.acceleration * speed + motion.turning.rate * acceleration);
-  }
-
-  Parabola path;
-  double jerk;
-};
-
-Parabola fixed(const Vec3& vector) { return {vector, Vec3::Zero(), Vec3::Zero()}; }
 
 /// From the centre of mass to a point of the ground.
 Parabola arm_to(const Motion& motion, const Vec3& point) {
   return {point - motion.state.position, -motion.state.velocity, -motion.acceleration};
 }
 
-/// A plane in the body's axes: a corner c is normal . c + offset above it.
-struct MovingPlane {
-  Parabola normal;
-  Gap offset;  ///< its jerk covers the normal's too
-
-  Gap gap_of(const Vec3& corner) const {
-    return {normal.position.dot(corner) + offset.value, normal.velocity.dot(corner) + offset.rate,
-            normal.acceleration.dot(corner) + offset.curvature, offset.jerk};
-  }
-
-  /// The least height of the hull above `level` now, and how long it stays above.
-  PlaneSweep sweep(const Body& body, double level, double horizon) const {
-    const auto linear = [&](const Vec3& factor, double constant) {
-      return Linear{static_cast<float>(body.scale * factor.x()), static_cast<float>(body.scale * factor.y()),
-                    static_cast<float>(body.scale * factor.z()), static_cast<float>(constant)};
-    };
-    return sweep_plane(body.shape->lanes, linear(normal.position, offset.value - level),
-                       linear(normal.velocity, offset.rate),
-                       linear(normal.acceleration, offset.curvature - offset.jerk * horizon / 3));
-  }
-
-  double time_above(const Body& body, double level, double horizon) const {
-    const PlaneSweep result = sweep(body, level, horizon);
-    return result.gap > 0 ? std::min<double>(result.time, horizon) : 0;
-  }
-
-  /// Like time_above, but time moves on even where single precision already sees the hull at `floor`.
-  double safe_time(const Body& body, double floor, double horizon) const {
-    const PlaneSweep result = sweep(body, floor, horizon);
-    if (result.gap > tolerance::arrival / 2) return std::min<double>(result.time, horizon);
-    return time_above(body, floor + result.gap - tolerance::slack, horizon);
-  }
-};
-
-MovingPlane ground_plane(const Motion& motion, const Vec3& normal, double offset) {
-  const double jerk = motion.turning.jerk * motion.body.radius;
-  return {SeenFromBody(motion, fixed(normal), 0).path, motion.centre().above(normal, offset, jerk)};
-}
-
 /// The plane through the segment's line that stays parallel to one of the body's edges.
-MovingPlane edge_plane(const Motion& motion, const Segment& segment, const Vec3& scaled_edge, double horizon) {
+MovingPlane edge_plane(const Motion& motion, const Segment& segment, const Vec3& scaled_edge,
+                       double horizon) {
   const Vec3& along = segment.direction;
   const SeenFromBody direction(motion, fixed(along), 0);
   const Parabola arm = arm_to(motion, segment.start);
@@ -93,8 +36,8 @@ Segment within_reach(const Segment& segment, const Vec3& centre, double reach) {
   return {segment.at(from), segment.direction, std::clamp(middle + half, 0.0, segment.length) - from};
 }
 
-Verdict sweep_against_face(const Motion& motion, const Segment& segment, const Shape::Face& face, double horizon,
-                           double enough) {
+Verdict sweep_against_face(const Motion& motion, const Segment& segment, const Shape::Face& face,
+                           double horizon, double enough) {
   Verdict verdict{.apart = horizon, .safe = horizon};
   for (const Vec3& end : {segment.start, segment.at(segment.length)}) {
     const SeenFromBody seen(motion, arm_to(motion, end), horizon);
@@ -110,30 +53,34 @@ Verdict sweep_against_edge(const Motion& motion, const Segment& segment, const S
                            double horizon, double enough) {
   const Body& body = motion.body;
   const Shape::Edge& edge = body.shape->edges[separation.axis.index];
-  const double sine = (motion.state.rotation.transpose() * segment.direction).cross(edge.direction).dot(separation.normal);
+  const double sine =
+      (motion.state.rotation.transpose() * segment.direction).cross(edge.direction).dot(separation.normal);
   // The plane is lost if the two edges become parallel.
   const double lasts = motion.turning.rate > 0 ? std::abs(sine) / (2 * motion.turning.rate) : infinity;
   horizon = std::min(horizon, lasts);
   const MovingPlane plane = edge_plane(motion, segment, edge.direction / sine, horizon);
 
-  Verdict verdict{.apart = separation.gap > tolerance::skin ? plane.time_above(body, tolerance::skin, horizon) : 0};
+  Verdict verdict{.apart = separation.gap > tolerance::skin ? plane.time_above(body, tolerance::skin, horizon)
+                                                            : 0};
   verdict.safe = verdict.apart;
   if (verdict.apart >= enough) return verdict;
 
   const Gap gap = plane.gap_of(body.scale * body.shape->corners[edge.corner]);
   const double floor = gap.floor();
-  const double limit =
-      std::min({horizon, enough, gap.time_to_look_again(), first_zero(gap.value - floor, gap.rate, gap.curvature)});
+  const double limit = std::min(
+      {horizon, enough, gap.time_to_look_again(), first_zero(gap.value - floor, gap.rate, gap.curvature)});
   verdict.safe = std::max(verdict.safe, plane.safe_time(body, floor, limit));
   if (verdict.safe < limit && std::abs(sine) < 0.25) {
     const Vec3 normal = motion.state.rotation * separation.normal;
-    verdict.safe = std::max(verdict.safe, ground_plane(motion, normal, normal.dot(segment.start))
-                                              .safe_time(body, floor, std::min(enough, gap.time_to_look_again())));
+    verdict.safe =
+        std::max(verdict.safe, ground_plane(motion, normal, normal.dot(segment.start))
+                                   .safe_time(body, floor, std::min(enough, gap.time_to_look_again())));
   }
   return verdict;
 }
 
-/// Half of (squared distance from the line / radius - radius): the gap, where that is small, with its curvature.
+/// Half of (squared distance from the line / radius - radius): the gap, where that is small, with its
+/// curvature.
 Gap ball_over_line(const Motion& motion, const Segment& segment) {
   const auto across = [&](const Vec3& v) -> Vec3 { return v - v.dot(segment.direction) * segment.direction; };
   const Vec3 position = across(motion.state.position - segment.start);
@@ -166,7 +113,8 @@ Separation separate(const Body& body, const State& state, const Segment& segment
   if (!axis.is_edge) {
     const Shape::Face& face = body.shape->faces[axis.index];
     return {axis, -face.normal,
-            face.normal.dot(middle) - body.scale * face.offset - std::abs(face.normal.dot(direction)) * near.length / 2};
+            face.normal.dot(middle) - body.scale * face.offset -
+                std::abs(face.normal.dot(direction)) * near.length / 2};
   }
   const Shape::Edge& edge = body.shape->edges[axis.index];
   Vec3 normal = direction.cross(edge.direction);
@@ -174,14 +122,16 @@ Separation separate(const Body& body, const State& state, const Segment& segment
   return {axis, normal, normal.dot(body.scale * body.shape->corners[edge.corner] - middle)};
 }
 
-Verdict sweep_ridge(const Motion& motion, const Segment& segment, double horizon, double enough, double travel) {
+Verdict sweep_ridge(const Motion& motion, const Segment& segment, double horizon, double enough,
+                    double travel) {
   const Body& body = motion.body;
   const Vec3 nearest = segment.at(segment.nearest(motion.state.position));
   const double distance = (motion.state.position - nearest).norm();
   const Vec3 radial = (motion.state.position - nearest) * (1 / distance);
   const Gap sphere = motion.centre().above(radial, radial.dot(nearest) + body.radius);
 
-  Verdict verdict{.clearance = sphere.value - tolerance::skin, .apart = sphere.time_above(tolerance::skin, horizon)};
+  Verdict verdict{.clearance = sphere.value - tolerance::skin,
+                  .apart = sphere.time_above(tolerance::skin, horizon)};
   const auto improve = [&](const Verdict& other) {
     verdict = {std::max(verdict.clearance, other.clearance), std::max(verdict.apart, other.apart),
                std::max({verdict.apart, other.apart, other.safe})};
@@ -195,8 +145,10 @@ Verdict sweep_ridge(const Motion& motion, const Segment& segment, double horizon
     return verdict;
   }
 
-  const PlaneSweep hull = ground_plane(motion, radial, radial.dot(nearest)).sweep(body, tolerance::skin, horizon);
-  if (hull.gap > 0 && improve({.clearance = hull.gap, .apart = std::min<double>(hull.time, horizon)})) return verdict;
+  const PlaneSweep hull =
+      ground_plane(motion, radial, radial.dot(nearest)).sweep(body, tolerance::skin, horizon);
+  if (hull.gap > 0 && improve({.clearance = hull.gap, .apart = std::min<double>(hull.time, horizon)}))
+    return verdict;
 
   const double reach = body.radius + travel + 2 * tolerance::skin;
   const Separation separation = separate(body, motion.state, segment, reach);

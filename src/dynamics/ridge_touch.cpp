@@ -15,8 +15,8 @@ constexpr double ball_normal_cone = 1e-9;
 struct Underside {
   double along = 0;  ///< m from the segment's start, square to the normal
   double gap = 0;
-  Vec3 point;  ///< in the body's axes
-  Vec3 edge;   ///< the body's edge that crosses the segment here
+  Vec3 point;    ///< in the body's axes
+  Vec3 edge;     ///< the body's edge that crosses the segment here
   int end = -1;  ///< or which end of the segment lies under a face here
 };
 
@@ -65,7 +65,8 @@ class Section {
 
   void cut(const Shape::Face& face) {
     std::array<double, 3> side{};
-    for (std::size_t k = 0; k < 3; ++k) side[k] = sideways_.dot(scale_ * shape_.corners[face.corners[k]] - start_);
+    for (std::size_t k = 0; k < 3; ++k)
+      side[k] = sideways_.dot(scale_ * shape_.corners[face.corners[k]] - start_);
     if ((side[0] > 0) == (side[1] > 0) && (side[1] > 0) == (side[2] > 0)) return;
 
     std::array<Underside, 2> chord;
@@ -146,7 +147,8 @@ void touch_ridge(const Body& body, const State& state, const Patch& patch, const
   const Section section(body, state, segment, separation);
   for (const std::optional<Underside>& point : section.points()) {
     if (!point) continue;
-    // A normal that is not one of the ground's belongs to an edge or a corner that the body merely brushes past.
+    // A normal that is not one of the ground's belongs to an edge or a corner that the body merely brushes
+    // past.
     if (point->end < 0 ? !patch.supports(ridge, normal, tolerance::normal_cone)
                        : !patch.supports(ridge.ends[point->end], normal, tolerance::normal_cone)) {
       continue;

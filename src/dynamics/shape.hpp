@@ -10,8 +10,8 @@
 
 namespace talus {
 
-/// A solid made ready for contact, in its principal axes. All rocks of one kind share it, whatever their size.
-/// A true sphere is a single corner at the centre, grown by `rounding`.
+/// A solid made ready for contact, in its principal axes. All rocks of one kind share it, whatever their
+/// size. A true sphere is a single corner at the centre, grown by `rounding`.
 struct Shape {
   explicit Shape(const Solid& solid);
 

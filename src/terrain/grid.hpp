@@ -53,8 +53,8 @@ struct Grid {
     return {static_cast<int>(std::clamp(at.x() + 0.5, 0.0, columns - 1.0)),
             static_cast<int>(std::clamp(at.y() + 0.5, 0.0, rows - 1.0))};
   }
-  /// The square between four cell centres that holds a local point, or the nearest to it. A square is named by
-  /// the cell at its south-west corner.
+  /// The square between four cell centres that holds a local point, or the nearest to it. A square is named
+  /// by the cell at its south-west corner.
   Cell square_at(const Vec2& local) const {
     const Vec2 at = to_cells(local);
     return {static_cast<int>(std::clamp(at.x(), 0.0, columns - 2.0)),

@@ -45,6 +45,33 @@ std::optional<Plane> lid_over(const Terrain& terrain, const Box2& area) {
   return Plane{normal, normal.head<2>().dot(grid.centre(first)) + normal.z() * top};
 }
 
+std::optional<Plane> plane_under(const Terrain& terrain, const Vec2& point) {
+  const Grid& grid = terrain.grid();
+  const Cell square = grid.square_at(point);
+  const Split split = terrain.split(square);
+  if (split == Split::no_surface) return std::nullopt;
+  const Vec2 within = grid.to_cells(point) - Vec2(square.column, square.row);
+  const bool is_northern =
+      split == Split::south_west_to_north_east ? within.y() > within.x() : within.sum() > 1;
+  const auto [a, b, c] = terrain.triangles(square)[is_northern ? 1 : 0];
+  const Vec3 corner = terrain.corner(a);
+  const Vec3 normal = (terrain.corner(b) - corner).cross(terrain.corner(c) - corner).normalized();
+  return Plane{normal, normal.dot(corner)};
+}
+
+std::array<double, 2> height_range(const Terrain& terrain, const Box2& area) {
+  const Cell first = terrain.grid().square_at(area.min());
+  const Cell last = terrain.grid().square_at(area.max());
+  std::array<double, 2> range = {infinity, -infinity};
+  for (int row = first.row; row <= last.row + 1; ++row) {
+    for (int column = first.column; column <= last.column + 1; ++column) {
+      const double height = terrain.height({column, row});
+      if (!std::isnan(height)) range = {std::min(range[0], height), std::max(range[1], height)};
+    }
+  }
+  return range;
+}
+
 void Patch::gather(const Terrain& terrain, const Box2& area) {
   const Grid& grid = terrain.grid();
   const Cell first = grid.square_at(area.min());
@@ -111,7 +138,8 @@ Patch::Square Patch::add_square(Split split, std::uint32_t south_west, std::uint
   return {.south = {southern, 0}, .east = {northern, 0}, .north = {northern, 1}, .west = {southern, 2}};
 }
 
-inline std::uint32_t Patch::add_face(std::uint32_t a, std::uint32_t b, std::uint32_t c, const Box2& footprint) {
+inline std::uint32_t Patch::add_face(std::uint32_t a, std::uint32_t b, std::uint32_t c,
+                                     const Box2& footprint) {
   const Vec3 across = (corners_[b] - corners_[a]).cross(corners_[c] - corners_[a]);
   const Vec3 normal = across * (1 / across.norm());
   faces_.push_back({{normal, normal.dot(corners_[a])}, {a, b, c}, {}, footprint});

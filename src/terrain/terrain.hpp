@@ -41,8 +41,8 @@ class Terrain {
 
   /// The height of the surface; NaN over a hole or off the map.
   double height_at(const Vec2& point) const;
-  /// The height of the surface or, over a hole, of its rim: a blend of the nearest heights to the north, east,
-  /// south and west that continues a plane exactly. Infinite where there are none.
+  /// The height of the surface or, over a hole, of its rim: a blend of the nearest heights to the north,
+  /// east, south and west that continues a plane exactly. Infinite where there are none.
   double rim_height_at(const Vec2& point) const;
 
  private:

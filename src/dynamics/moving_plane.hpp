@@ -1,0 +1,74 @@
+#pragma once
+
+#include <algorithm>
+
+#include "dynamics/arc.hpp"
+#include "dynamics/gap.hpp"
+#include "dynamics/kernels.hpp"
+
+namespace talus {
+
+/// A vector that moves over the map, as the body sees it.
+struct SeenFromBody {
+  SeenFromBody(const Motion& motion, const Parabola& vector, double horizon) {
+    const Vec3& spin = motion.state.spin;
+    const Vec3 carried = spin.cross(vector.position);
+    const auto to_body = motion.state.rotation.transpose();
+    path = {to_body * vector.position, to_body * (vector.velocity - carried),
+            to_body * (vector.acceleration - motion.angular_acceleration.cross(vector.position) +
+                       spin.cross(carried - 2 * vector.velocity))};
+    const double acceleration = vector.acceleration.norm();
+    const double speed = vector.velocity.norm() + acceleration * horizon;
+    jerk = motion.turning.jerk * (vector.position.norm() + speed * horizon) +
+           3 * (motion.turning.acceleration * speed + motion.turning.rate * acceleration);
+  }
+
+  Parabola path;
+  double jerk;
+};
+
+inline Parabola fixed(const Vec3& vector) {
+  return {vector, Vec3::Zero(), Vec3::Zero()};
+}
+
+/// A plane in the body's axes: a corner c is normal . c + offset above it.
+struct MovingPlane {
+  Parabola normal;
+  Gap offset;  ///< its jerk covers the normal's too
+
+  Gap gap_of(const Vec3& corner) const {
+    return {normal.position.dot(corner) + offset.value, normal.velocity.dot(corner) + offset.rate,
+            normal.acceleration.dot(corner) + offset.curvature, offset.jerk};
+  }
+
+  /// The least height of the hull above `level` now, and how long it stays above.
+  PlaneSweep sweep(const Body& body, double level, double horizon) const {
+    const auto linear = [&](const Vec3& factor, double constant) {
+      return Linear{static_cast<float>(body.scale * factor.x()), static_cast<float>(body.scale * factor.y()),
+                    static_cast<float>(body.scale * factor.z()), static_cast<float>(constant)};
+    };
+    return sweep_plane(body.shape->lanes, linear(normal.position, offset.value - level),
+                       linear(normal.velocity, offset.rate),
+                       linear(normal.acceleration, offset.curvature - offset.jerk * horizon / 3));
+  }
+
+  double time_above(const Body& body, double level, double horizon) const {
+    const PlaneSweep result = sweep(body, level, horizon);
+    return result.gap > 0 ? std::min<double>(result.time, horizon) : 0;
+  }
+
+  /// Like time_above, but time moves on even where single precision already sees the hull at `floor`.
+  double safe_time(const Body& body, double floor, double horizon) const {
+    const PlaneSweep result = sweep(body, floor, horizon);
+    if (result.gap > tolerance::arrival / 2) return std::min<double>(result.time, horizon);
+    return time_above(body, floor + result.gap - tolerance::slack, horizon);
+  }
+};
+
+/// The plane `normal` . x = `offset`, fixed to the map.
+inline MovingPlane ground_plane(const Motion& motion, const Vec3& normal, double offset) {
+  const double jerk = motion.turning.jerk * motion.body.radius;
+  return {SeenFromBody(motion, fixed(normal), 0).path, motion.centre().above(normal, offset, jerk)};
+}
+
+}  // namespace talus

@@ -1,0 +1,78 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "dynamics/arc.hpp"
+#include "dynamics/contact.hpp"
+#include "dynamics/face_contact.hpp"
+#include "dynamics/kernels.hpp"
+#include "dynamics/ridge_contact.hpp"
+#include "terrain/patch.hpp"
+
+namespace talus {
+
+/// The few pairs of features, one of a body and one of the ground, that may touch soon. It remembers how long
+/// each was proved harmless, so that most are looked at once.
+class Neighbourhood {
+ public:
+  explicit Neighbourhood(const Terrain& terrain) : terrain_(&terrain) {}
+
+  /// Forgets the last body, whose path must not bear on the next.
+  void clear() { patch_.clear(); }
+
+  /// The ground within `area`, and more of it towards `ahead` if it has to be fetched. The list is then void.
+  const Patch& cover(const Box2& area, const Vec2& ahead);
+  const Patch& patch() const { return patch_; }
+
+  /// Lists what may touch within `horizon` seconds of this motion.
+  void list_along(const Motion& motion, double horizon);
+  /// Lists what may touch until some point of the body has moved by `reach`, whichever way.
+  void list_around(const Body& body, const State& state, double reach);
+  /// m: how much of that reach is left.
+  double reach_left() const { return reach_ - odometer_; }
+  void void_list() { reach_ = 0; }
+
+  /// Times count from the start of an arc, so a new arc needs new proofs.
+  void start_arc();
+  /// The latest time, up to `limit`, to which the body can move without passing a contact. Until then none of
+  /// its points is faster than `speed`.
+  double safe_until(const Motion& motion, double now, double limit, double speed);
+  void moved_by(double distance) { odometer_ += distance; }
+  void find_contacts(const Body& body, const State& state, double now, Contacts& contacts) const;
+
+ private:
+  struct Proof {
+    double clear_until = 0;  ///< on the odometer
+    double apart_until = -1;
+    double safe_until = -1;
+  };
+  struct CornerPair {
+    CornerOnFace features;
+    Proof proof;
+  };
+  struct RidgePair {
+    std::uint32_t ridge;
+    Segment segment;
+    Proof proof;
+  };
+
+  void list(const Body& body, const Vec3& origin, const std::array<Vec3, 3>& centre,
+            const ControlPoints& corners, double margin);
+
+  const Terrain* terrain_;
+  Patch patch_;
+  std::vector<FacePrism> prisms_;
+  std::vector<std::uint8_t> has_prism_;
+
+  std::vector<CornerPair> corner_pairs_;
+  std::vector<RidgePair> ridge_pairs_;
+  double reach_ = 0;
+  double odometer_ = 0;  ///< m: no point of the body has moved further since the list was made
+
+  std::vector<FaceTarget> targets_;
+  std::vector<CornerOnFace> reaching_;
+  std::vector<std::uint8_t> is_reached_;
+};
+
+}  // namespace talus

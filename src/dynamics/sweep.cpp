@@ -1,0 +1,165 @@
+#include "dynamics/sweep.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "dynamics/leap.hpp"
+#include "dynamics/moving_plane.hpp"
+
+namespace talus {
+namespace {
+
+// These trade the length of a list against how often it is made. No value misses a contact.
+constexpr double window_turn = 0.5;     // rad
+constexpr double window_travel = 2;     // radii
+constexpr double window_depth = 0.05;   // radii below the ground
+constexpr double least_leap = 0.25;     // radii
+constexpr double least_reach = 0.06;    // radii
+constexpr double greatest_reach = 0.5;  // radii
+constexpr double steps_within_reach = 6;
+constexpr double slow_hop =
+    0.03;  // s: a rock that stays within the least reach for so long is listed as if it lay
+
+/// How long it takes at least to cover `distance`.
+double time_to_cover(double distance, double speed, double acceleration) {
+  return 2 * distance / (speed + std::sqrt(square(speed) + 2 * acceleration * distance));
+}
+
+double turning_speed(const Body& body, const TurningBounds& turning) {
+  return body.shape->is_sphere() ? 0 : body.radius * turning.rate;
+}
+
+bool ends_arc(const Arc& arc, const State& state, const Contacts& contacts) {
+  return std::ranges::any_of(contacts, [&](const Contact& contact) {
+    const double rate = contact.rate(state);
+    return rate < -tolerance::lasting_speed ? contact.gap <= tolerance::arrival
+                                            : arc.is_flight() && rate <= tolerance::lasting_speed;
+  });
+}
+
+}  // namespace
+
+void Sweep::start(const Body& body, const State& state, Contacts& contacts) {
+  body_ = &body;
+  stride_ = 0;
+  neighbourhood_.clear();
+  neighbourhood_.list_around(body, state, 0);
+  neighbourhood_.find_contacts(body, state, 0, contacts);
+}
+
+Sweep::End Sweep::follow(const Arc& arc, double length, Contacts& contacts) {
+  const double turning = turning_speed(*body_, arc.turning());
+  const double acceleration = arc.centre().acceleration.norm();
+  End end{.state = arc.start()};
+  double listed_until = 0;
+  neighbourhood_.start_arc();
+  while (end.time < length) {
+    double speed = end.state.velocity.norm() + turning;
+    const double left = neighbourhood_.reach_left();
+    if (end.time >= listed_until && left > 0) {
+      // What is left of the reach is used if it lasts a step, or a fair part of a hop.
+      const double lasts = time_to_cover(left, speed, acceleration);
+      if (arc.is_flight() ? left > least_reach * body_->radius / 4 : end.time + lasts >= length) {
+        listed_until = std::min(length, end.time + lasts);
+      }
+    }
+    if (end.time >= listed_until && arc.is_flight() && contacts.empty()) {
+      const double before = end.time;
+      while (end.time < length) {
+        const double time = leap(arc.centre().from(end.time), length - end.time);
+        if (time == 0) break;
+        end.time = time >= length - end.time ? length : end.time + time;
+      }
+      if (end.time > before) end.state = arc.at(end.time);
+      if (end.time >= length) break;
+    }
+
+    const Motion motion = arc.motion(end.state);
+    if (end.time >= listed_until) {
+      const bool stays_close =
+          !arc.is_flight() || (!contacts.empty() && speed * slow_hop < least_reach * body_->radius);
+      const double lasts = list_features(arc, motion, length - end.time, stays_close);
+      listed_until =
+          lasts >= length - end.time ? length : end.time + std::max(lasts, tolerance::least_advance);
+    }
+    speed = end.state.velocity.norm() + turning;
+    const double now = end.time;
+    const double safe =
+        neighbourhood_.safe_until(motion, now, listed_until, speed + acceleration * (listed_until - now));
+    end.time = std::min(length, std::max(safe, now + tolerance::least_advance));
+    neighbourhood_.moved_by((end.time - now) * (speed + acceleration * (end.time - now) / 2));
+
+    if (neighbourhood_.patch().has_holes() && is_in_hole(arc.centre().position_at(end.time))) {
+      end.time = time_of_sinking(arc.centre(), now, end.time);
+      return {end.time, arc.at(end.time), true};
+    }
+    end.state = arc.at(end.time);
+    neighbourhood_.find_contacts(*body_, end.state, end.time, contacts);
+    if (ends_arc(arc, end.state, contacts)) break;
+  }
+  return end;
+}
+
+/// For how long the bounding sphere is clear of the ground, or 0 if that is not worth a leap.
+double Sweep::leap(const Parabola& centre, double limit) {
+  neighbourhood_.void_list();
+  const double radius = body_->radius + 2 * tolerance::skin;
+  const double least = std::min(
+      limit, time_to_cover(least_leap * radius, centre.velocity.norm(), std::abs(centre.acceleration.z())));
+  const double time = leap_over_lid(*terrain_, centre, radius, limit, stride_);
+  if (time >= least) return time;
+  const Box2 area = area_swept(centre, radius, least);
+  const Patch& patch = neighbourhood_.cover(area, (4 * least) * centre.velocity.head<2>());
+  return patch.has_holes() ? 0 : leap_over_faces(patch, centre, radius, limit, least);
+}
+
+/// Returns for how long the list holds.
+double Sweep::list_features(const Arc& arc, const Motion& motion, double limit, bool stays_close) {
+  const double radius = body_->radius;
+  const double acceleration = motion.acceleration.norm();
+  const double centre_speed = motion.state.velocity.norm();
+  if (stays_close) {
+    const double speed = centre_speed + turning_speed(*body_, motion.turning);
+    const double wanted = arc.is_flight() ? 0 : steps_within_reach * speed * limit;
+    const double reach = std::clamp(wanted, least_reach * radius, greatest_reach * radius);
+    neighbourhood_.list_around(*body_, motion.state, reach);
+    return time_to_cover(reach, speed, acceleration);
+  }
+  const double window =
+      window_for(motion, std::min(limit, time_to_cover(window_travel * radius, centre_speed, acceleration)));
+  neighbourhood_.list_along(motion, window);
+  // Short enough that the centre cannot dip into a hole and out again unseen.
+  return neighbourhood_.patch().has_holes()
+             ? std::min(window, time_to_cover(radius / 2, centre_speed, acceleration))
+             : window;
+}
+
+/// A window ends soon after the hull would meet the face under its centre, or much of the hull would be
+/// listed.
+double Sweep::window_for(const Motion& motion, double limit) const {
+  if (body_->shape->is_sphere()) return limit;
+  if (motion.turning.rate * limit > window_turn) limit = window_turn / motion.turning.rate;
+  const std::optional<Plane> ground = plane_under(*terrain_, motion.state.position.head<2>());
+  if (!ground) return limit;
+  const MovingPlane plane = ground_plane(motion, ground->normal, ground->offset);
+  const double depth = window_depth * body_->radius;
+  PlaneSweep sweep = plane.sweep(*body_, -depth, 0);
+  if (sweep.gap < depth / 2) sweep = plane.sweep(*body_, sweep.gap - 2 * depth, 0);
+  return std::min<double>(limit, sweep.time);
+}
+
+bool Sweep::is_in_hole(const Vec3& centre) const {
+  const Vec2 point = centre.head<2>();
+  return terrain_->split(terrain_->grid().square_at(point)) == Split::no_surface &&
+         centre.z() < terrain_->rim_height_at(point);
+}
+
+double Sweep::time_of_sinking(const Parabola& centre, double above, double below) const {
+  while (below - above > tolerance::least_advance) {
+    const double middle = (above + below) / 2;
+    (is_in_hole(centre.position_at(middle)) ? below : above) = middle;
+  }
+  return below;
+}
+
+}  // namespace talus

@@ -1,0 +1,43 @@
+#pragma once
+
+#include <cstdint>
+
+#include "dynamics/arc.hpp"
+#include "dynamics/contact.hpp"
+#include "dynamics/neighbourhood.hpp"
+#include "terrain/terrain.hpp"
+
+namespace talus {
+
+/// Follows one body along its arcs, and stops it at the instant of each new contact with the ground.
+class Sweep {
+ public:
+  struct End {
+    double time = 0;  ///< on the arc
+    State state;
+    bool sank_into_hole = false;
+  };
+
+  explicit Sweep(const Terrain& terrain) : terrain_(&terrain), neighbourhood_(terrain) {}
+
+  /// Takes up a body, or the same one in another place, and finds its contacts there.
+  void start(const Body& body, const State& state, Contacts& contacts);
+
+  /// Each arc starts where the last one ended. A step ends at an impact or after `length` seconds; a flight
+  /// ends as well where a contact comes to rest. `contacts` goes from those at the start to those at the end.
+  End follow(const Arc& arc, double length, Contacts& contacts);
+
+ private:
+  double leap(const Parabola& centre, double limit);
+  double list_features(const Arc& arc, const Motion& motion, double limit, bool stays_close);
+  double window_for(const Motion& motion, double limit) const;
+  bool is_in_hole(const Vec3& centre) const;
+  double time_of_sinking(const Parabola& centre, double above, double below) const;
+
+  const Terrain* terrain_;
+  const Body* body_ = nullptr;
+  Neighbourhood neighbourhood_;
+  double stride_ = 0;
+};
+
+}  // namespace talus

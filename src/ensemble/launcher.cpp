@@ -1,0 +1,74 @@
+#include "ensemble/launcher.hpp"
+
+#include <algorithm>
+
+#include "core/error.hpp"
+#include "ensemble/ensemble.hpp"
+
+namespace talus {
+namespace {
+
+// m. A height that was typed with four decimals may put a rock this far into the ground.
+constexpr double forgiven_depth = 1e-4;
+
+}  // namespace
+
+State Launch::state(Fall& fall) const {
+  const double elevation = release->elevation
+                               ? *release->elevation
+                               : fall.touching_height(body, place, orientation) + release->fall;
+  return body.launch({place.x(), place.y(), elevation}, release->velocity, orientation, release->spin);
+}
+
+Launcher::Launcher(const Scene& scene) : scene_(&scene) {
+  for (const RockType& rock : scene.rocks) shapes_.emplace_back(rock.solid);
+  std::uint64_t id = 0;
+  for (const Release& release : scene.releases) {
+    first_ids_.push_back(id);
+    id += release.count;
+  }
+}
+
+Launch Launcher::draw(std::uint64_t id) const {
+  const auto index = std::ranges::upper_bound(first_ids_, id) - first_ids_.begin() - 1;
+  const Release& release = scene_->releases[index];
+  const std::uint64_t n = id - first_ids_[index];
+  const std::size_t rock = release.rocks[n % release.rocks.size()];
+  const RockType& type = scene_->rocks[rock];
+
+  RandomStream places(scene_->seed, id, Draw::place);
+  RandomStream volumes(scene_->seed, id, Draw::volume);
+  RandomStream orientations(scene_->seed, id, Draw::orientation);
+  const double scale = type.draw_volume ? portable::cbrt(type.draw_volume(volumes) / type.solid.volume) : 1;
+  return {&release, rock, Body(shapes_[rock], scale, type.density), release.place(n, places),
+          release.orientation ? *release.orientation : orientations.orientation()};
+}
+
+Surroundings surroundings_of(const Scene& scene) {
+  return {&scene.terrain, scene.grounds, scene.gravity, scene.step};
+}
+
+void check_releases(const Scene& scene) {
+  const Launcher launcher(scene);
+  Fall fall(surroundings_of(scene));
+  std::uint64_t end = 0;
+  for (const Release& release : scene.releases) {
+    end += release.count;
+    if (!release.elevation) continue;
+    for (std::uint64_t id = end - release.count; id < end; ++id) {
+      const Launch launch = launcher.draw(id);
+      const double depth =
+          fall.touching_height(launch.body, launch.place, launch.orientation) - *release.elevation;
+      if (depth <= forgiven_depth) continue;
+      const Vec2 place = scene.terrain.grid().to_map(launch.place);
+      refuse(
+          "{}: at ({:.3f}, {:.3f}, {}), rock {} would start {:.4g} m deep in the ground, measured "
+          "vertically. The "
+          "third number is the height of the centre of mass: raise it, or give two numbers and a height to "
+          "fall.",
+          release.label, place.x(), place.y(), *release.elevation, id, depth);
+    }
+  }
+}
+
+}  // namespace talus

@@ -1,0 +1,98 @@
+#include "ensemble/rock_runner.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+#include <stdexcept>
+#include <utility>
+
+namespace talus {
+namespace {
+
+Fate fate_of(Ending ending) {
+  if (ending == Ending::at_rest) return Fate::stopped;
+  return ending == Ending::left_map ? Fate::left_map : Fate::timed_out;
+}
+
+}  // namespace
+
+Outcome RockRunner::run(std::uint64_t id) {
+  const Launch launch = launcher_->draw(id);
+  const State start = launch.state(fall_);
+  body_ = &launch.body;
+  outcome_ = {
+      .id = id, .rock = launch.rock, .scale = body_->scale, .mass = body_->mass, .start = start.position};
+  tracer_.start(*body_, start);
+
+  FallResult result;
+  try {
+    result = fall_.run(*body_, start, scene_->duration, *this);
+  } catch (const std::runtime_error& error) {
+    throw std::runtime_error(fmt::format("rock {} could not be followed: {}", id, error.what()));
+  }
+  outcome_.end = result.state.position;
+  outcome_.time = result.time;
+  outcome_.fate = fate_of(result.ending);
+  outcome_.max_penetration = result.max_penetration;
+  if (is_kept()) add_sample(result.time, result.state);
+
+  const std::span<const Passage> passages = tracer_.finish();
+  for (const Passage& passage : passages) {
+    outcome_.max_speed = std::max(outcome_.max_speed, passage.speed);
+    outcome_.max_energy = std::max(outcome_.max_energy, passage.energy);
+    if (passage.height > outcome_.max_height) outcome_.max_height = passage.height;
+  }
+  maps_->add_passages(passages);
+  if (outcome_.fate == Fate::stopped) maps_->add_deposit(tracer_.cell());
+  return std::move(outcome_);
+}
+
+void RockRunner::on_arc(double time, const Arc& arc, double length, const State& end) {
+  tracer_.trace(arc, length, end);
+  if (!is_kept()) return;
+  while (true) {
+    const double due = static_cast<double>(outcome_.samples.size()) * scene_->interval;
+    if (due >= std::min(time + length, scene_->duration)) return;
+    add_sample(due, arc.at(due - time));
+  }
+}
+
+void RockRunner::add_sample(double time, const State& state) {
+  // A rock that leaves the map ends on its edge, but for round-off.
+  const Grid& grid = scene_->terrain.grid();
+  const Vec2 place = state.position.head<2>()
+                         .cwiseMax(grid.centre({0, 0}))
+                         .cwiseMin(grid.centre({grid.columns - 1, grid.rows - 1}));
+  outcome_.samples.push_back({time, state.position, state.velocity, body_->solid_orientation(state),
+                              state.spin, body_->kinetic_energy(state) / 1000,
+                              state.position.z() - scene_->terrain.height_at(place)});
+}
+
+/// Contacts with one normal are one blow, which acts at their centre of pressure.
+void RockRunner::on_impact(double time, const State& before, const State& after, const Contacts& contacts) {
+  const auto bounces = [&](const Contact& contact) {
+    return contact.rate(before) < -tolerance::bounce_speed;
+  };
+  if (std::ranges::none_of(contacts, bounces)) return;
+  for (auto first = contacts.begin(); first != contacts.end(); ++first) {
+    const auto shares_normal = [&](const Contact& other) {
+      return (other.normal - first->normal).squaredNorm() < 1e-10;
+    };
+    if (std::any_of(contacts.begin(), first, shares_normal)) continue;
+    double impulse = 0;
+    Vec3 moment = Vec3::Zero();
+    for (const Contact& contact : std::span(first, contacts.end())) {
+      if (!shares_normal(contact)) continue;
+      impulse += contact.impulse.dot(contact.normal);
+      moment += contact.impulse.dot(contact.normal) * contact.arm;
+    }
+    if (impulse <= 0) continue;
+    ++outcome_.impact_count;
+    if (!is_kept()) continue;
+    outcome_.impacts.push_back({time, before.position + moment / impulse, first->normal, impulse,
+                                body_->kinetic_energy(before) / 1000, body_->kinetic_energy(after) / 1000});
+  }
+}
+
+}  // namespace talus

@@ -1,0 +1,42 @@
+#pragma once
+
+#include <cstdint>
+
+#include "dynamics/fall.hpp"
+#include "ensemble/hazard_maps.hpp"
+#include "ensemble/launcher.hpp"
+#include "ensemble/outcome.hpp"
+#include "ensemble/path_tracer.hpp"
+#include "ensemble/scene.hpp"
+
+namespace talus {
+
+/// Runs one rock after another and records each. A thread has one.
+class RockRunner : private FallObserver {
+ public:
+  RockRunner(const Scene& scene, const Launcher& launcher, HazardMaps& maps)
+      : scene_(&scene),
+        launcher_(&launcher),
+        maps_(&maps),
+        fall_(surroundings_of(scene)),
+        tracer_(scene.terrain) {}
+
+  /// Adds the rock to the maps as well.
+  Outcome run(std::uint64_t id);
+
+ private:
+  void on_arc(double time, const Arc& arc, double length, const State& end) override;
+  void on_impact(double time, const State& before, const State& after, const Contacts& contacts) override;
+  void add_sample(double time, const State& state);
+  bool is_kept() const { return outcome_.id < scene_->trajectories; }
+
+  const Scene* scene_;
+  const Launcher* launcher_;
+  HazardMaps* maps_;
+  Fall fall_;
+  PathTracer tracer_;
+  const Body* body_ = nullptr;
+  Outcome outcome_;
+};
+
+}  // namespace talus
