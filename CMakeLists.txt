@@ -5,6 +5,7 @@ option(TALUS_IO "Build the file formats and the program; without them only the p
 option(TALUS_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(TALUS_BENCHMARKS "Build the benchmarks" OFF)
 option(TALUS_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
+option(TALUS_LINT "Build the plugin that scripts/lint gives to clang-tidy" OFF)
 
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
@@ -14,6 +15,7 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 include(cmake/dependencies.cmake)
 include(cmake/embed.cmake)
 include(cmake/layers.cmake)
+include(cmake/precompile.cmake)
 
 talus_layer(core Eigen3::Eigen fmt::fmt PkgConfig::sleef)
 talus_layer(geometry talus_core Qhull::qhull_r)
@@ -36,4 +38,8 @@ endif()
 
 if(TALUS_BENCHMARKS)
   add_subdirectory(bench)
+endif()
+
+if(TALUS_LINT)
+  add_subdirectory(scripts/tidy)
 endif()

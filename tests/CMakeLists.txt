@@ -1,6 +1,11 @@
 find_package(GTest REQUIRED)
 include(GoogleTest)
 
+# Tests spend their time in the libraries, and compile much sooner with less optimisation.
+add_compile_options($<$<CONFIG:Release>:-Og>)
+talus_precompiled(talus_test_headers <gmock/gmock.h> <gtest/gtest.h>)
+target_link_libraries(talus_test_headers PRIVATE GTest::gmock)
+
 # Makes tests/NAME the program NAME_tests, which links the remaining arguments.
 function(talus_tests name)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${CMAKE_CURRENT_SOURCE_DIR}/${name}/*.cpp)
@@ -11,6 +16,7 @@ function(talus_tests name)
   target_include_directories(${name}_tests PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
   target_compile_definitions(${name}_tests PRIVATE TALUS_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
   target_link_libraries(${name}_tests PRIVATE GTest::gmock GTest::gtest_main ${ARGN})
+  target_precompile_headers(${name}_tests REUSE_FROM talus_test_headers)
   gtest_discover_tests(${name}_tests DISCOVERY_MODE PRE_TEST)
 endfunction()
 
