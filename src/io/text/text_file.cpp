@@ -83,7 +83,7 @@ std::string read_text(const std::filesystem::path& path) {
 
 std::string decode_text(std::string bytes, const std::filesystem::path& path) {
   std::optional<std::string> text = as_utf8(bytes);
-  if (!text || text->find('\0') != std::string::npos) {
+  if (!text || std::ranges::count(*text, '\0') > 0) {
     refuse("{}: this is not a text file, or it is damaged. Save it as plain text in UTF-8.", path.string());
   }
   constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
