@@ -103,11 +103,14 @@ void Fall::resolve_impact(FallObserver& observer) {
 
 std::optional<Step> Fall::plan_step(double time_left) {
   const State& state = now_.state;
+  if (std::ranges::none_of(contacts_, [&](const Contact& contact) { return contact.is_lasting(state); })) {
+    return std::nullopt;
+  }
   lasting_contacts_.clear();
   for (const Contact& contact : contacts_) {
-    if (contact.is_lasting(state)) lasting_contacts_.push_back(contact);
+    // One that opens slowly may be back within the step.
+    if (std::abs(contact.rate(state)) <= tolerance::bounce_speed) lasting_contacts_.push_back(contact);
   }
-  if (lasting_contacts_.empty()) return std::nullopt;
   const double length = longest_step(*body_, state.spin, std::min(surroundings_.step, time_left));
   const Resistance resistance =
       read_ground(lasting_contacts_, slippage_ + state.velocity.norm() * length / 2);

@@ -33,7 +33,7 @@ class LastingContact {
     last_couple_.setZero();
   }
 
-  /// `contacts` are all lasting. There is no step if none of them presses: the body then flies.
+  /// There is no step if none of the contacts presses: the body then flies.
   std::optional<Step> plan(const Body& body, const State& state, double gravity, const Resistance& resistance,
                            double length, Contacts& contacts, ContactSolver& solver);
 

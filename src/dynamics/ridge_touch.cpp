@@ -129,6 +129,55 @@ void touch_with_ball(const Body& body, const State& state, const Patch& patch, c
                       .ground_edge = at_end ? Vec3::Zero() : segment.direction});
 }
 
+Contact contact_at(const State& state, const Segment& segment, const Separation& separation,
+                   const Underside& point) {
+  return {.touch = point.end < 0 ? Touch::edge_on_edge : Touch::face_on_corner,
+          .arm = state.rotation * point.point,
+          .normal = state.rotation * separation.normal,
+          .gap = point.gap,
+          .ground_edge = segment.direction,
+          .body_edge = state.rotation * point.edge.normalized()};
+}
+
+/// A normal that is not one of the ground's belongs to an edge or a corner that the body merely brushes past.
+/// Returns whether any point is left.
+bool touch_supported(const Body& body, const State& state, const Patch& patch, const Patch::Ridge& ridge,
+                     const Segment& segment, const Separation& separation, Contacts& contacts) {
+  const Vec3 normal = state.rotation * separation.normal;
+  const Section section(body, state, segment, separation);
+  bool touches = false;
+  for (const std::optional<Underside>& point : section.points()) {
+    if (!point ||
+        !(point->end < 0 ? patch.supports(ridge, normal, tolerance::normal_cone)
+                         : patch.supports(ridge.ends[point->end], normal, tolerance::normal_cone))) {
+      continue;
+    }
+    touches = true;
+    add_once(contacts, contact_at(state, segment, separation, *point));
+  }
+  return touches;
+}
+
+/// A saddle of the ground has no normal of its own. Where one has just entered the hull beside an edge, that
+/// edge lies on the ridges that meet there, as if each ran on.
+bool touch_at_saddle(const Body& body, const State& state, const Patch& patch, const Patch::Ridge& ridge,
+                     const Segment& segment, double gap, Contacts& contacts) {
+  const double overhang = 4 * body.radius;
+  const Segment line{segment.at(-overhang), segment.direction, segment.length + 2 * overhang};
+  const Separation separation = separate(body, state, line, overhang);
+  const Vec3 normal = state.rotation * separation.normal;
+  if (separation.gap < -tolerance::thickness || !patch.supports(ridge, normal, tolerance::normal_cone))
+    return false;
+  const Section section(body, state, line, separation);
+  const std::optional<Underside>& deepest = section.points()[0];
+  if (!deepest) return false;
+  Contact contact = contact_at(state, line, separation, *deepest);
+  contact.arm = segment.at(segment.nearest(state.position + contact.arm)) - state.position;
+  contact.gap = gap;
+  add_once(contacts, contact);
+  return true;
+}
+
 }  // namespace
 
 void touch_ridge(const Body& body, const State& state, const Patch& patch, const Patch::Ridge& ridge,
@@ -143,22 +192,13 @@ void touch_ridge(const Body& body, const State& state, const Patch& patch, const
 
   const Separation separation = separate(body, state, segment, reach + tolerance::skin);
   if (separation.gap > tolerance::skin) return;
-  const Vec3 normal = state.rotation * separation.normal;
-  const Section section(body, state, segment, separation);
-  for (const std::optional<Underside>& point : section.points()) {
-    if (!point) continue;
-    // A normal that is not one of the ground's belongs to an edge or a corner that the body merely brushes
-    // past.
-    if (point->end < 0 ? !patch.supports(ridge, normal, tolerance::normal_cone)
-                       : !patch.supports(ridge.ends[point->end], normal, tolerance::normal_cone)) {
-      continue;
-    }
-    add_once(contacts, {.touch = point->end < 0 ? Touch::edge_on_edge : Touch::face_on_corner,
-                        .arm = state.rotation * point->point,
-                        .normal = normal,
-                        .gap = point->gap,
-                        .ground_edge = segment.direction,
-                        .body_edge = state.rotation * point->edge.normalized()});
+  if (touch_supported(body, state, patch, ridge, segment, separation, contacts)) return;
+  if (separation.gap > tolerance::arrival) return;
+  if (touch_at_saddle(body, state, patch, ridge, segment, separation.gap, contacts)) return;
+  if (separation.gap < -tolerance::brush) {
+    const Section section(body, state, segment, separation);
+    if (const auto& deepest = section.points()[0])
+      add_once(contacts, contact_at(state, segment, separation, *deepest));
   }
 }
 

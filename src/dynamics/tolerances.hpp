@@ -24,6 +24,9 @@ inline constexpr double seam = 1e-3;
 /// supports.
 inline constexpr double normal_cone = 5e-3;
 
+/// m. A ridge deeper than this in a hull pushes it out the shortest way, whatever that normal is.
+inline constexpr double brush = 2e-4;
+
 /// m/s. A contact that opens or closes more slowly is a lasting one; a faster one ends or is an impact.
 inline constexpr double lasting_speed = 0.01;
 
