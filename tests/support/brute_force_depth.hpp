@@ -32,8 +32,9 @@ class BruteForceDepth {
 
   /// In metres; 0 for a rock that is clear of the ground. It is never below `floor`, which saves measuring
   /// what is too shallow to matter.
-  double depth(const Solid& solid, double scale, const Vec3& position, const Quat& orientation,
-               double floor = 0) const {
+  // Unless it is flattened, GCC calls a function for each of Eigen's products.
+  [[gnu::flatten, gnu::noinline]] double depth(const Solid& solid, double scale, const Vec3& position,
+                                               const Quat& orientation, double floor = 0) const {
     if (solid.is_sphere()) return std::max(floor, ball_depth(position, scale * solid.sphere_radius));
 
     const Mat3 pose = scale * orientation.normalized().toRotationMatrix();
@@ -44,9 +45,10 @@ class BruteForceDepth {
 
     double deepest = floor;
     for_faces_under(box, [&](const Face& face) {
-      if (std::max({face[0].z(), face[1].z(), face[2].z()}) <= box.min().z()) return;
-      if (overlap(face, corners, upward_normal(face)) <= 0) return;
+      if (std::max({face[0].z(), face[1].z(), face[2].z()}) <= box.min().z() + deepest) return;
+      const Vec3 normal = upward_normal(face);
       for (const Vec3& corner : corners) {
+        if (normal.dot(face[0] - corner) <= deepest * normal.z()) continue;
         const double cover = cover_of(face, corner);
         if (cover > deepest) deepest = std::max(deepest, distance_to_surface(corner, cover));
       }
@@ -126,7 +128,7 @@ class BruteForceDepth {
   }
 
   /// At most `limit`.
-  double distance_to_surface(const Vec3& point, double limit) const {
+  [[gnu::flatten, gnu::noinline]] double distance_to_surface(const Vec3& point, double limit) const {
     double distance = limit;
     for_faces_under(Box3(point - Vec3::Constant(limit), point + Vec3::Constant(limit)),
                     [&](const Face& face) { distance = std::min(distance, distance_to_face(face, point)); });
@@ -140,12 +142,12 @@ class BruteForceDepth {
   }
 
   /// The shift along `axis` that clears the column under the face. The column has no bottom.
-  static double overlap(const Face& face, const std::vector<Vec3>& corners, const Vec3& axis) {
-    const double length = axis.norm();
-    if (axis.z() < 0 || length < 1e-12) return far;
+  [[gnu::flatten, gnu::noinline]] static double overlap(const Face& face, const std::vector<Vec3>& corners,
+                                                        const Vec3& axis) {
+    if (axis.z() < 0 || axis.squaredNorm() < 1e-24) return far;
     double lowest = far;
     for (const Vec3& corner : corners) lowest = std::min(lowest, axis.dot(corner - face[0]));
-    return (std::max({0.0, axis.dot(face[1] - face[0]), axis.dot(face[2] - face[0])}) - lowest) / length;
+    return (std::max({0.0, axis.dot(face[1] - face[0]), axis.dot(face[2] - face[0])}) - lowest) / axis.norm();
   }
 
   /// The least overlap on all separating axes of two convex bodies. Gives up once it is down to `enough`.

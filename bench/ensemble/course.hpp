@@ -1,0 +1,29 @@
+#pragma once
+
+#include "ensemble/scene.hpp"
+#include "peer.hpp"
+
+namespace talus::bench {
+
+/// A scene of one rock, one release and one ground, put in the peers' terms. The scene must outlive it.
+class Translation {
+ public:
+  explicit Translation(const Scene& scene);
+
+  const Course& course() const { return course_; }
+
+  /// A peer's pose in the scene's terms.
+  Vec3 position(const Pose& pose) const { return origin_ + Vec3(pose.position.data()); }
+  Quat orientation(const Pose& pose) const;
+
+ private:
+  void add_rock(const RockType& rock);
+  void add_starts(Scene scene);
+  void add_terrain(const Terrain& terrain);
+
+  Course course_;
+  Vec3 origin_ = Vec3::Zero();
+  Quat principal_axes_ = Quat::Identity();  ///< from the principal axes to the solid's
+};
+
+}  // namespace talus::bench
