@@ -10,6 +10,7 @@
 
 #include "io/scenario/read.hpp"
 #include "io/scenario/schema.hpp"
+#include "io/text/text_file.hpp"
 #include "io/text/words.hpp"
 #include "progress_bar.hpp"
 
@@ -36,7 +37,7 @@ bool is_file(const std::string& name) {
 Setting release_setting(const std::string& value) {
   const bool numbers = value.find_first_not_of("0123456789+-.,eE []") == std::string::npos;
   if (!numbers || is_file(value)) return {"release.0.file", value, "--release", true};
-  return {"release.0.point", value, "--release"};
+  return {"release.0.point", value.starts_with('[') ? value : "[" + value + "]", "--release"};
 }
 
 Setting rock_setting(const std::string& value) {
@@ -77,12 +78,19 @@ Scenario scenario_from(const ScenarioArguments& arguments) {
     std::ranges::transform(arguments.overrides, std::back_inserter(settings), parse_setting);
     return read_with_settings({}, settings);
   }
+  if (arguments.release && parse_number(*arguments.file)) {
+    refuse("\"{}\" is one argument too many. Write X,Y without a space.", *arguments.file);
+  }
   if (arguments.dem || arguments.release || arguments.rock || arguments.volume || arguments.count) {
     refuse(
         "--dem, --release, --rock, --volume and -n stand in for a scenario file, and \"{}\" was given as "
-        "one. To "
-        "change a scenario use --set, as in --set release.0.count=50.",
+        "one. To change a scenario use --set, as in --set release.0.count=50.",
         *arguments.file);
+  }
+  const std::string extension = extension_of(*arguments.file);
+  if (extension == ".tif" || extension == ".tiff" || extension == ".asc") {
+    refuse("{}: this is a raster, not a scenario. Give it with --dem, and a place with --release X,Y.",
+           *arguments.file);
   }
   return read_scenario(*arguments.file, arguments.overrides);
 }

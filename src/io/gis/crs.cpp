@@ -48,7 +48,16 @@ Crs Crs::from_prj(const std::filesystem::path& file) {
   }
   // ESRI's text has no EPSG code, without which a GIS shows the results' CRS as unknown.
   const std::shared_ptr<OGRSpatialReference> match(reference.FindBestMatch(), release);
-  return Crs(match ? match.get() : &reference);
+  if (match) return Crs(match.get());
+  // The old form has no name to match by, but a UTM zone is known by its numbers.
+  if (reference.AutoIdentifyEPSG() == OGRERR_NONE) {
+    const char* code = reference.GetAuthorityCode(nullptr);
+    OGRSpatialReference named;
+    const bool known = code != nullptr &&
+                       named.importFromEPSG(static_cast<int>(parse_integer(code).value_or(0))) == OGRERR_NONE;
+    if (known) return Crs(&named);
+  }
+  return Crs(&reference);
 }
 
 bool Crs::in_degrees() const {

@@ -28,7 +28,9 @@ std::string shown(const toml::node& node) {
 /// Turns the nodes of a document into the members of a scenario, and notes where each stood.
 class Reader {
  public:
-  explicit Reader(ScenarioSource& source) : source_(source) {}
+  Reader(ScenarioSource& source, const std::vector<Setting>& settings) : source_(source) {
+    for (const Setting& setting : settings) typed_[setting.key] = setting.value;
+  }
 
   template <class Spec>
   void read_table(const toml::node& node, const std::string& key, Spec& spec) {
@@ -131,8 +133,8 @@ class Reader {
   }
 
   void read(const toml::node& node, const std::string& key, std::string& value) const {
-    if (!node.is_string()) expected(node, key, "text in quotes");
-    value = node.as_string()->get();
+    if (!node.is_string() && !typed_.contains(key)) expected(node, key, "text in quotes");
+    value = node.is_string() ? node.as_string()->get() : typed_.at(key);
     if (value.empty()) refuse_key(source_, key, "is empty. Give it a value, or remove it.");
   }
 
@@ -256,6 +258,8 @@ class Reader {
   }
 
   ScenarioSource& source_;
+  std::map<std::string, std::string>
+      typed_;  ///< settings as they were typed, for text that looks like a number
 };
 
 toml::table parse_file(const std::filesystem::path& file) {
@@ -386,7 +390,7 @@ Scenario read_with_settings(const std::filesystem::path& file, const std::vector
   scenario.source.file = file;
   toml::table document = file.empty() ? toml::table{} : parse_file(file);
   for (const Setting& setting : settings) apply(setting, document, scenario.source);
-  Reader reader(scenario.source);
+  Reader reader(scenario.source, settings);
   reader.check_format(document);
   reader.read_table(document, "", scenario);
   completed(scenario);

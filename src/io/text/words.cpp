@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <charconv>
+#include <memory>
 
 namespace talus {
 namespace {
@@ -14,8 +15,8 @@ template <class Number>
 std::optional<Number> parse_all(std::string_view word) {
   if (word.starts_with('+') && !word.starts_with("+-")) word.remove_prefix(1);
   Number number{};
-  const char* const last = word.data() + word.size();
-  const auto [end, error] = std::from_chars(word.data(), last, number);
+  const char* const last = std::to_address(word.end());
+  const auto [end, error] = std::from_chars(std::to_address(word.begin()), last, number);
   if (error != std::errc() || end != last) return std::nullopt;
   return number;
 }

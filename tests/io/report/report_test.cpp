@@ -159,7 +159,10 @@ TEST_F(Report, ShowsAMapWithoutScriptsAndPrintsAll) {
   EXPECT_EQ(drawn(".scale-bar, .north-arrow", "class").size(), 2U);
   EXPECT_THAT(drawn("#controls, #atlas", "id"), IsEmpty());
   browser.call("Emulation.setEmulatedMedia", {{"media", "print"}});
-  EXPECT_EQ(drawn("#atlas use", "href").size(), 12U * 5U);
+  for (const MapLayer& layer : map_layers()) {
+    EXPECT_EQ(drawn(fmt::format("#atlas use[href$={}]", layer.name), "href").size(), 1U) << layer.name;
+  }
+  EXPECT_EQ(drawn("#atlas use[href$=relief], #atlas use[href$=furniture]", "href").size(), 2U * 12U);
 }
 
 TEST_F(Report, UsersTextStaysText) {

@@ -26,7 +26,8 @@ using testing::StartsWith;
 /// Opens a file through GDAL, which is also an independent reader of CSV.
 GDALDatasetUniquePtr open(const fs::path& path) {
   const GdalScope gdal;
-  GDALDatasetUniquePtr dataset(GDALDataset::Open(path.c_str()));
+  const unsigned kind = path.extension() == ".tif" ? GDAL_OF_RASTER : GDAL_OF_VECTOR;
+  GDALDatasetUniquePtr dataset(GDALDataset::Open(path.c_str(), kind));
   if (!dataset) throw std::runtime_error(gdal.error());
   return dataset;
 }

@@ -1,0 +1,124 @@
+#include "terrain/release_spread.hpp"
+
+#include <gtest/gtest.h>
+
+#include <cmath>
+#include <set>
+
+#include "core/math.hpp"
+
+namespace talus {
+namespace {
+
+constexpr int draws = 20000;
+
+/// From -10 to 10 both ways: level in the west, and falling by 60 degrees, so twice as large, east of x = 0.
+Terrain ledge(std::optional<Cell> hole = {}) {
+  const Grid grid{.columns = 11, .rows = 11, .cell_size = {2, 2}};
+  std::vector<double> heights(grid.size());
+  for (std::size_t i = 0; i < heights.size(); ++i) {
+    heights[i] = -std::numbers::sqrt3 * std::max(2 * static_cast<double>(i % 11) - 10, 0.0);
+  }
+  if (hole) heights[grid.index(*hole)] = no_value;
+  return {grid, std::move(heights)};
+}
+
+/// Whether the share of starts that meet a condition is within four standard deviations of what is expected.
+testing::AssertionResult has_share(const Spread& spread, double expected,
+                                   const std::function<bool(const Vec2&)>& condition) {
+  int count = 0;
+  for (int n = 0; n < draws; ++n) {
+    RandomStream random(1, n, Draw::place);
+    count += condition(spread.place(n, random)) ? 1 : 0;
+  }
+  const double share = static_cast<double>(count) / draws;
+  return testing::AssertionResult(std::abs(share - expected) <=
+                                  4 * std::sqrt(expected * (1 - expected) / draws))
+         << "the share is " << share;
+}
+
+bool is_east(const Vec2& at) {
+  return at.x() > 0;
+}
+
+TEST(TakingTurns, GivesEachKindOfRockEachPoint) {
+  RandomStream random(1, 0, Draw::place);
+  for (std::size_t points = 1; points <= 6; ++points) {
+    for (std::size_t kinds = 1; kinds <= 6; ++kinds) {
+      std::vector<Vec2> places(points);
+      for (std::size_t i = 0; i < points; ++i) places[i] = {static_cast<double>(i), 0};
+      const Placement place = take_turns(places, kinds);
+      std::set<std::pair<double, std::size_t>> pairs;
+      for (std::size_t n = 0; n < points * kinds; ++n) pairs.emplace(place(n, random).x(), n % kinds);
+      EXPECT_EQ(pairs.size(), points * kinds) << points << " points, " << kinds << " kinds";
+    }
+  }
+}
+
+TEST(Spread, AlongALineIsEvenByLengthOnTheSurface) {
+  const Spread spread = spread_along(ledge(), std::vector<Polyline>{{{-5, 0.5}, {5, 0.5}, {5, 5.5}}});
+  EXPECT_NEAR(spread.on_map, 15, 1e-12);
+  EXPECT_NEAR(spread.on_surface, 20, 1e-12);
+  EXPECT_TRUE(has_share(spread, 0.75, is_east));
+  EXPECT_TRUE(has_share(spread, 0.25, [](const Vec2& at) { return at.y() > 0.5; }));
+  EXPECT_TRUE(has_share(spread, 0.01, [](const Vec2& at) { return at.x() < -4.8; }));
+}
+
+TEST(Spread, WithinAPolygonIsEvenByAreaOnTheSurface) {
+  const Polygon frame = {{{-5, -5}, {5, -5}, {5, 5}, {-5, 5}}, {{-3, -1}, {-1, -1}, {-1, 4}, {-3, 4}}};
+  const Spread spread = spread_within(ledge(), {&frame, 1});
+  EXPECT_NEAR(spread.on_map, 90, 1e-11);
+  EXPECT_NEAR(spread.on_surface, 140, 1e-11);
+  EXPECT_TRUE(has_share(spread, 100.0 / 140, is_east));
+  EXPECT_TRUE(has_share(
+      spread, 0, [](const Vec2& at) { return std::abs(at.x() + 2) < 1 && std::abs(at.y() - 1.5) < 2.5; }));
+  EXPECT_TRUE(has_share(spread, 2.0 / 140, [](const Vec2& at) { return at.x() > 4 && at.y() > 4; }));
+}
+
+TEST(Spread, CoversAnyStarShapedPolygonExactly) {
+  const Terrain terrain = ledge();
+  for (int seed = 0; seed < 100; ++seed) {
+    RandomStream random(seed, 0, Draw::place);
+    const int corners = 3 + seed % 20;
+    const double size = seed % 2 == 0 ? 9 : 0.01;
+    const double way = seed % 3 == 0 ? -1 : 1;
+    Polyline ring;
+    for (int i = 0; i < corners; ++i) {
+      const double angle = way * 2 * pi * i / corners;
+      ring.emplace_back(Vec2(0.3, 0) +
+                        size * random.uniform(0.1, 1) * Vec2(std::cos(angle), std::sin(angle)));
+    }
+    double twice_area = 0;
+    for (int i = 0; i < corners; ++i) {
+      const Vec2& next = ring[(i + 1) % corners];
+      twice_area += way * (ring[i].x() * next.y() - ring[i].y() * next.x());
+    }
+    EXPECT_NEAR(spread_within(terrain, std::vector<Polygon>{{ring}}).on_map / twice_area, 0.5, 1e-6) << seed;
+  }
+}
+
+TEST(Spread, LeavesOutHolesAndWhatIsOffTheMap) {
+  const Terrain terrain = ledge(Cell{2, 5});
+  const Spread area = spread_within(terrain, std::vector<Polygon>{{{{-99, -99}, {99, -99}, {0, 99}}}});
+  EXPECT_NEAR(area.on_map, 400 - 16, 1e-9);
+  const Spread line = spread_along(terrain, std::vector<Polyline>{{{-1e6, 0.5}, {1e6, 0.5}}});
+  EXPECT_NEAR(line.on_map, 20 - 4, 1e-6);
+  for (const Spread* spread : {&area, &line}) {
+    EXPECT_TRUE(has_share(*spread, 0, [&](const Vec2& at) { return std::isnan(terrain.height_at(at)); }));
+  }
+  EXPECT_FALSE(spread_within(terrain, std::vector<Polygon>{{{{20, 20}, {30, 20}, {30, 30}}}}).place);
+  EXPECT_FALSE(spread_along(terrain, std::vector<Polyline>{{{-7, 0}, {-5, 1}}}).place);
+}
+
+TEST(Spread, AboveASlopeTakesOnlyWhatIsSteeper) {
+  const Terrain terrain = ledge();
+  EXPECT_NEAR(steepest_slope(terrain), 60, 1e-12);
+  const Spread spread = spread_above_slope(terrain, 59.9);
+  EXPECT_NEAR(spread.on_surface, 400, 1e-10);
+  EXPECT_TRUE(has_share(spread, 1, is_east));
+  EXPECT_TRUE(has_share(spread, 0.05, [](const Vec2& at) { return at.y() > 9; }));
+  EXPECT_FALSE(spread_above_slope(terrain, 60.1).place);
+}
+
+}  // namespace
+}  // namespace talus
