@@ -107,7 +107,7 @@ double Crs::scale_at(const Vec2& point) const {
 
 std::optional<std::filesystem::path> find_prj(const std::filesystem::path& file) {
   for (const char* extension : {".prj", ".PRJ", ".Prj"}) {
-    const auto candidate = std::filesystem::path(file).replace_extension(extension);
+    auto candidate = std::filesystem::path(file).replace_extension(extension);
     if (std::filesystem::exists(candidate)) return candidate;
   }
   return std::nullopt;
@@ -122,7 +122,7 @@ Reprojection::Reprojection(const Crs& from, const Crs& to) : to_degrees_(to.in_d
   OGRCoordinateTransformation* made =
       OGRCreateCoordinateTransformation(from.reference_.get(), to.reference_.get());
   if (made == nullptr) {
-    refuse("there is no way from the CRS \"{}\" to \"{}\". Save both files in one CRS.", from.name(),
+    refuse(R"(there is no way from the CRS "{}" to "{}". Save both files in one CRS.)", from.name(),
            to.name());
   }
   transformation_.reset(made, OGRCoordinateTransformation::DestroyCT);

@@ -99,7 +99,8 @@ void add_shape(const Layout& layout, const Fields& fields, const std::string& pl
     }
     return *value;
   };
-  feature.points.push_back(Vec2{number(*layout.x), number(*layout.y)});
+  const double x = number(*layout.x);
+  feature.points.emplace_back(x, number(*layout.y));
 }
 
 /// Moves on to the headings, past any title.

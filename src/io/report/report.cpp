@@ -163,7 +163,7 @@ std::string report_page(const Findings& findings) {
                  {"rock_list", rock_list(findings)},
                  {"terrain", terrain_table(study)},
                  {"settings", settings_table(study.scene)},
-                 {"releases", releases_table(study.scene)},
+                 {"releases", releases_table(study)},
                  {"rocks", rocks_table(study.scene, tally)},
                  {"grounds", grounds_table(study.scene)},
                  {"inputs", inputs_table(study)},

@@ -83,14 +83,16 @@ std::string settings_table(const Scene& scene) {
   return table.html();
 }
 
-std::string releases_table(const Scene& scene) {
-  Table table({"Release", "#Rocks", "Kinds", "Start", "Velocity (m/s)", "Spin (rad/s)", "Orientation"});
+std::string releases_table(const LoadedStudy& study) {
+  const Scene& scene = study.scene;
+  Table table(
+      {"Release", "#Rocks", "Place", "Kinds", "Start", "Velocity (m/s)", "Spin (rad/s)", "Orientation"});
   for (std::size_t i = 0; i < scene.releases.size(); ++i) {
     const Release& release = scene.releases[i];
     std::vector<std::string> kinds;
     for (const std::size_t rock : release.rocks) kinds.push_back(escaped(scene.rocks[rock].name));
     const std::optional<Quat>& turn = release.orientation;
-    table.add_row({fmt::format("release.{}", i), grouped(release.count),
+    table.add_row({fmt::format("release.{}", i), grouped(release.count), escaped(study.release_sites.at(i)),
                    fmt::to_string(fmt::join(kinds, ", ")),
                    release.elevation ? fmt::format("centre at {} m", exact(*release.elevation))
                                      : fmt::format("a fall of {} m", exact(release.fall)),

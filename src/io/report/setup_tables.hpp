@@ -10,7 +10,7 @@ namespace talus {
 /// HTML tables of what went into a study.
 std::string terrain_table(const LoadedStudy& study);
 std::string settings_table(const Scene& scene);
-std::string releases_table(const Scene& scene);
+std::string releases_table(const LoadedStudy& study);
 std::string rocks_table(const Scene& scene, const Tally& tally);
 std::string grounds_table(const Scene& scene);
 std::string inputs_table(const LoadedStudy& study);

@@ -169,7 +169,7 @@ TEST_F(Report, UsersTextStaysText) {
   const std::string name = R"(<b>"x"</b>&amp;</script><!--{{title}}')";
   study.title = study.scene.rocks[0].name = study.scene.grounds[0].name = study.georeference.crs_name = name;
   study.inputs = {{name, name, "", "abc123"}};
-  study.warnings = {name};
+  study.warnings = study.release_sites = {name};
   for (Outcome& rock : run.outcomes) rock.fate = Fate::left_map;
   open();
   EXPECT_EQ(browser.evaluate("document.querySelectorAll('b').length"), 0);
