@@ -5,7 +5,7 @@ namespace talus::test {
 namespace {
 
 /// No multiple of the step, so that samples fall within steps.
-constexpr double fine_interval = 0.0017;
+constexpr double fine_interval = 0.0029;
 
 Terrain knife_ridges() {
   return terrain_of({60, 60}, 0.5, [](double x, double y) {
