@@ -6,7 +6,10 @@
 namespace talus {
 namespace {
 
-constexpr int most_passes = 400;
+constexpr int most_passes = 200;
+// With strong friction, sliding contacts can hand the load back and forth. After so many passes each goes
+// half way.
+constexpr int full_passes = 12;
 constexpr int most_cone_iterations = 30;
 // How far an impulse may lie outside the cone, as a share of itself.
 constexpr double cone_error = 1e-10;
@@ -110,8 +113,12 @@ void ContactSolver::solve(const Response& response, std::span<Contact> contacts,
   const double radius = contacts[0].arm.norm();
   bool settled = false;
   for (int pass = 0; pass < most_passes && !settled; ++pass) {
+    const Twist before = twist;
     const double spin_change = rolling.arm > 0 ? relax_rolling(response, twist, rolling) : 0;
-    settled = std::max(relax_contacts(twist), radius * spin_change) <= residual;
+    const double tug = std::max(relax_contacts(pass < full_passes ? 1 : 0.5, twist), radius * spin_change);
+    const double change = (twist.velocity - before.velocity).lpNorm<Eigen::Infinity>() +
+                          radius * (twist.spin - before.spin).lpNorm<Eigen::Infinity>();
+    settled = std::min(tug, change) <= residual && tug <= tolerance::tug * residual;
   }
   if (!settled) stop_closing(residual, twist);
   for (std::size_t i = 0; i < rows_.size(); ++i)
@@ -119,13 +126,13 @@ void ContactSolver::solve(const Response& response, std::span<Contact> contacts,
 }
 
 /// Returns the greatest change of a contact's velocity.
-double ContactSolver::relax_contacts(Twist& twist) {
+double ContactSolver::relax_contacts(double share, Twist& twist) {
   double greatest = 0;
   for (Row& row : rows_) {
     const Vec3 without = row.block.velocity(twist) + row.bias - row.block.velocity_from(row.impulse);
     const Vec3 impulse = row.block.inelastic_impulse(without, row.friction);
-    const Vec3 change = impulse - row.impulse;
-    row.impulse = impulse;
+    const Vec3 change = share * (impulse - row.impulse);
+    row.impulse += change;
     row.block.apply(change, twist);
     greatest = std::max(greatest, row.block.velocity_from(change).lpNorm<Eigen::Infinity>());
   }

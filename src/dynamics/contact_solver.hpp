@@ -78,7 +78,7 @@ class ContactSolver {
     double friction;
   };
 
-  double relax_contacts(Twist& twist);
+  double relax_contacts(double share, Twist& twist);
   double relax_rolling(const Response& response, Twist& twist, RollingResistance& rolling) const;
   void stop_closing(double residual, Twist& twist);
 

@@ -42,9 +42,7 @@ FallResult Fall::run(const Body& body, const State& start, double duration, Fall
   std::optional<Ending> ending;
   while (!ending) ending = advance(duration, observer);
   now_.ending = *ending;
-  if (now_.ending == Ending::at_rest) {
-    now_.state = body.state(now_.state.position, Vec3::Zero(), now_.state.orientation, Vec3::Zero());
-  }
+  if (now_.ending == Ending::at_rest) halt();
   return now_;
 }
 
@@ -54,7 +52,12 @@ std::optional<Ending> Fall::advance(double duration, FallObserver& observer) {
   if (is_impact(now_.state, contacts_)) resolve_impact(observer);
 
   const double time_left = duration - now_.time;
-  if (const std::optional<Step> step = plan_step(time_left)) {
+  std::optional<Step> step = plan_step(time_left);
+  if (step && cannot_afford(*step)) {
+    halt();
+    step = plan_step(time_left);
+  }
+  if (step) {
     if (is_at_rest(*step)) return Ending::at_rest;
     const Arc arc(*body_, now_.state, surroundings_.gravity, step->acceleration, step->torque, step->length);
     return follow(arc, step->length, duration, observer);
@@ -115,6 +118,23 @@ std::optional<Step> Fall::plan_step(double time_left) {
   const Resistance resistance =
       read_ground(lasting_contacts_, slippage_ + state.velocity.norm() * length / 2);
   return lasting_.plan(*body_, state, surroundings_.gravity, resistance, length, lasting_contacts_, solver_);
+}
+
+/// A step spreads a stop over its whole length, and so may lift a very slow body higher than its energy
+/// allows.
+bool Fall::cannot_afford(const Step& step) const {
+  const double speed = now_.state.velocity.z();
+  const double acceleration = step.acceleration.z();
+  if (speed <= 0) return false;
+  const double time = speed + acceleration * step.length < 0 ? speed / -acceleration : step.length;
+  const double rise = time * (speed + acceleration * time / 2);
+  return body_->mass * surroundings_.gravity * rise > body_->kinetic_energy(now_.state);
+}
+
+void Fall::halt() {
+  now_.state.velocity.setZero();
+  now_.state.momentum.setZero();
+  now_.state.spin.setZero();
 }
 
 bool Fall::is_at_rest(const Step& step) {

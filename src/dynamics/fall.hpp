@@ -67,6 +67,8 @@ class Fall {
   std::optional<Step> plan_step(double time_left);
   Resistance read_ground(Contacts& contacts, double slippage);
   const Ground& ground_at(const Contact& contact) const;
+  bool cannot_afford(const Step& step) const;
+  void halt();
   bool is_at_rest(const Step& step);
   std::optional<Ending> follow(const Arc& arc, double length, double duration, FallObserver& observer);
 

@@ -91,8 +91,10 @@ std::optional<Step> LastingContact::plan(const Body& body, const State& state, d
     }
     RollingResistance rolling{.arm = resistance.rolling * body.scale * body.shape->equal_radius};
     if (rolling.arm > 0) rolling.impulse = length * last_couple_;
-    solver.solve({yielding / body.mass, yielding * inverse_inertia}, contacts, tolerance::step_residual,
-                 twist, rolling);
+    solver.solve(
+        {yielding / body.mass, yielding * inverse_inertia}, contacts,
+        tolerance::step_residual + tolerance::step_residual_share * state.velocity.lpNorm<Eigen::Infinity>(),
+        twist, rolling);
 
     if (std::ranges::all_of(contacts, [](const Contact& contact) { return contact.impulse.isZero(0); })) {
       forget();

@@ -42,10 +42,14 @@ inline constexpr double drift = 4e-5;
 inline constexpr double drift_time = 0.02;
 inline constexpr double drift_share = 0.01;
 
-/// m/s. The contact solver stops when a pass changes no contact's velocity by more: in a step of lasting
-/// contact, and as a share of the closing speed in an impact.
+/// The contact solver stops when a pass changes the body's velocities by no more than a residual. In a step
+/// of lasting contact that is `step_residual` (m/s) and `step_residual_share` of the speed; in an impact, a
+/// share of the closing speed. Contacts that stick may then still tug at one another by `tug` times as much,
+/// which moves nothing.
 inline constexpr double step_residual = 1e-7;
+inline constexpr double step_residual_share = 1e-5;
 inline constexpr double impact_residual = 1e-9;
+inline constexpr double tug = 1e3;
 
 /// A supported rock is at rest when no point of it is faster than `rest_speed` (m/s) or gains speed faster
 /// than `rest_acceleration` (m/s2), or when no point has moved by a skin in `rest_time` (s).
