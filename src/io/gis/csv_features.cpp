@@ -103,6 +103,12 @@ void add_shape(const Layout& layout, const Fields& fields, const std::string& pl
   feature.points.emplace_back(x, number(*layout.y));
 }
 
+/// Whether a row begins with a label such as "#12".
+bool is_numbered(std::string_view row, const Layout& layout) {
+  const bool has_label = layout.wkt ? *layout.wkt > 0 : std::min(*layout.x, *layout.y) > 0;
+  return has_label && trimmed(row).find_first_of("0123456789") == 1;
+}
+
 /// Moves on to the headings, past any title.
 Layout find_layout(Lines& lines, const std::filesystem::path& path) {
   bool passed_text = false;
@@ -142,7 +148,7 @@ FeatureSet read_csv_features(const FeatureQuery& query) {
     const std::string place = fmt::format("{}:{}", query.path.string(), lines.number());
     Feature feature{.label = fmt::format("line {}", lines.number())};
     std::string row(lines.line());
-    if (trimmed(row).starts_with('#')) continue;
+    if (is_comment(row) && !is_numbered(row, layout)) continue;
     // A field in quotes may run over several lines.
     for (Lines ahead = lines; std::ranges::count(row, '"') % 2 == 1; lines = ahead) {
       if (!ahead.next()) refuse("{}: a quotation mark is not closed. Close or remove it.", place);

@@ -20,12 +20,15 @@ constexpr double round_off = 1 + 1e-12;
 using Ramp = std::array<Colour, 5>;
 constexpr Ramp count_ramp = {
     {{255, 236, 130}, {140, 208, 120}, {40, 168, 165}, {36, 100, 176}, {36, 24, 112}}};
+// Deposits are mostly lone cells, which a pale colour would hide.
+constexpr Ramp deposit_ramp = {{{246, 134, 24}, {222, 56, 44}, {164, 20, 104}, {88, 20, 128}, {16, 12, 56}}};
 constexpr Ramp energy_ramp = {{{255, 238, 140}, {252, 174, 66}, {232, 88, 48}, {164, 28, 90}, {62, 12, 88}}};
 constexpr Ramp speed_ramp = {
     {{255, 226, 170}, {250, 152, 140}, {222, 76, 150}, {140, 36, 160}, {48, 16, 112}}};
 constexpr Ramp height_ramp = {{{190, 244, 214}, {96, 204, 214}, {56, 140, 220}, {88, 66, 186}, {78, 10, 96}}};
 
 const Ramp& ramp_of(const MapLayer& layer) {
+  if (layer.statistic == Statistic::deposits) return deposit_ramp;
   if (layer.is_zero_unreached()) return count_ramp;
   if (layer.quantity == Quantity::energy) return energy_ramp;
   return layer.quantity == Quantity::speed ? speed_ramp : height_ramp;
@@ -68,9 +71,11 @@ std::vector<double> limits_of(const MapLayer& layer, double least, double greate
   const double below_greatest = greatest / round_off / round_off;
   if (layer.statistic == Statistic::reach) return logarithmic_limits(least, below_greatest);
   // Intensity classes commonly change at 30 and 300 kJ.
-  if (layer.quantity == Quantity::energy) return series({1, 3}, greatest / 1e4, below_greatest);
+  if (layer.quantity == Quantity::energy) {
+    return series({1, 3}, std::clamp(20.0, greatest / 3e4, greatest / 1e3), below_greatest);
+  }
   if (layer.quantity == Quantity::height) return logarithmic_limits(greatest / 200, below_greatest);
-  const double step = round_step(greatest / (most_limits + 1));
+  const double step = round_step(greatest / (most_limits + 2));
   return multiples(step, step, greatest - step / 1000);
 }
 

@@ -67,12 +67,21 @@ std::vector<std::uint64_t> bar_counts(const Distribution& values, const Axis& ax
   return counts;
 }
 
-std::string marker(double x, double y, std::string_view name, double value, std::string_view unit) {
-  const bool leftwards = x > 0.7 * width;
-  return fmt::format(R"(<path class="marker" d="M{0:.1f} {1}V{2}"/>)"
-                     R"(<text class="quantile {3}" x="{4:.1f}" y="{5}">{6} {7} {8}</text>)",
-                     x, height, y, leftwards ? "end" : "start", leftwards ? x - 5 : x + 5, y + 10, name,
-                     rounded(value), unit);
+/// Where one label passes the other's line, it stands above it.
+std::string markers(const Distribution& values, const Axis& axis, std::string_view unit) {
+  const auto marker = [&](std::string_view name, double value, bool leftwards, bool above) {
+    const double x = axis.pixel(value);
+    const double y = above ? -34 : -18;
+    return fmt::format(R"(<path class="marker" d="M{0:.1f} {1}V{2}"/>)"
+                       R"(<text class="quantile {3}" x="{4:.1f}" y="{5}">{6}: {7} {8}</text>)",
+                       x, height, y, leftwards ? "end" : "start", leftwards ? x - 5 : x + 5, y + 10, name,
+                       rounded(value), unit);
+  };
+  const double median = values.quantile(0.5);
+  const double most = values.quantile(0.95);
+  const bool crowded = axis.pixel(most) > 0.75 * width;
+  return marker("median", median, crowded && axis.pixel(median) > 0.25 * width, !crowded) +
+         marker("95%", most, crowded, crowded);
 }
 
 }  // namespace
@@ -112,8 +121,7 @@ std::string histogram(const Distribution& all, const Distribution& marked, std::
     svg += fmt::format(R"(<path class="ink" d="M{0:.1f} {1}v5"/><text x="{0:.1f}" y="{2}">{3}</text>)",
                        axis.pixel(tick), height, height + 19, rounded(tick, 4));
   }
-  svg += marker(axis.pixel(all.quantile(0.5)), -34, "median", all.quantile(0.5), unit);
-  svg += marker(axis.pixel(all.quantile(0.95)), -18, "95%", all.quantile(0.95), unit);
+  svg += markers(all, axis, unit);
 
   return fmt::format(R"(<svg class="chart" role="img" aria-label="{0}" viewBox="-46 -38 {1} {2}">{3})"
                      R"(<path class="ink" d="M0 {4}H{5}"/><text x="{6}" y="{7}">{0} ({8}{9})</text></svg>)",

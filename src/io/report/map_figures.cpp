@@ -45,10 +45,11 @@ class View {
     const Terrain& terrain = findings_.study.scene.terrain;
     const Contours lines = contours(terrain, frame_);
     std::string content =
-        fmt::format(R"(<g id="{0}-relief"><rect class="hole" width="{1:.2f}" height="{2:.2f}"/>{3}</g>)"
-                    R"(<g data-overlay="contours"><g id="{0}-contours" class="contours">{4}</g></g>)",
-                    name_, frame_.size().x(), frame_.size().y(), shaded_relief(terrain, frame_), lines.svg);
+        fmt::format(R"(<g id="{}-relief"><rect class="hole" width="{:.2f}" height="{:.2f}"/>{}</g>)", name_,
+                    frame_.size().x(), frame_.size().y(), shaded_relief(terrain, frame_));
     for (std::size_t i = 0; i < scales.size(); ++i) content += layer(map_layers()[i], scales[i], i == 0);
+    content += fmt::format(R"(<g data-overlay="contours"><g id="{}-contours" class="contours">{}</g></g>)",
+                           name_, lines.svg);
     content += fmt::format(R"(<path data-overlay="paths" class="paths" hidden d="{}"/>)"
                            R"(<g data-overlay="releases"><g id="{}-releases">{}</g></g>)",
                            paths(), name_, releases());
@@ -71,7 +72,7 @@ class View {
     const auto use = [this](std::string_view part) {
       return fmt::format(R"(<use href="#{}-{}"/>)", name_, part);
     };
-    return frame_.figure(use("relief") + use("contours") + use(layer.name) + use("releases"),
+    return frame_.figure(use("relief") + use(layer.name) + use("contours") + use("releases"),
                          use("furniture"));
   }
 
@@ -111,15 +112,17 @@ class View {
 
   /// A few places are large dots; many are small ones, or they would hide the map.
   std::string releases() const {
-    std::set<std::string> dots;
+    constexpr double spacing = 6;  // pixels
+    std::set<std::pair<double, double>> dots;
+    std::string data;
     for (const Vec2& start : findings_.tally.starts) {
       const Vec2 at = frame_.to_pixels(start);
-      dots.insert(fmt::format("M{:.0f} {:.0f}h0", at.x(), at.y()));
+      if (dots.emplace(std::floor(at.x() / spacing), std::floor(at.y() / spacing)).second) {
+        data += fmt::format("M{:.1f} {:.1f}h0", at.x(), at.y());
+      }
     }
-    std::string data;
-    for (const std::string& dot : dots) data += dot;
     return fmt::format(R"(<path class="release rim {0}" d="{1}"/><path class="release {0}" d="{1}"/>)",
-                       dots.size() > 30 ? "many" : "few", data);
+                       dots.size() > 12 ? "many" : "few", data);
   }
 
   std::string caption(double contour_interval) const {

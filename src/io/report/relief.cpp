@@ -32,14 +32,14 @@ double rise(const Terrain& terrain, Cell cell, Cell ahead) {
   return cells > 0 ? change / cells : 0;
 }
 
-/// From 0 to 1. Half of the light comes from above, so that slopes in shadow keep their detail.
+/// From 0 to 1. A third of the light comes from above, so that slopes in shadow keep their detail.
 double brightness(const Terrain& terrain, Cell cell, int reach) {
   const Vec2& cell_size = terrain.grid().cell_size;
   const Vec3 normal = Vec3(-rise(terrain, cell, {reach, 0}) / cell_size.x(),
                            -rise(terrain, cell, {0, reach}) / cell_size.y(), 1)
                           .normalized();
   const Vec3 sun(-0.5, 0.5, std::numbers::sqrt2 / 2);
-  return std::clamp(0.15 + 0.5 * normal.dot(sun) + 0.42 * normal.z(), 0.0, 1.0);
+  return std::clamp(0.13 + 0.62 * normal.dot(sun) + 0.3 * normal.z(), 0.0, 1.0);
 }
 
 /// Collects the lines that GDAL traces.
@@ -67,8 +67,9 @@ struct ContourLines {
       if (line[at].minCoeff() < margin || (frame - line[at]).minCoeff() < margin) continue;
       const Vec2 along = line[at + 3] - line[at - 3];
       const double angle = std::remainder(std::atan2(along.y(), along.x()) / radians(1), 180);
-      svg += fmt::format(R"svg(<text transform="translate({:.1f} {:.1f}) rotate({:.0f})" y="3">{}</text>)svg",
-                         line[at].x(), line[at].y(), angle, rounded(level, 8));
+      svg += fmt::format(
+          R"svg(<text transform="translate({:.1f} {:.1f}) rotate({:.0f})" y="3">{:.8g}</text>)svg",
+          line[at].x(), line[at].y(), angle, level);
     }
     return svg;
   }

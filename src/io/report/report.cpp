@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <array>
+#include <cmath>
 
 #include "embedded/report.hpp"
 #include "io/report/histogram.hpp"
@@ -35,7 +36,7 @@ std::string headline(std::string_view title, std::string_view figure, std::strin
 std::string headline(std::string_view title, const Distribution& values, std::string_view unit) {
   return headline(
       fmt::format("{}, 95%", title), rounded(values.quantile(0.95)), unit,
-      fmt::format("median {}, max. {}", rounded(values.quantile(0.5)), rounded(values.maximum())));
+      fmt::format("median {}<br>maximum {}", rounded(values.quantile(0.5)), rounded(values.maximum())));
 }
 
 std::string headlines(const Findings& findings) {
@@ -44,7 +45,7 @@ std::string headlines(const Findings& findings) {
                       findings.study.scene.terrain.grid().cell_size.prod();
   const bool hectares = area >= 1e4;
   return headline("Rocks released", grouped(tally.all.rocks), "",
-                  percent(tally.all[Fate::stopped], tally.all.rocks) + " stopped on the map") +
+                  percent(tally.all[Fate::stopped], tally.all.rocks) + " stopped<br>on the map") +
          headline("Area reached", rounded(hectares ? area / 1e4 : area), hectares ? "ha" : "m²",
                   grouped(findings.maps.reached_cells()) + " cells") +
          headline("Runout", tally.runout, "m") + headline("Peak energy", tally.energy, "kJ") +
@@ -102,7 +103,7 @@ std::string fates_table(const Findings& findings) {
     add(fmt::format("From release.{}", i), tally.by_release[i]);
   }
   for (std::size_t i = 0; tally.by_rock.size() > 1 && i < tally.by_rock.size(); ++i) {
-    add("Rock " + escaped(findings.study.scene.rocks[i].name), tally.by_rock[i]);
+    add("Of the kind " + escaped(findings.study.scene.rocks[i].name), tally.by_rock[i]);
   }
   return table.html();
 }
@@ -119,6 +120,12 @@ std::string rock_list(const Findings& findings) {
                    fixed(rock.max_speed, 1), fixed(rock.max_height, 1)});
   }
   return table.html();
+}
+
+bool has_holes(const Terrain& terrain) {
+  bool found = false;
+  Window::of(terrain.grid()).for_each([&](Cell cell) { found = found || std::isnan(terrain.height(cell)); });
+  return found;
 }
 
 std::string run_line(const Summary& summary) {
@@ -149,6 +156,7 @@ std::string report_page(const Findings& findings) {
                  {"layer_choices", std::move(maps.layer_choices)},
                  {"legends", std::move(maps.legends)},
                  {"atlas", std::move(maps.atlas)},
+                 {"holes_hidden", has_holes(study.scene.terrain) ? "" : " hidden"},
                  {"path_count", grouped(tally.paths.size())},
                  {"paths_hidden", tally.paths.empty() ? " hidden" : ""},
                  {"runout_chart", histogram(tally.runout, tally.cut_short_runout, "Runout", "m")},

@@ -94,8 +94,8 @@ std::string releases_table(const LoadedStudy& study) {
     const std::optional<Quat>& turn = release.orientation;
     table.add_row({fmt::format("release.{}", i), grouped(release.count), escaped(study.release_sites.at(i)),
                    fmt::to_string(fmt::join(kinds, ", ")),
-                   release.elevation ? fmt::format("centre at {} m", exact(*release.elevation))
-                                     : fmt::format("a fall of {} m", exact(release.fall)),
+                   release.elevation ? fmt::format("centre at {}&nbsp;m", exact(*release.elevation))
+                                     : fmt::format("a fall of {}&nbsp;m", exact(release.fall)),
                    exact(release.velocity), exact(release.spin),
                    turn ? fmt::format("{}, {}, {}, {}", rounded(turn->w()), rounded(turn->x()),
                                       rounded(turn->y()), rounded(turn->z()))

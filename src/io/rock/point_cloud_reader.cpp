@@ -66,17 +66,17 @@ class CloudReader {
   void read_line(std::string_view line, std::size_t number) {
     const Fields fields = split(line);
     if (fields.empty()) return;
-    const bool is_comment = line.starts_with('#') || line.starts_with("//");
+    const bool is_remark = is_comment(line) || line.starts_with("//");
     if (points_.empty() && !is_data(fields)) {
       const auto columns = named_columns(line);
       // A comment may be a sentence about x, y and z, so it counts as a header only if it starts with one of
       // them.
-      if (columns && (!is_comment || std::ranges::min(*columns) == 0)) {
+      if (columns && (!is_remark || std::ranges::min(*columns) == 0)) {
         columns_ = *columns;
         has_header_ = true;
       }
     }
-    if (is_comment) return;
+    if (is_remark) return;
     // Leica's PTS gives the number of points before each scan.
     const std::optional<std::int64_t> count = fields.size() == 1 ? parse_integer(fields[0]) : std::nullopt;
     if (count) {

@@ -46,6 +46,13 @@ std::string_view take_word(std::string_view& text) {
   return word;
 }
 
+bool is_comment(std::string_view line) {
+  line = trimmed(line);
+  if (!line.starts_with('#') || line.starts_with("#N/A") || line.starts_with("#NV")) return false;
+  const std::size_t end = line.find_first_not_of("ABCDEFGHIJKLMNOPQRSTUVWXYZ/0", 1);
+  return end == 1 || end == std::string_view::npos || (line[end] != '!' && line[end] != '?');
+}
+
 std::optional<double> parse_number(std::string_view word) {
   return parse_all<double>(word);
 }

@@ -16,6 +16,9 @@ std::string_view trimmed(std::string_view text);
 /// Removes the first word from `text` and returns it; empty once only white space is left.
 std::string_view take_word(std::string_view& text);
 
+/// Whether a line begins with "#", and not with what a spreadsheet puts in a failed cell, such as "#DIV/0!".
+bool is_comment(std::string_view line);
+
 /// The number that all of `word` spells, such as "-2", ".5", "+1." or "1E3". "nan" and "inf" are numbers
 /// here, so callers check for them.
 std::optional<double> parse_number(std::string_view word);

@@ -44,6 +44,7 @@ TEST_F(VectorFile, ATableOfPointsMayBeWrittenAsPeopleDo) {
            "\xEF\xBB\xBFName;Northing;Easting\r\n\"a;b\";5200000;600000,5\r\n;;\r\nc;5200020,25;600010\r\n",
            "Cliff survey\n\nid\tX [m]\tY (m)\tz\n1\t600000.5\t5200000\t9\n# "
            "checked\n2\t600010\t5200020.25\t9",
+           "point,x,y\n#1,600000.5,5200000\n# 9,1,2\n#2,600010,5200020.25\n",
            "600000.5  5200000\n600010 5200020.25\n",
            "x,y,note\n\"600000,5\",5200000,\"two\nlines\"\n6.0001e5, 5200020.25\n",
            "WKT\nPOINT Z (600000.5 5200000 7)\nPOINT (600010 5200020.25)\n",
@@ -57,6 +58,7 @@ TEST_F(VectorFile, ATableOfPointsMayBeWrittenAsPeopleDo) {
 TEST_F(VectorFile, NoRowOfATableIsSkippedOrGuessedAt) {
   EXPECT_TRUE(table_refused("x,y\n1,2\n3,four\n", {"a.csv:3:", "\"four\""}));
   EXPECT_TRUE(table_refused("x,y\n1,2\n3\n", {"a.csv:3:", "not a coordinate"}));
+  EXPECT_TRUE(table_refused("x,y\n1,2\n#N/A,3\n", {"a.csv:3:", "#N/A"}));
   EXPECT_TRUE(table_refused("x,y\n1,nan\n", {"a.csv:2:", "\"nan\""}));
   EXPECT_TRUE(table_refused("x,y\n1,5,2,5\n", {"a.csv:2:", "semicolons"}));
   EXPECT_TRUE(table_refused("x,y,note\n1,2,\"open\n3,4,\n", {"a.csv:2:", "not closed"}));

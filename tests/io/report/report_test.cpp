@@ -46,7 +46,7 @@ TEST(Histogram, CountsEachBarAndTurnsLogarithmicForALongTail) {
   const std::string chart = histogram(all, marked, "Runout", "m");
   EXPECT_THAT(chart, HasSubstr("<title>120 – 122 m: 20</title>"));
   EXPECT_THAT(chart, HasSubstr("<title>198 – 200 m: 1 of 20 cut short</title>"));
-  EXPECT_THAT(chart, HasSubstr("median 150 m"));
+  EXPECT_THAT(chart, HasSubstr("median: 150 m"));
   all.add(1e6);
   EXPECT_THAT(histogram(all, marked, "Runout", "m"), HasSubstr("logarithmic"));
 }

@@ -55,5 +55,12 @@ TEST(Excerpt, IsShortAndCannotSteerATerminal) {
   EXPECT_EQ(excerpt(std::string(39, 'a') + "\xC3\xA9"), std::string(39, 'a') + "...");
 }
 
+TEST(Comment, IsNotASpreadsheetsFailedCell) {
+  for (const char* line : {"#", " # note", "#X Y Z", "#!", "#NOTE: 1,2,3"})
+    EXPECT_TRUE(is_comment(line)) << line;
+  for (const char* line : {"", "1 # a", "#DIV/0!,1,2", "#NAME?;1", "#N/A 1 2"})
+    EXPECT_FALSE(is_comment(line)) << line;
+}
+
 }  // namespace
 }  // namespace talus
