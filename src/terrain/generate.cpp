@@ -107,7 +107,7 @@ class Mountain {
   }
 
  private:
-  static constexpr double floor = 800;  // the valley's height
+  static constexpr double floor = 804;  // the valley's height, clear of round contours
   static constexpr double foot = 190;   // x of the wall's foot, in the middle
   static constexpr double apex = 128;   // the fan's top, above the floor
 
