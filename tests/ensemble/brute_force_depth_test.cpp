@@ -62,5 +62,14 @@ TEST(BruteForceDepth, FindsNoGroundInAHoleOrBesideTheMap) {
   EXPECT_NEAR(depth_of(holed, box(1, 1, 1), {4, 0, -0.2}), 0.7, exact);
 }
 
+TEST(BruteForceDepth, LetsARockReachUnderARimButNotThroughIt) {
+  const Quat leaning = turned(-30, Vec3::UnitY());
+  const Vec3 rim(10, 0.3, 0);
+  const Vec3 away = leaning * Vec3::UnitX();
+  const Vec3 side = -(leaning * Vec3::UnitZ());
+  EXPECT_EQ(depth_of(level(20), box(4, 1, 1), rim + 0.501 * side + 0.2 * away, leaning), 0);
+  EXPECT_NEAR(depth_of(level(20), box(4, 1, 1), rim + 0.49 * side + 0.2 * away, leaning), 0.01, exact);
+}
+
 }  // namespace
 }  // namespace talus::test

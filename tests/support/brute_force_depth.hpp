@@ -20,7 +20,8 @@ enum class Diagonals : std::uint8_t { more_level, all_from_south_west, all_from_
 ///
 /// The depth of a hull is the greater of two distances, and neither exceeds the shift that would free it:
 /// from its deepest corner to the surface, and the least shift that clears the column of ground under any one
-/// triangle. The second sees a peak in a face and a ridge through an edge.
+/// triangle. The second sees a peak in a face and a ridge through an edge. A hole and the map's edge have no
+/// wall, and a rock that tips over such a rim may reach under it: there the triangles alone count.
 class BruteForceDepth {
  public:
   explicit BruteForceDepth(const Terrain& terrain, Diagonals diagonals = Diagonals::more_level)
@@ -43,16 +44,17 @@ class BruteForceDepth {
     Box3 box;
     for (const Vec3& vertex : solid.hull.vertices) box.extend(corners.emplace_back(position + pose * vertex));
 
+    const bool filled = !meets_rim(box) || height_above(position) < 0;
     double deepest = floor;
     for_faces_under(box, [&](const Face& face) {
       if (std::max({face[0].z(), face[1].z(), face[2].z()}) <= box.min().z() + deepest) return;
       const Vec3 normal = upward_normal(face);
       for (const Vec3& corner : corners) {
-        if (normal.dot(face[0] - corner) <= deepest * normal.z()) continue;
+        if (!filled || normal.dot(face[0] - corner) <= deepest * normal.z()) continue;
         const double cover = cover_of(face, corner);
         if (cover > deepest) deepest = std::max(deepest, distance_to_surface(corner, cover));
       }
-      deepest = std::max(deepest, column_depth(face, corners, solid.hull.triangles, deepest));
+      deepest = std::max(deepest, column_depth(face, filled, corners, solid.hull.triangles, deepest));
     });
     return deepest;
   }
@@ -102,6 +104,18 @@ class BruteForceDepth {
     }
   }
 
+  bool meets_rim(const Box3& box) const {
+    const Vec2 first = (box.min().head<2>() - node(0, 0).head<2>()).cwiseQuotient(cell_);
+    const Vec2 last = (box.max().head<2>() - node(0, 0).head<2>()).cwiseQuotient(cell_);
+    if (first.minCoeff() < 0 || last.x() >= columns_ - 1 || last.y() >= rows_ - 1) return true;
+    for (int row = static_cast<int>(first.y()); row <= last.y() + 1; ++row) {
+      for (int column = static_cast<int>(first.x()); column <= last.x() + 1; ++column) {
+        if (std::isnan(node(column, row).z())) return true;
+      }
+    }
+    return false;
+  }
+
   static Vec3 upward_normal(const Face& face) { return (face[1] - face[0]).cross(face[2] - face[0]); }
 
   /// How far the face lies above the point; NaN if the point is beside it.
@@ -141,21 +155,21 @@ class BruteForceDepth {
                       : radius - distance_to_surface(centre, radius);
   }
 
-  /// The shift along `axis` that clears the column under the face. The column has no bottom.
-  [[gnu::flatten, gnu::noinline]] static double overlap(const Face& face, const std::vector<Vec3>& corners,
-                                                        const Vec3& axis) {
-    if (axis.z() < 0 || axis.squaredNorm() < 1e-24) return far;
+  /// The shift along `axis` that clears the face, and if it is `filled` the bottomless column under it.
+  [[gnu::flatten, gnu::noinline]] static double overlap(const Face& face, bool filled,
+                                                        const std::vector<Vec3>& corners, const Vec3& axis) {
+    if ((filled && axis.z() < 0) || axis.squaredNorm() < 1e-24) return far;
     double lowest = far;
     for (const Vec3& corner : corners) lowest = std::min(lowest, axis.dot(corner - face[0]));
     return (std::max({0.0, axis.dot(face[1] - face[0]), axis.dot(face[2] - face[0])}) - lowest) / axis.norm();
   }
 
   /// The least overlap on all separating axes of two convex bodies. Gives up once it is down to `enough`.
-  static double column_depth(const Face& face, const std::vector<Vec3>& corners,
+  static double column_depth(const Face& face, bool filled, const std::vector<Vec3>& corners,
                              const std::vector<Triangle>& triangles, double enough) {
     double least = far;
     const auto settles = [&](const Vec3& axis) {
-      least = std::min({least, overlap(face, corners, axis), overlap(face, corners, -axis)});
+      least = std::min({least, overlap(face, filled, corners, axis), overlap(face, filled, corners, -axis)});
       return least <= enough;
     };
     const std::array<Vec3, 4> sides = {face[1] - face[0], face[2] - face[1], face[0] - face[2],
