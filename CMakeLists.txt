@@ -22,9 +22,10 @@ talus_layer(geometry talus_core Qhull::qhull_r)
 talus_layer(terrain talus_geometry)
 talus_layer(dynamics talus_terrain hwy::hwy)
 talus_layer(ensemble talus_dynamics TBB::tbb)
+talus_layer(spheres talus_core hwy::hwy)
 
 if(TALUS_IO)
-  talus_layer(io talus_ensemble GDAL::GDAL assimp::assimp tomlplusplus::tomlplusplus
+  talus_layer(io talus_ensemble talus_spheres GDAL::GDAL assimp::assimp tomlplusplus::tomlplusplus
               nlohmann_json::nlohmann_json OpenSSL::Crypto)
   target_compile_definitions(talus_io PRIVATE TALUS_VERSION="${PROJECT_VERSION}")
   talus_embed(talus_io report src/io/report/report.html src/io/report/report.css src/io/report/report.js)

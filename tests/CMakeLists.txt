@@ -20,7 +20,7 @@ function(talus_tests name)
   gtest_discover_tests(${name}_tests DISCOVERY_MODE PRE_TEST)
 endfunction()
 
-foreach(layer core geometry terrain dynamics ensemble)
+foreach(layer core geometry terrain dynamics ensemble spheres)
   talus_tests(${layer} talus_${layer})
 endforeach()
 

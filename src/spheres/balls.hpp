@@ -1,0 +1,102 @@
+#pragma once
+
+#include <cstdint>
+
+#include "core/large_vector.hpp"
+#include "core/math.hpp"
+#include "spheres/triple.hpp"
+
+namespace talus::spheres {
+
+using Id = std::uint32_t;
+inline constexpr Id no_ball = 0xffffffff;
+inline constexpr std::uint64_t max_balls = 1'000'000'000;
+
+/// K in I = K m R^2: a solid ball's.
+inline constexpr double inertia_factor = 0.4;
+/// The overlap that is taken for round-off when balls are placed, as a share of the smaller diameter.
+inline constexpr double placing_tolerance = 1e-9;
+
+constexpr double ball_volume(double radius) {
+  return 4 * pi / 3 * cube(radius);
+}
+
+/// Which periodic image of another ball is meant: the nearest, or the one a given number of boxes away.
+struct Image {
+  /// Adding this and taking it away again rounds to a whole number, in any lane of any CPU.
+  static constexpr double rounder = 0x1.8p52;
+
+  Triple size{};
+  Triple per_size{};                         ///< 1 / size along the axes where the nearest is meant, else 0
+  Triple offset{rounder, rounder, rounder};  ///< `rounder` plus the number of boxes
+
+  /// From the image of `other` to `position`. Swapping the two changes the sign and no other bit.
+  Triple separation(const Triple& position, const Triple& other) const {
+    const auto along = [&](int axis) {
+      const double plain = position[axis] - other[axis];
+      return plain - size[axis] * ((plain * per_size[axis] + offset[axis]) - rounder);
+    };
+    return {along(0), along(1), along(2)};
+  }
+};
+
+struct Space {
+  Triple size{};
+  std::array<bool, 3> periodic{};
+  double gravity = 0;
+
+  double volume() const { return size[0] * size[1] * size[2]; }
+
+  Image nearest_image() const {
+    Image image{size};
+    for (int axis = 0; axis < 3; ++axis) image.per_size[axis] = periodic[axis] ? 1 / size[axis] : 0;
+    return image;
+  }
+};
+
+/// A ball's flight, from its last event on. It is all that a prediction reads, and fills one cache line.
+struct alignas(64) Motion {
+  Triple position{};
+  double time = 0;
+  Triple velocity{};
+  double radius = 0;
+
+  Motion at(double later, double gravity) const {
+    const double wait = later - time;
+    const double fall = gravity * wait;
+    return {{position[0] + velocity[0] * wait, position[1] + velocity[1] * wait,
+             position[2] + (velocity[2] - 0.5 * fall) * wait},
+            later,
+            {velocity[0], velocity[1], velocity[2] - fall},
+            radius};
+  }
+};
+
+/// A ball's rotation, from the last change of its spin on. Smooth collisions never read it.
+struct alignas(64) Turning {
+  std::array<double, 4> orientation{1, 0, 0, 0};
+  Triple spin{};
+  double time = 0;
+
+  Turning at(double later) const;
+};
+
+/// By id.
+struct Balls {
+  Space space;
+  LargeVector<Motion> motion;
+  LargeVector<Turning> turning;
+  LargeVector<double> mass;
+
+  Id count() const { return static_cast<Id>(motion.size()); }
+};
+
+inline double translation_energy(double mass, const Triple& velocity) {
+  return 0.5 * mass * dot(velocity, velocity);
+}
+
+inline double rotation_energy(double mass, double radius, const Triple& spin) {
+  return 0.5 * inertia_factor * mass * square(radius) * dot(spin, spin);
+}
+
+}  // namespace talus::spheres

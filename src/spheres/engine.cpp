@@ -1,0 +1,291 @@
+#include "spheres/engine.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "core/error.hpp"
+
+namespace talus::spheres {
+namespace {
+
+/// Beginning an epoch costs about one event a ball. The first is short, since its cells are a guess.
+constexpr std::uint64_t epoch_events_a_ball = 64;
+constexpr std::uint64_t first_epoch_events_a_ball = 4;
+constexpr std::uint64_t least_epoch_events = 1024;
+constexpr std::uint64_t most_epoch_events = std::uint64_t{1} << 31;
+
+/// The time of a crossing, over that of testing one more candidate.
+constexpr double crossing_cost = 40;
+/// The candidates that take a few milliseconds, and what an event adds to them.
+constexpr std::uint64_t work_between_reports = 1 << 21;
+constexpr std::uint64_t work_of_event = 32;
+
+/// The default contact time, as a share of the time in which the smallest ball covers its diameter. In a gas
+/// it makes a few hits in a thousand elastic. A pile rattles about once in it, so there it sets the cost.
+constexpr double contact_share_in_gas = 1e-4;
+constexpr double contact_share_under_gravity = 1e-3;
+
+/// Balls are jammed if for this many events, and more in a large box, they cover less than this share of a
+/// diameter from one to the next.
+constexpr std::uint64_t jam_events = 4'000'000;
+constexpr std::uint64_t jam_events_a_ball = 1000;
+constexpr double jam_path = 1e-13;
+
+std::uint32_t epoch_length(std::uint64_t events) {
+  return static_cast<std::uint32_t>(std::clamp(events, least_epoch_events, most_epoch_events));
+}
+
+double smallest_diameter(const Balls& balls) {
+  return 2 * std::ranges::min_element(balls.motion, {}, &Motion::radius)->radius;
+}
+
+}  // namespace
+
+Engine::Engine(Balls balls, const ImpactLaw& law, std::optional<double> contact_time,
+               std::function<void(double)> on_progress)
+    : balls_(std::move(balls)),
+      plans_(balls_.count()),
+      last_hits_(law.is_elastic() ? 0 : balls_.count(), -infinity),
+      find_hit_within_(choose_hit_finder(false, balls_.space.gravity > 0)),
+      find_hit_across_(choose_hit_finder(true, balls_.space.gravity > 0)),
+      nearest_image_(balls_.space.nearest_image()),
+      law_(law),
+      contact_time_(contact_time.value_or(0)),
+      cell_width_(natural_width(balls_.space, balls_.count())),
+      on_progress_(std::move(on_progress)) {
+  for (int axis = 0; axis < 3; ++axis) wall_factor_[axis] = balls_.space.periodic[axis] ? 0 : 1;
+  begin_epoch();
+  epoch_events_ = epoch_length(first_epoch_events_a_ball * balls_.count());
+}
+
+void Engine::advance_to(double time) {
+  stepping_ = false;
+  while (handle_next_event(time)) {
+  }
+  time_ = time;
+}
+
+std::optional<BallImpact> Engine::step(double until) {
+  stepping_ = true;
+  stepped_impact_.reset();
+  while (!stepped_impact_ && handle_next_event(until)) {
+  }
+  if (!stepped_impact_) time_ = until;
+  return stepped_impact_;
+}
+
+bool Engine::handle_next_event(double until) {
+  if (work_ > work_between_reports) {
+    work_ = 0;
+    if (on_progress_) on_progress_(time_);
+  }
+  if (queue_.empty()) return false;
+  const auto [time, id] = queue_.next();
+  if (origin_ + time > until) return false;
+  now_ = time;
+  time_ = std::max(time_, origin_ + time);
+  ++events_;
+  work_ += work_of_event;
+  if (plans_[id].exits_first) {
+    handle_exit(id);
+  } else {
+    handle_hit(id);
+  }
+  if (events_ >= epoch_events_) end_epoch();
+  return true;
+}
+
+// Most of an event's time goes in waiting for memory. So each first gathers its neighbours, which asks for
+// their records, and does all else that it can before it tests them.
+
+void Engine::handle_hit(Id id) {
+  const Id partner = plans_[id].partner;
+  const std::span<const Id> neighbours = gather(id, buffers_[0]);
+  if (partner == no_ball || plans_[partner].changed > plans_[id].found) {
+    retire(id);
+    plan(id, neighbours);
+    return;
+  }
+  const std::span<const Id> partners_neighbours = gather(partner, buffers_[1]);
+  retire(id);
+  collide(std::min(id, partner), std::max(id, partner));
+  plan(id, neighbours);
+  plan(partner, partners_neighbours);
+}
+
+void Engine::handle_exit(Id id) {
+  Cell& cell = plans_[id].cell;
+  const Face face = plans_[id].exit;
+  if (grid_.is_outermost(cell, face)) {
+    if (!balls_.space.periodic[face.axis]) {
+      const std::span<const Id> neighbours = gather(id, buffers_[0]);
+      retire(id);
+      bounce(id, face);
+      plan(id, neighbours);
+      return;
+    }
+    Motion& ball = balls_.motion[id];
+    ball = ball.at(now_, balls_.space.gravity);
+    ball.position[face.axis] -= face.direction * balls_.space.size[face.axis];
+  }
+  grid_.move(id, cell, face);
+  const std::span<const Id> newcomers = gather_ahead(id, face);
+  retire(id);
+  effort_.crossings += static_cast<std::uint64_t>(cell.level + 1U == grid_.levels());
+  plan(id, newcomers, true);
+}
+
+/// Takes the present event from the queue, and asks memory for what the events after it will read first.
+void Engine::retire(Id id) {
+  queue_.remove(id);
+  if (queue_.empty()) return;
+  const Plan& following = plans_[queue_.next().item];
+  for (const Id due : queue_.take_arrivals()) {
+    __builtin_prefetch(&plans_[due]);
+    __builtin_prefetch(&balls_.motion[due]);
+    __builtin_prefetch(&balls_.mass[due]);
+  }
+  grid_.prefetch(following.cell);
+  const Id partner = following.partner == no_ball ? 0 : following.partner;
+  __builtin_prefetch(&plans_[partner]);
+  __builtin_prefetch(&balls_.motion[partner]);
+  __builtin_prefetch(&balls_.mass[partner]);
+  queue_.prefetch(partner);
+}
+
+void Engine::end_epoch() {
+  // Candidates grow as width^3 and crossings as 1 / width, so the cost is least where crossings cost three
+  // times what candidates do.
+  const double imbalance = crossing_cost * static_cast<double>(effort_.crossings) /
+                           (3 * static_cast<double>(effort_.candidates + 1));
+  cell_width_ =
+      grid_.greatest_width(grid_.levels() - 1) * std::clamp(std::sqrt(std::sqrt(imbalance)), 0.5, 2.0);
+
+  const double speed = std::sqrt(2 * std::max(kinetic_.energy, 0.0) / kinetic_.mass);
+  const double path = now_ * speed * balls_.count() / events_;
+  stalled_events_ = path <= jam_path * smallest_diameter(balls_) ? stalled_events_ + events_ : 0;
+  begin_epoch();
+  refuse_if_jammed();
+}
+
+void Engine::begin_epoch() {
+  const double gravity = balls_.space.gravity;
+  kinetic_ = {.action = kinetic_.at(now_, gravity).action};
+  for (Id id = 0; id < balls_.count(); ++id) {
+    Motion& ball = balls_.motion[id];
+    ball = ball.at(now_, gravity);
+    ball.time = 0;
+    kinetic_.add(balls_.mass[id], ball.velocity);
+  }
+  for (double& time : last_hits_) time -= now_;
+  origin_ += now_;
+  now_ = 0;
+  events_ = 0;
+  epoch_events_ = epoch_length(epoch_events_a_ball * balls_.count());
+  epoch_balls_ = balls_.count();
+  queue_.grow(balls_.count());
+  queue_.clear();
+  if (balls_.count() == 0) return;
+  if (contact_time_ == 0) choose_contact_time();
+
+  grid_.reset(balls_.space, choose_levels(balls_.motion, cell_width_), cell_width_, balls_.count());
+  for (CellGrid::Buffer& buffer : buffers_) grid_.fit(buffer);
+  for (Id id = 0; id < balls_.count(); ++id) {
+    plans_[id] = {.cell = grid_.locate(balls_.motion[id].position, balls_.motion[id].radius)};
+    grid_.insert(id, plans_[id].cell);
+  }
+  for (Id id = 0; id < balls_.count(); ++id) predict(id);
+  effort_ = {};
+}
+
+void Engine::choose_contact_time() {
+  const double diameter = smallest_diameter(balls_);
+  const double gravity = balls_.space.gravity;
+  const double speed = std::sqrt(2 * kinetic_.energy / kinetic_.mass + gravity * diameter);
+  if (speed == 0) return;
+  contact_time_ = (gravity > 0 ? contact_share_under_gravity : contact_share_in_gas) * diameter / speed;
+}
+
+void Engine::refuse_if_jammed() {
+  if (stalled_events_ < jam_events + jam_events_a_ball * balls_.count() || queue_.empty()) return;
+  refuse(
+      "Ball {} is jammed at t = {:g} s: it collides again and again while time stands still, as in a row of "
+      "touching balls that spans the box. Leave a gap.",
+      queue_.next().item, time_);
+}
+
+double Engine::motion_time() const {
+  return origin_ + now_ >= time_ ? now_ : std::max(now_, time_ - origin_);
+}
+
+BoxTotals Engine::totals() const {
+  BoxTotals totals = totals_;
+  totals.kinetic_action = kinetic_.at(motion_time(), balls_.space.gravity).action;
+  return totals;
+}
+
+/// Makes the user's present the time of an event, which round-off must not put after the next in the queue.
+void Engine::begin_outside_event() {
+  now_ = queue_.empty() ? motion_time() : std::min(motion_time(), queue_.next().time);
+  ++events_;
+  kinetic_ = kinetic_.at(now_, balls_.space.gravity);
+}
+
+void Engine::add_ball(const Motion& motion, const Turning& turning, double mass) {
+  begin_outside_event();
+  const Id id = balls_.count();
+  balls_.motion.push_back({motion.position, now_, motion.velocity, motion.radius});
+  balls_.turning.push_back({turning.orientation, turning.spin, time_});
+  balls_.mass.push_back(mass);
+  plans_.emplace_back();
+  if (!law_.is_elastic()) last_hits_.push_back(-infinity);
+  kinetic_.add(mass, motion.velocity);
+
+  const bool starts_motion = contact_time_ == 0 && motion.velocity != Triple{};
+  if (!grid_.holds(motion.radius) || id >= 2 * epoch_balls_ || starts_motion) {
+    cell_width_ = natural_width(balls_.space, balls_.count());
+    begin_epoch();
+    return;
+  }
+  queue_.grow(balls_.count());
+  grid_.grow();
+  for (CellGrid::Buffer& buffer : buffers_) grid_.fit(buffer);
+  plans_[id].cell = grid_.locate(motion.position, motion.radius);
+  grid_.insert(id, plans_[id].cell);
+  predict(id);
+}
+
+void Engine::apply_impulse(Id id, const Triple& impulse, const Triple& offset) {
+  begin_outside_event();
+  Motion& ball = balls_.motion[id];
+  const double mass = balls_.mass[id];
+  ball = ball.at(now_, balls_.space.gravity);
+  const Triple before = ball.velocity;
+  ball.velocity += (1 / mass) * impulse;
+  kinetic_.change(mass, before, ball.velocity);
+  turn(id, (1 / (inertia_factor * mass * square(ball.radius))) * cross(offset, impulse));
+  plans_[id].changed = events_;
+  if (contact_time_ == 0 || events_ >= most_epoch_events) {
+    begin_epoch();
+  } else {
+    predict(id);
+  }
+}
+
+std::vector<Id> Engine::near(const Triple& position, double radius) {
+  std::vector<Id> found;
+  if (!grid_.holds(radius)) {
+    for (Id id = 0; id < balls_.count(); ++id) found.push_back(id);
+    return found;
+  }
+  const Cell cell = grid_.locate(position, radius);
+  for (std::size_t level = 0; level < grid_.levels(); ++level) {
+    grid_.search(0, cell, level, balls_.motion.data(), buffers_[0],
+                 [&](std::span<const Id> ids, const Image& /*image*/) {
+                   found.insert(found.end(), ids.begin(), ids.end());
+                 });
+  }
+  return found;
+}
+
+}  // namespace talus::spheres

@@ -1,0 +1,135 @@
+#include <algorithm>
+#include <cmath>
+
+#include "spheres/engine.hpp"
+
+namespace talus::spheres {
+namespace {
+
+struct Exit {
+  double time;
+  bool forwards;
+};
+
+/// When a ball at a steady `velocity` has covered `ahead`, or `behind`, which is negative.
+Exit steady_exit(double now, double velocity, double behind, double ahead) {
+  const bool forwards = velocity > 0;
+  const std::array<double, 2> distances{behind, ahead};
+  const double wait = distances[static_cast<std::size_t>(forwards)] / velocity;
+  return {velocity == 0 ? infinity : now + std::max(wait, 0.0), forwards};
+}
+
+/// The same for a parabola, in the forms that lose no digits.
+Exit falling_exit(double now, double velocity, double below, double above, double gravity) {
+  const double at_top = square(velocity) - 2 * gravity * above;
+  if (velocity > 0 && at_top > 0)
+    return {now + std::max(2 * above / (velocity + std::sqrt(at_top)), 0.0), true};
+  const double at_bottom = std::sqrt(std::max(square(velocity) - 2 * gravity * below, 0.0));
+  // A ball that rises must take some time to come down, or it could cross one face for ever.
+  if (velocity > 0)
+    return {std::max(now + (velocity + at_bottom) / gravity, std::nextafter(now, infinity)), false};
+  return {below < 0 ? now - 2 * below / (at_bottom - velocity) : now, false};
+}
+
+}  // namespace
+
+void Engine::predict(Id id) {
+  plan(id, gather(id, buffers_[0]));
+}
+
+/// The hit that was found in the last cell still holds, so only the new neighbours are tested.
+std::span<const Id> Engine::gather_ahead(Id id, Face face) {
+  const Cell& cell = plans_[id].cell;
+  return grid_.is_plain(cell) ? grid_.ahead(id, cell, face, balls_.motion.data(), buffers_[0])
+                              : std::span<const Id>();
+}
+
+std::span<const Id> Engine::gather(Id id, CellGrid::Buffer& buffer) const {
+  const Cell& cell = plans_[id].cell;
+  return grid_.is_plain(cell) ? grid_.around(id, cell, balls_.motion.data(), buffer) : std::span<const Id>();
+}
+
+/// Gives the ball its next event. `neighbours` are those that the grid's quick searches have found.
+void Engine::plan(Id id, std::span<const Id> neighbours, bool keeps_hit) {
+  const Motion* motion = balls_.motion.data();
+  const double gravity = balls_.space.gravity;
+  const Motion ball = motion[id].at(now_, gravity);
+  Plan& plan = plans_[id];
+  const double exit_time = find_exit(ball, plan);
+
+  const HitFinder find_hit = grid_.is_at_periodic_face(plan.cell) ? find_hit_across_ : find_hit_within_;
+  Hit first = find_hit(ball, neighbours, motion, nearest_image_, gravity);
+  count_candidates(plan.cell, plan.cell.level, neighbours.size());
+  if (grid_.levels() > 1 || !grid_.is_plain(plan.cell)) first = search_slowly(id, ball, first);
+
+  const double hit_time = now_ + first.wait;
+  if (!keeps_hit || hit_time < plan.hit_time) {
+    plan.hit_time = hit_time;
+    plan.partner = first.partner;
+    plan.found = events_;
+  }
+  plan.exits_first = exit_time < plan.hit_time;
+  const double time = std::min(exit_time, plan.hit_time);
+  if (time < infinity) {
+    queue_.schedule(id, time);
+  } else {
+    queue_.remove(id);
+  }
+}
+
+/// Goes through what the quick searches leave out: other levels, and the images of a small periodic box.
+///
+/// Every ball looks at the coarser levels whenever it enters a cell. So a large ball need not look at all the
+/// small ones around it, but only at the cells that its surface is about to sweep, and then look again.
+Hit Engine::search_slowly(Id id, const Motion& ball, Hit first) {
+  const Motion* motion = balls_.motion.data();
+  const double gravity = balls_.space.gravity;
+  const Cell& cell = plans_[id].cell;
+  for (std::size_t level = 0; level < grid_.levels(); ++level) {
+    const auto test = [&](std::span<const Id> ids, const Image& image) {
+      const Hit hit = find_hit_across_(ball, ids, motion, image, gravity);
+      if (hit.wait < first.wait || (hit.wait == first.wait && hit.partner < first.partner)) first = hit;
+      count_candidates(cell, level, ids.size());
+    };
+    if (level > cell.level) {
+      const double sweep = grid_.greatest_width(level);
+      const Shell shell{ball.position, ball.radius, ball.radius + sweep + grid_.diameter(level) / 2};
+      grid_.search_shell(id, shell, level, motion, buffers_[0], test);
+      const double speed = std::sqrt(dot(ball.velocity, ball.velocity));
+      const double wait = 2 * sweep / (speed + std::sqrt(square(speed) + 2 * gravity * sweep));
+      if (wait < first.wait) first = {wait, no_ball};
+    } else if (level < cell.level || !grid_.is_plain(cell)) {
+      grid_.search(id, cell, level, motion, buffers_[0], test);
+    }
+  }
+  return first;
+}
+
+void Engine::count_candidates(const Cell& cell, std::size_t level, std::size_t candidates) {
+  work_ += candidates;
+  if (level == cell.level && level + 1 == grid_.levels()) effort_.candidates += candidates;
+}
+
+/// When and by which face the ball's centre leaves its cell, or comes within its radius of a wall.
+double Engine::find_exit(const Motion& ball, Plan& plan) const {
+  const Triple& width = grid_.width(plan.cell);
+  const double gravity = balls_.space.gravity;
+  std::array<Exit, 3> exits{};
+#pragma GCC unroll 3
+  for (int axis = 0; axis < 3; ++axis) {
+    const double inset = wall_factor_[axis] * ball.radius;
+    const double index = plan.cell.index[axis];
+    const double behind = std::max(index * width[axis], inset) - ball.position[axis];
+    const double ahead =
+        std::min((index + 1) * width[axis], balls_.space.size[axis] - inset) - ball.position[axis];
+    exits[axis] = axis == 2 && gravity > 0 ? falling_exit(now_, ball.velocity[axis], behind, ahead, gravity)
+                                           : steady_exit(now_, ball.velocity[axis], behind, ahead);
+  }
+  auto axis = static_cast<std::size_t>(exits[1].time < exits[0].time);
+  axis += (2 - axis) * static_cast<std::size_t>(exits[2].time < exits[axis].time);
+  plan.exit = {static_cast<std::uint8_t>(axis),
+               static_cast<std::int8_t>(2 * static_cast<int>(exits[axis].forwards) - 1)};
+  return exits[axis].time;
+}
+
+}  // namespace talus::spheres

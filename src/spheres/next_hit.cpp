@@ -1,0 +1,160 @@
+#include "spheres/next_hit.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <cstdlib>
+#include <string_view>
+
+// Highway includes this file again for each instruction set.
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "spheres/next_hit.cpp"
+#include <hwy/foreach_target.h>
+#include <hwy/highway.h>
+
+HWY_BEFORE_NAMESPACE();
+namespace talus::spheres::HWY_NAMESPACE {
+namespace {
+
+#if HWY_TARGET == HWY_SCALAR || HWY_TARGET == HWY_EMU128 || HWY_HAVE_SCALABLE || !HWY_HAVE_FLOAT64
+
+HitFinder vector_hit_finder(bool /*images*/, bool /*gravity*/) {
+  return nullptr;
+}
+
+#else
+
+namespace hn = hwy::HWY_NAMESPACE;
+
+constexpr std::size_t lanes = HWY_CAP_GE256 ? 4 : 2;
+static_assert(lanes <= candidate_padding);
+using Tag = hn::FixedTag<double, lanes>;
+using Doubles = hn::Vec<Tag>;
+
+HWY_INLINE Doubles all(double value) {
+  return hn::Set(Tag(), value);
+}
+
+/// The members 2 `pair` and 2 `pair` + 1 of the record of every second ball from `ids` on.
+HWY_INLINE Doubles load_pairs(const Motion* motion, const Id* ids, std::size_t pair) {
+  const auto load = [&](Id id) HWY_ATTR {
+    return hn::Load(hn::FixedTag<double, 2>(), reinterpret_cast<const double*>(motion + id) + 2 * pair);
+  };
+#if HWY_CAP_GE256
+  return hn::Combine(Tag(), load(ids[2]), load(ids[0]));
+#else
+  return load(ids[0]);
+#endif
+}
+
+/// Two neighbouring members of the records, each with one ball in a lane.
+HWY_INLINE void load_members(const Motion* motion, const Id* ids, std::size_t pair, Doubles& first,
+                             Doubles& second) {
+  const Doubles even = load_pairs(motion, ids, pair);
+  const Doubles odd = load_pairs(motion, ids + 1, pair);
+  first = hn::InterleaveLower(Tag(), even, odd);
+  second = hn::InterleaveUpper(Tag(), even, odd);
+}
+
+template <bool Images>
+HWY_INLINE Doubles separation(const Motion& ball, Doubles other, const Image& image, int axis) {
+  const Doubles plain = all(ball.position[axis]) - other;
+  if constexpr (!Images) return plain;
+  const Doubles boxes = (plain * all(image.per_size[axis]) + all(image.offset[axis])) - all(Image::rounder);
+  return plain - all(image.size[axis]) * boxes;
+}
+
+/// In each lane just what scalar_hit() does, with no branch. Terms that are known to be 0 are left out.
+template <bool Images, bool Gravity>
+Hit vector_hit(const Motion& ball, std::span<const Id> candidates, const Motion* motion, const Image& image,
+               double gravity) {
+  const Doubles zero = hn::Zero(Tag());
+  Doubles soonest = all(infinity);
+  Doubles partner = all(no_ball);
+  for (std::size_t k = 0; k < candidates.size(); k += lanes) {
+    const Id* ids = candidates.data() + k;
+    Doubles x, y, z, time, vx, vy, vz, radius;  // NOLINT(readability-isolate-declaration)
+    load_members(motion, ids, 0, x, y);
+    load_members(motion, ids, 1, z, time);
+    load_members(motion, ids, 2, vx, vy);
+    load_members(motion, ids, 3, vz, radius);
+
+    const Doubles age = all(ball.time) - time;
+    if constexpr (Gravity) {
+      const Doubles fall = all(gravity) * age;
+      z = z + (vz - all(0.5) * fall) * age;
+      vz = vz - fall;
+    } else {
+      z = z + vz * age;
+    }
+    x = separation<Images>(ball, x + vx * age, image, 0);
+    y = separation<Images>(ball, y + vy * age, image, 1);
+    z = separation<Images>(ball, z, image, 2);
+    vx = all(ball.velocity[0]) - vx;
+    vy = all(ball.velocity[1]) - vy;
+    vz = all(ball.velocity[2]) - vz;
+
+    const Doubles reach = all(ball.radius) + radius;
+    const Doubles b = x * vx + y * vy + z * vz;
+    const Doubles c = (x * x + y * y + z * z) - reach * reach;
+    const Doubles discriminant = b * b - (vx * vx + vy * vy + vz * vz) * c;
+    const Doubles wait = hn::Max(c, zero) / (hn::Sqrt(hn::Abs(discriminant)) - b);
+
+    const Doubles id = hn::PromoteTo(
+        Tag(), hn::LoadU(hn::Rebind<std::int32_t, Tag>(), reinterpret_cast<const std::int32_t*>(ids)));
+    const auto sooner = hn::Or(wait < soonest, hn::And(wait == soonest, id < partner));
+    const auto better = hn::And(hn::And(b<zero, discriminant> zero), sooner);
+    soonest = hn::IfThenElse(better, wait, soonest);
+    partner = hn::IfThenElse(better, id, partner);
+  }
+  const Doubles first = hn::MinOfLanes(Tag(), soonest);
+  const Doubles lowest = hn::MinOfLanes(Tag(), hn::IfThenElse(soonest == first, partner, all(no_ball)));
+  return {hn::GetLane(first), static_cast<Id>(hn::GetLane(lowest))};
+}
+
+HitFinder vector_hit_finder(bool images, bool gravity) {
+  if (images) return gravity ? &vector_hit<true, true> : &vector_hit<true, false>;
+  return gravity ? &vector_hit<false, true> : &vector_hit<false, false>;
+}
+
+#endif
+
+}  // namespace
+}  // namespace talus::spheres::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace talus::spheres {
+namespace {
+
+HWY_EXPORT(vector_hit_finder);
+
+/// The stable form of Bannerman et al. (2014). It has no threshold, so it holds at any scale, and balls that
+/// round-off has left overlapping collide at once if they approach. Gravity cancels between two balls.
+Hit scalar_hit(const Motion& ball, std::span<const Id> candidates, const Motion* motion, const Image& image,
+               double gravity) {
+  Hit first;
+  for (const Id id : candidates) {
+    const Motion other = motion[id].at(ball.time, gravity);
+    const Triple r = image.separation(ball.position, other.position);
+    const Triple v = ball.velocity - other.velocity;
+    const double b = dot(r, v);
+    const double c = dot(r, r) - square(ball.radius + other.radius);
+    const double discriminant = b * b - dot(v, v) * c;
+    if (b >= 0 || discriminant <= 0) continue;
+    const double wait = std::max(c, 0.0) / (std::sqrt(discriminant) - b);
+    if (wait < first.wait || (wait == first.wait && id < first.partner)) first = {wait, id};
+  }
+  return first;
+}
+
+}  // namespace
+
+HitFinder choose_hit_finder(bool images, bool gravity) {
+  const char* choice = std::getenv("TALUS_SIMD");
+  if (choice != nullptr && std::string_view(choice) == "scalar") return &scalar_hit;
+  const HitFinder finder = HWY_DYNAMIC_DISPATCH(vector_hit_finder)(images, gravity);
+  return finder != nullptr ? finder : &scalar_hit;
+}
+
+}  // namespace talus::spheres
+#endif

@@ -1,0 +1,28 @@
+#pragma once
+
+#include <cstddef>
+#include <span>
+
+#include "spheres/balls.hpp"
+
+namespace talus::spheres {
+
+/// A list of candidates is followed by this many more ids, each the ball's own, so that it can be read in
+/// whole vectors.
+inline constexpr std::size_t candidate_padding = 4;
+
+struct Hit {
+  double wait = infinity;
+  Id partner = no_ball;
+};
+
+/// The first of the `candidates` that `ball` meets if nothing else happens, counted from `ball.time`. Of
+/// several at once it is the one with the lowest id. `motion` is indexed by id.
+using HitFinder = Hit (*)(const Motion& ball, std::span<const Id> candidates, const Motion* motion,
+                          const Image& image, double gravity);
+
+/// Every CPU's gives the same bits. TALUS_SIMD=scalar in the environment turns the vectors off. A finder
+/// is quicker if it may assume that no candidate lies across a periodic face, or that there is no gravity.
+HitFinder choose_hit_finder(bool images, bool gravity);
+
+}  // namespace talus::spheres
