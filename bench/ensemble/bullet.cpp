@@ -2,6 +2,7 @@
 #include <btBulletDynamicsCommon.h>
 
 #include <cmath>
+#include <optional>
 
 #include "peer.hpp"
 
@@ -23,7 +24,7 @@ class Bullet : public Peer {
   Bullet(const Course& course) : course_(&course) {
     build_height_field();
     ground_shape_->setMargin(0);
-    ground_.setCollisionShape(ground_shape_.get());
+    ground_.setCollisionShape(&*ground_shape_);
     // Bullet multiplies the two bodies' coefficients.
     ground_.setFriction(1);
     ground_.setRestitution(1);
@@ -57,13 +58,12 @@ class Bullet : public Peer {
  private:
   void build_height_field() {
     for (const Point& node : course_->nodes) heights_.push_back(node[2]);
-    auto field = std::make_unique<btHeightfieldTerrainShape>(course_->columns, course_->rows, heights_.data(),
-                                                             course_->lowest, course_->highest, 2, false);
-    field->setLocalScaling({course_->cell, course_->cell, 1});
+    ground_shape_.emplace(course_->columns, course_->rows, heights_.data(), course_->lowest, course_->highest,
+                          2, false);
+    ground_shape_->setLocalScaling({course_->cell, course_->cell, 1});
     btVector3 middle = (vector_of(course_->nodes.front()) + vector_of(course_->nodes.back())) / 2;
     middle.setZ((course_->lowest + course_->highest) / 2);
     ground_.getWorldTransform().setOrigin(middle);
-    ground_shape_ = std::move(field);
   }
 
   /// Bullet wraps a hull in a margin, so each corner is first moved inwards by as much.
@@ -89,7 +89,7 @@ class Bullet : public Peer {
 
   const Course* course_;
   std::vector<double> heights_;
-  std::unique_ptr<btCollisionShape> ground_shape_;
+  std::optional<btHeightfieldTerrainShape> ground_shape_;
   btConvexHullShape hull_;
   btCollisionObject ground_;
   btDefaultCollisionConfiguration configuration_;

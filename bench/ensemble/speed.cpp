@@ -88,7 +88,7 @@ Scene scene_of(const SpeedScene& choice, const Scenario& scenario) {
   Scene scene = load_scene(scenario);
   if (choice.refinement > 1) {
     scene.terrain = refined(scene.terrain, choice.refinement);
-    const Vec2 point = scene.terrain.grid().to_local(Vec2(scenario.releases[0].point.data()));
+    Vec2 point = scene.terrain.grid().to_local(Vec2(scenario.releases[0].point.data()));
     scene.releases[0].place = [point](std::uint64_t, RandomStream&) { return point; };
   }
   return scene;
