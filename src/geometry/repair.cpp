@@ -172,7 +172,7 @@ Shell shell_of(const Mesh& mesh, const Patch& patch) {
 /// A ray from inside crosses the surface an odd number of times. This one is too skew to graze a modelled
 /// edge.
 bool encloses(const Mesh& closed, const Vec3& point) {
-  const Vec3 ray(0.5377, 0.3188, 0.7806);
+  const Vec3 ray(0.5377, 0.3241, 0.7806);
   bool inside = false;
   for (const Triangle& triangle : closed.triangles) {
     const Vec3 a = closed.vertices[triangle[0]] - point;

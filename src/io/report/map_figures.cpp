@@ -23,7 +23,7 @@ std::uint16_t value_code(double value) {
   if (value < 1e-12) return 1;
   const double bounded = std::min(value, 1e30);
   const int exponent = static_cast<int>(std::floor(std::log10(bounded))) - 2;
-  const auto digits = std::lround(bounded / std::pow(10.0, exponent));
+  const auto digits = static_cast<int>(std::lround(bounded / std::pow(10.0, exponent)));
   return static_cast<std::uint16_t>((exponent - least_exponent) * 900 + digits - 100);
 }
 

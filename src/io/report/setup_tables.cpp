@@ -90,6 +90,7 @@ std::string releases_table(const LoadedStudy& study) {
   for (std::size_t i = 0; i < scene.releases.size(); ++i) {
     const Release& release = scene.releases[i];
     std::vector<std::string> kinds;
+    kinds.reserve(release.rocks.size());
     for (const std::size_t rock : release.rocks) kinds.push_back(escaped(scene.rocks[rock].name));
     const std::optional<Quat>& turn = release.orientation;
     table.add_row({fmt::format("release.{}", i), grouped(release.count), escaped(study.release_sites.at(i)),

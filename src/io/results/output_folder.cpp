@@ -9,6 +9,7 @@
 #include <algorithm>
 #include <array>
 #include <cerrno>
+#include <ranges>
 #include <system_error>
 #include <utility>
 
@@ -123,12 +124,12 @@ void check_output_folder(const fs::path& folder, bool force) {
     refuse_to_replace(folder / result_file::scenario, "a scenario of your own");
   }
   const std::vector<std::string> names = fixed_results();
-  for (auto name = names.rbegin(); name != names.rend(); ++name) {
-    if (is_folder(folder / *name)) refuse_to_replace(folder / *name, "a folder");
-    if (!force && is_taken(folder / *name)) {
+  for (const std::string& name : std::views::reverse(names)) {
+    if (is_folder(folder / name)) refuse_to_replace(folder / name, "a folder");
+    if (!force && is_taken(folder / name)) {
       refuse(
           "{}: this folder holds earlier results ({}). Choose another with -o, or replace them with --force.",
-          folder.string(), *name);
+          folder.string(), name);
     }
   }
 }

@@ -46,8 +46,8 @@ class ObjReader {
     } else if (keyword == "surf") {
       refuse("{}:{}: free-form surfaces cannot be read. Export the rock as polygons.", name_, line);
     } else if (keyword != "curv2" && keyword.find_first_of("0123456789,;") != std::string::npos) {
-      refuse("{}:{}: \"{}\" is not a statement of OBJ. Start the line with \"v\" or \"f\" and a space.",
-             name_, line, excerpt(keyword));
+      refuse(R"({}:{}: "{}" is not a statement of OBJ. Start the line with "v" or "f" and a space.)", name_,
+             line, excerpt(keyword));
     }
   }
 

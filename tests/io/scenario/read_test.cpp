@@ -138,7 +138,7 @@ TEST_F(ScenarioFile, AWrongValueNamesItsLineAndWhatIsRight) {
       {"point = [3, 4]", {":5:", "Write each key once"}},
       {"slope_above = 40", {":3: release.0", "exactly one of"}},
       {"rock = \"bolder\"", {":5:", "\"boulder\""}},
-      {"file = \"C:\\data\\a.shp\"", {":5:", "/ between folders"}},
+      {R"(file = "C:\data\a.shp")", {":5:", "/ between folders"}},
       {"[simulation]\nstep = 0", {":6: simulation.step", "greater than 0"}},
       {"[simulation]\ngravity = -9.81", {":6:", "from 0 to"}},
       {"[output]\ninterval = 1e-9", {":6: output.interval", "Lengthen it"}},
