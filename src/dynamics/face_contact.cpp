@@ -27,16 +27,20 @@ FacePrism::FacePrism(const Patch& patch, const Patch::Face& face) : plane(face.p
 }
 
 Verdict sweep_corner(const Motion& motion, std::uint32_t corner, const FacePrism& face, double horizon,
-                     double enough) {
+                     double enough, double speed) {
   const Body& body = motion.body;
-  const Parabola arm = motion.turning_of(motion.state.rotation * (body.scale * body.shape->corners[corner]));
+  const Vec3 offset = motion.state.rotation * (body.scale * body.shape->corners[corner]);
+  const double clearance = face.plane.distance(motion.state.position + offset) -
+                           body.scale * body.shape->rounding - tolerance::skin;
+  if (clearance > speed * horizon) return {clearance, horizon, horizon};
+
+  const Parabola arm = motion.turning_of(offset);
   const Parabola path{motion.state.position + arm.position, motion.state.velocity + arm.velocity,
                       motion.acceleration + arm.acceleration};
   const double jerk = body.shape->is_sphere() ? 0 : motion.turning.jerk * body.radius;
   const Gap gap = path.above(face.plane.normal, face.plane.offset + body.scale * body.shape->rounding, jerk);
 
-  Verdict verdict{.clearance = gap.value - tolerance::skin,
-                  .apart = gap.time_above(tolerance::skin, horizon)};
+  Verdict verdict{.clearance = clearance, .apart = gap.time_above(tolerance::skin, horizon)};
   verdict.safe = verdict.apart;
   if (verdict.apart >= enough) return verdict;
 

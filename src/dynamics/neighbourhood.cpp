@@ -128,7 +128,7 @@ double Neighbourhood::safe_until(const Motion& motion, double now, double limit,
   };
   for (CornerPair& pair : corner_pairs_) {
     renew(pair.proof, [&](double enough) {
-      return sweep_corner(motion, pair.features.corner, prisms_[pair.features.face], horizon, enough);
+      return sweep_corner(motion, pair.features.corner, prisms_[pair.features.face], horizon, enough, speed);
     });
   }
   const double travel = std::max(speed * horizon, reach_left());

@@ -2,6 +2,7 @@
 
 #include <tbb/spin_mutex.h>
 
+#include <algorithm>
 #include <array>
 #include <mutex>
 
@@ -59,15 +60,27 @@ HazardMaps::Slot& HazardMaps::slot_of(Cell cell) const {
 }
 
 void HazardMaps::add_passages(std::span<const Passage> passages) {
-  for (auto passage = passages.begin(); passage != passages.end();) {
-    Slot& slot = slot_of(passage->cell);
+  while (!passages.empty()) {
+    Slot& slot = slot_of(passages[0].cell);
+    const auto elsewhere =
+        std::ranges::find_if(passages, [&](const Passage& p) { return &slot_of(p.cell) != &slot; });
+    const std::span in_tile(passages.begin(), elsewhere);
+    passages = {elsewhere, passages.end()};
+
+    // Nearly every histogram is out of the cache. Asked for together, they arrive together.
     const std::scoped_lock lock(slot.mutex);
-    for (; passage != passages.end() && &slot_of(passage->cell) == &slot; ++passage) {
-      CellRecord& record = slot.touch(passage->cell);
+    for (const Passage& passage : in_tile) {
+      CellRecord& record = slot.touch(passage.cell);
       ++record.passages;
-      record[Quantity::energy].add(passage->energy);
-      record[Quantity::speed].add(passage->speed);
-      record[Quantity::height].add(passage->height);
+      record[Quantity::energy].prefetch(passage.energy);
+      record[Quantity::speed].prefetch(passage.speed);
+      record[Quantity::height].prefetch(passage.height);
+    }
+    for (const Passage& passage : in_tile) {
+      CellRecord& record = slot.touch(passage.cell);
+      record[Quantity::energy].add(passage.energy);
+      record[Quantity::speed].add(passage.speed);
+      record[Quantity::height].add(passage.height);
     }
   }
 }

@@ -26,21 +26,26 @@ double middle_of(std::uint32_t bin) {
 
 }  // namespace
 
+/// Values crowd below the maximum, so with no gaps up there a run is found by counting back from the last.
+std::size_t LogHistogram::first_place_for(std::uint32_t number) const {
+  if (runs_.empty()) return 0;
+  const std::uint32_t last = bin_of(maximum_) / Run::length;
+  return runs_.size() - 1 - std::min<std::size_t>(last - std::min(number, last), runs_.size() - 1);
+}
+
+void LogHistogram::prefetch(double value) const {
+  if (!std::isnan(value)) __builtin_prefetch(runs_.data() + first_place_for(bin_of(value) / Run::length), 1);
+}
+
 void LogHistogram::add(double value) {
   if (std::isnan(value)) return;
-  maximum_ = std::max(maximum_, value);
   const std::uint32_t bin = bin_of(value);
   const std::uint32_t number = bin / Run::length;
-
-  // Values crowd below the maximum, so with no gaps up there the run is found by counting back from the last.
-  auto run = runs_.begin();
-  if (!runs_.empty()) {
-    const std::size_t back = runs_.back().number - std::min(number, runs_.back().number);
-    run = runs_.end() - 1 - static_cast<std::ptrdiff_t>(std::min(back, runs_.size() - 1));
-    if (run->number != number) run = std::ranges::lower_bound(run, runs_.end(), number, {}, &Run::number);
-  }
+  auto run = runs_.begin() + static_cast<std::ptrdiff_t>(first_place_for(number));
+  while (run != runs_.end() && run->number < number) ++run;
   if (run == runs_.end() || run->number != number) run = runs_.insert(run, Run{.number = number});
   ++run->counts[bin % Run::length];
+  maximum_ = std::max(maximum_, value);
 }
 
 std::uint64_t LogHistogram::count() const {

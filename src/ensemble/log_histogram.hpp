@@ -11,6 +11,8 @@ class LogHistogram {
  public:
   /// NaN is not counted, and what is below 1e-12 counts as 0.
   void add(double value);
+  /// Starts to fetch the memory that adding this value will need.
+  void prefetch(double value) const;
 
   std::uint64_t count() const;
   /// Exact; NaN when empty.
@@ -25,6 +27,9 @@ class LogHistogram {
     std::uint32_t number = 0;
     std::array<std::uint32_t, length> counts{};
   };
+
+  /// The run with this number is here or later.
+  std::size_t first_place_for(std::uint32_t number) const;
 
   std::vector<Run> runs_;
   double maximum_ = 0;
