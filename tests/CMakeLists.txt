@@ -2,9 +2,16 @@ find_package(GTest REQUIRED)
 include(GoogleTest)
 
 # Tests spend their time in the libraries, and compile much sooner with less optimisation.
-add_compile_options($<$<CONFIG:Release>:-Og>)
+add_library(talus_test_options INTERFACE)
+target_compile_options(talus_test_options INTERFACE $<$<CONFIG:Release>:-Og>)
+if(TALUS_SANITIZE)
+  # In the tests' own code these checks treble the time to compile. The libraries keep them.
+  target_compile_options(talus_test_options INTERFACE -fno-sanitize-address-use-after-scope
+                         -fno-sanitize=null,alignment,vptr,object-size,pointer-overflow)
+endif()
+
 talus_precompiled(talus_test_headers <gmock/gmock.h> <gtest/gtest.h>)
-target_link_libraries(talus_test_headers PRIVATE GTest::gmock)
+target_link_libraries(talus_test_headers PRIVATE GTest::gmock talus_test_options)
 
 # Makes tests/NAME the program NAME_tests, which links the remaining arguments.
 function(talus_tests name)
@@ -15,9 +22,9 @@ function(talus_tests name)
   add_executable(${name}_tests ${sources})
   target_include_directories(${name}_tests PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
   target_compile_definitions(${name}_tests PRIVATE TALUS_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
-  target_link_libraries(${name}_tests PRIVATE GTest::gmock GTest::gtest_main ${ARGN})
+  target_link_libraries(${name}_tests PRIVATE GTest::gmock GTest::gtest_main talus_options talus_test_options ${ARGN})
   target_precompile_headers(${name}_tests REUSE_FROM talus_test_headers)
-  gtest_discover_tests(${name}_tests DISCOVERY_MODE PRE_TEST)
+  gtest_discover_tests(${name}_tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60)
 endfunction()
 
 foreach(layer core geometry terrain dynamics ensemble spheres)
