@@ -21,6 +21,21 @@ Arc::Arc(const Body& body, const State& start, double gravity, const Vec3& accel
   const double change = start_angular_acceleration_.norm();
   const double spin = start.spin.norm() + change * length;
   turning_ = {spin, square(spin) + change, cube(spin) + 4 * spin * change};
+
+  // The ground's power is all but linear in time. Where it turns from taking to giving, energy is least.
+  const Vec3 force = body.mass * (acceleration + Vec3(0, 0, gravity));
+  const double power = force.dot(start.velocity) + torque.dot(start.spin);
+  const double power_rate = force.dot(acceleration) + torque.dot(start_angular_acceleration_);
+  start_energy_ = body.kinetic_energy(start);
+  if (power < 0 && power + power_rate * length > 0) {
+    const double time = -power / power_rate;
+    least_energy_ = body.kinetic_energy(at(time)) + lifting_work(time);
+    time_of_least_energy_ = time;
+  }
+}
+
+double Arc::lifting_work(double time) const {
+  return body_->mass * gravity_ * time * (start_.velocity.z() + acceleration_.z() * time / 2);
 }
 
 Vec3 Arc::angular_acceleration(const State& state) const {
@@ -40,8 +55,7 @@ State Arc::at(double time) const {
   State state = body_->state(path.position_at(time), path.velocity_at(time), orientation,
                              start_.momentum + time * torque_);
   // Contact does no positive work, so any gain is the step's truncation error or the price of undoing drift.
-  const double rise = time * (start_.velocity.z() + acceleration_.z() * time / 2);
-  body_->limit_kinetic_energy(state, body_->kinetic_energy(start_) - body_->mass * gravity_ * rise);
+  body_->limit_kinetic_energy(state, (time > time_of_least_energy_ ? least_energy_ : start_energy_) - lifting_work(time));
   return state;
 }
 

@@ -59,6 +59,7 @@ class Arc {
 
  private:
   Vec3 angular_acceleration(const State& state) const;
+  double lifting_work(double time) const;
 
   const Body* body_;
   State start_;
@@ -67,6 +68,9 @@ class Arc {
   Vec3 torque_ = Vec3::Zero();
   Vec3 start_angular_acceleration_;
   TurningBounds turning_;
+  double start_energy_ = 0;  ///< J: a step never has more, nor more than its least once that is past
+  double least_energy_ = 0;
+  double time_of_least_energy_ = infinity;
   std::optional<FreeTop> top_;  ///< in flight only
 };
 
