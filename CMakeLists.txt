@@ -14,6 +14,7 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 
 include(cmake/dependencies.cmake)
 include(cmake/embed.cmake)
+include(cmake/hot_path.cmake)
 include(cmake/layers.cmake)
 include(cmake/precompile.cmake)
 
@@ -21,6 +22,7 @@ talus_layer(core Eigen3::Eigen fmt::fmt PkgConfig::sleef)
 talus_layer(geometry talus_core Qhull::qhull_r)
 talus_layer(terrain talus_geometry)
 talus_layer(dynamics talus_terrain hwy::hwy)
+talus_hot_path(dynamics src/dynamics/kernels.cpp)
 talus_layer(ensemble talus_dynamics TBB::tbb)
 talus_layer(spheres talus_core hwy::hwy)
 

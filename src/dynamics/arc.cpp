@@ -55,7 +55,8 @@ State Arc::at(double time) const {
   State state = body_->state(path.position_at(time), path.velocity_at(time), orientation,
                              start_.momentum + time * torque_);
   // Contact does no positive work, so any gain is the step's truncation error or the price of undoing drift.
-  body_->limit_kinetic_energy(state, (time > time_of_least_energy_ ? least_energy_ : start_energy_) - lifting_work(time));
+  body_->limit_kinetic_energy(
+      state, (time > time_of_least_energy_ ? least_energy_ : start_energy_) - lifting_work(time));
   return state;
 }
 
