@@ -31,6 +31,7 @@ if(TALUS_IO)
               nlohmann_json::nlohmann_json OpenSSL::Crypto)
   target_compile_definitions(talus_io PRIVATE TALUS_VERSION="${PROJECT_VERSION}")
   talus_embed(talus_io report src/io/report/report.html src/io/report/report.css src/io/report/report.js)
+  talus_embed(talus_io box_report src/io/box/box_report.html src/io/box/box_report.css)
   add_subdirectory(app/cli)
 endif()
 

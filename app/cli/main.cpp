@@ -149,7 +149,7 @@ int main(int count, char** words) {
     return talus::fail(talus::bad_input_status, error.what());
   } catch (const std::bad_alloc&) {
     return talus::fail(talus::failure_status,
-                       "out of memory. Use a smaller terrain, or keep fewer trajectories.");
+                       "out of memory. Use a smaller terrain or fewer balls, or keep fewer trajectories.");
   } catch (const std::exception& error) {
     return talus::fail(talus::failure_status, error.what());
   }

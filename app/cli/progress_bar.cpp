@@ -24,10 +24,12 @@ std::string line_for(const Progress& progress, double seconds) {
   const auto done = static_cast<double>(progress.done);
   const auto total = static_cast<double>(progress.total);
   const std::string filled(static_cast<std::size_t>(length * done / total), '#');
-  std::string line = fmt::format("[{:.<{}}] {}/{} rocks", filled, length, progress.done, progress.total);
+  std::string line = fmt::format("[{:.<{}}] ", filled, length);
+  line += progress.time ? fmt::format("t = {:.4g} s", *progress.time)
+                        : fmt::format("{}/{} rocks", progress.done, progress.total);
   if (progress.done == 0) return line;
-  return line +
-         fmt::format(", {:.0f}/s, {} left", done / seconds, time_in_words(seconds * (total - done) / done));
+  if (!progress.time) line += fmt::format(", {:.0f}/s", done / seconds);
+  return line + fmt::format(", {} left", time_in_words(seconds * (total - done) / done));
 }
 
 /// A line that wraps cannot be drawn over.

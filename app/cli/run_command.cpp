@@ -65,6 +65,12 @@ std::vector<Setting> settings_from_flags(const ScenarioArguments& arguments) {
 }
 
 void print_summary(const Summary& summary, const std::filesystem::path& output) {
+  if (const std::optional<BoxSummary>& box = summary.box) {
+    fmt::print("{} {} in {:.2f} s: {} collisions, and {} with walls.\nThe report is {}\n", box->balls,
+               box->balls == 1 ? "ball" : "balls", summary.compute_seconds, box->collisions,
+               box->wall_collisions, (output / "report.html").string());
+    return;
+  }
   fmt::print("{} {} in {:.2f} s: {} stopped, {} left the map, {} timed out.\nThe report is {}\n",
              summary.rocks, summary.rocks == 1 ? "rock" : "rocks", summary.compute_seconds, summary.stopped,
              summary.left_map, summary.timed_out, (output / "report.html").string());

@@ -29,9 +29,9 @@ struct BallSpec {
 struct BoxSpec {
   std::uint64_t count = 0;
   std::array<double, 2> radius{0.5, 0.5};  ///< drawn evenly from this range
-  Arrangement start = Arrangement::fcc;
-  double temperature = 1;             ///< kT, in J
-  double rotational_temperature = 0;  ///< kT, in J
+  std::optional<Arrangement> start;        ///< if not given, fcc for equal balls and random for others
+  double temperature = 1;                  ///< kT, in J
+  double rotational_temperature = 0;       ///< kT, in J
 
   std::vector<BallSpec> balls;
   bool draw_velocities = false;  ///< whether `balls` get their velocities from the temperatures too

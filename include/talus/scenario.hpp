@@ -9,17 +9,19 @@
 #include <string>
 #include <vector>
 
+#include "talus/box.hpp"
+
 /// A scenario as plain structs, one for each table of the TOML file and with the same names, units and
 /// defaults. docs/scenario.md explains every key. An empty string or path means that the key is not given.
 namespace talus {
 
-enum class Mode : std::uint8_t { ensemble };
+enum class Mode : std::uint8_t { ensemble, box };
 enum class Integrator : std::uint8_t { exact };
 
 struct SimulationSpec {
   Mode mode = Mode::ensemble;
-  double duration = 300;  ///< s
-  double gravity = 9.81;  ///< m/s2, downwards
+  double duration = 300;          ///< s
+  std::optional<double> gravity;  ///< m/s2, downwards; 9.81, and 0 in a box
   Integrator integrator = Integrator::exact;
   double step = 0.002;  ///< s
 };
@@ -118,11 +120,17 @@ struct ReleaseSpec {
   std::optional<std::array<double, 4>> orientation;  ///< w, x, y, z; random if not given
 };
 
+/// [box]. With none of `count`, `balls` and `start_file`, it has 4000 balls.
+struct BoxTable : BoxSpec {
+  std::filesystem::path start_file;  ///< extended XYZ; the key `start`, where that is no arrangement
+};
+
 struct OutputSpec {
   static constexpr std::uint64_t all = std::numeric_limits<std::uint64_t>::max();
 
-  std::uint64_t trajectories = 100;  ///< how many rocks are kept in full, or `all`
-  double interval = 0.1;             ///< s
+  std::uint64_t trajectories = 100;     ///< how many rocks are kept in full, or `all`
+  double interval = 0.1;                ///< s
+  std::optional<std::uint64_t> frames;  ///< of a box, spread evenly over the run; 0
 };
 
 /// Where a scenario came from, so that a message can point there. It never changes a result.
@@ -141,6 +149,7 @@ struct Scenario {
   std::map<std::string, GroundSpec> grounds;
   std::vector<RockSpec> rocks;  ///< one boulder of 1 m3, if empty
   std::vector<ReleaseSpec> releases;
+  BoxTable box;  ///< in mode "box", in place of the terrain, grounds, rocks and releases
   OutputSpec output;
   ScenarioSource source;
 };

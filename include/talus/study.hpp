@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <filesystem>
 #include <functional>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -11,7 +12,17 @@
 
 namespace talus {
 
-/// The totals of a run, as in summary.json.
+struct BoxSummary {
+  std::uint64_t balls = 0;
+  std::uint64_t collisions = 0;  ///< between balls, each once
+  std::uint64_t wall_collisions = 0;
+  double compressibility = 0;  ///< PV/NkT over the whole run
+  double energy_start = 0;     ///< J, with gravity's
+  double energy_end = 0;
+  double max_overlap = 0;  ///< m
+};
+
+/// The totals of a run, as in summary.json. A box has only the seconds, the warnings and `box`.
 struct Summary {
   std::uint64_t rocks = 0;
   std::uint64_t stopped = 0;
@@ -23,11 +34,13 @@ struct Summary {
   double compute_seconds = 0;
   double max_penetration = 0;  ///< m
   std::vector<std::string> warnings;
+  std::optional<BoxSummary> box;
 };
 
 struct Progress {
-  std::uint64_t done = 0;  ///< rocks
+  std::uint64_t done = 0;  ///< rocks, or for a box a share of its duration
   std::uint64_t total = 0;
+  std::optional<double> time;  ///< s: how far a box has come
 };
 
 using WarningHandler = std::function<void(const std::string&)>;
@@ -36,7 +49,7 @@ struct RunOptions {
   std::filesystem::path output = "out";  ///< the folder for the results
   int threads = 0;                       ///< 0 uses every core; the results do not depend on it
   bool force = false;                    ///< whether earlier results in the folder may be replaced
-  /// Called with 0 done once the inputs are read, then as rocks finish, from one thread at a time. To stop
+  /// Called with 0 done once the inputs are read, then as the run goes on, from one thread at a time. To stop
   /// the run, throw from it: the exception leaves run(), and the output folder stays as it was.
   std::function<void(const Progress&)> on_progress;
   /// Hears each of the summary's warnings as soon as it is known.

@@ -35,8 +35,7 @@ std::string sha256_of(const std::filesystem::path& path) {
 }
 
 void add_inputs(LoadedStudy& study, const std::string& key, std::span<const std::filesystem::path> files) {
-  for (const auto& file : files)
-    study.inputs.push_back({key, file.filename().string(), file, sha256_of(file)});
+  for (const auto& file : files) study.inputs.push_back(input_file(key, file));
 }
 
 Dem load_dem(const TerrainSpec& spec, Warnings& warnings) {
@@ -89,6 +88,10 @@ void add_release(const Scenario& scenario, const ReleaseSpec& spec, const Crs& c
 
 }  // namespace
 
+InputFile input_file(const std::string& key, const std::filesystem::path& path) {
+  return {key, path.filename().string(), path, sha256_of(path)};
+}
+
 LoadedStudy load_study(const Scenario& scenario) {
   const Scenario whole = completed(scenario);
   Warnings warnings;
@@ -102,7 +105,7 @@ LoadedStudy load_study(const Scenario& scenario) {
                 .grounds = std::move(zoning.grounds),
                 .seed = whole.seed,
                 .duration = whole.simulation.duration,
-                .gravity = whole.simulation.gravity,
+                .gravity = *whole.simulation.gravity,
                 .step = whole.simulation.step,
                 .trajectories = whole.output.trajectories,
                 .interval = whole.output.interval},

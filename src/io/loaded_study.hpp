@@ -27,6 +27,8 @@ struct InputFile {
   std::string sha256;
 };
 
+InputFile input_file(const std::string& key, const std::filesystem::path& path);
+
 /// A scenario with all its files read.
 struct LoadedStudy {
   std::string title;

@@ -6,6 +6,7 @@
 #include <cmath>
 
 #include "core/math.hpp"
+#include "io/box/box_study.hpp"
 #include "io/gis/dem.hpp"
 #include "io/loaded_study.hpp"
 #include "io/results/result_writer.hpp"
@@ -71,6 +72,7 @@ std::string describe_rock(const RockSpec& spec, const RockType& rock) {
 
 std::string check(const Scenario& scenario, const WarningHandler& on_warning) {
   const Scenario whole = completed(scenario);
+  if (whole.simulation.mode == Mode::box) return check_box(whole, on_warning);
   const LoadedStudy study = load_study(whole);
   announce(study.warnings, on_warning);
   std::string text = describe_terrain(study);
@@ -85,6 +87,7 @@ std::string check(const Scenario& scenario, const WarningHandler& on_warning) {
 
 Summary run(const Scenario& scenario, const RunOptions& options) {
   if (options.threads < 0) refuse("threads must not be negative. 0 uses every core.");
+  if (scenario.simulation.mode == Mode::box) return run_box(completed(scenario), options);
   check_output_folder(options.output, options.force);
   const LoadedStudy study = load_study(scenario);
   announce(study.warnings, options.on_warning);

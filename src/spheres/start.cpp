@@ -101,7 +101,7 @@ void stir(Balls& balls, std::uint64_t seed, const std::function<void()>& keep_al
 }
 
 void arrange(const BoxSpec& spec, const BoxOptions& options, Balls& balls) {
-  if (spec.start == Arrangement::fcc) {
+  if (arrangement_of(spec) == Arrangement::fcc) {
     place_on_lattice(balls);
     check_all_apart(balls,
                     R"(They cannot fit on a lattice in this box. Use a lower packing, the start "random" )"
@@ -116,6 +116,10 @@ void arrange(const BoxSpec& spec, const BoxOptions& options, Balls& balls) {
 }
 
 }  // namespace
+
+Arrangement arrangement_of(const BoxSpec& spec) {
+  return spec.start.value_or(spec.radius[0] == spec.radius[1] ? Arrangement::fcc : Arrangement::random);
+}
 
 Motion motion_of(const BallSpec& ball, const std::array<double, 2>& radii, std::uint64_t seed, Id id) {
   const auto [least, most] = radii;

@@ -12,12 +12,8 @@ using testing::AllOf;
 using testing::HasSubstr;
 
 TEST(Start, HasTheGivenPackingAndTemperaturesAndNoMomentum) {
-  const Box box({.count = 300,
-                 .radius = {0.2, 0.6},
-                 .start = Arrangement::random,
-                 .temperature = 3,
-                 .rotational_temperature = 2,
-                 .packing = 0.25});
+  const Box box(
+      {.count = 300, .radius = {0.2, 0.6}, .temperature = 3, .rotational_temperature = 2, .packing = 0.25});
   EXPECT_NEAR(box.packing(), 0.25, 1e-14);
   EXPECT_NEAR(box.energy().translation, 1.5 * 300 * 3, 1e-10);
   EXPECT_NEAR(box.energy().rotation, 1.5 * 300 * 2, 1e-10);

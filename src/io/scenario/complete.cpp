@@ -10,6 +10,7 @@
 #include "io/scenario/messages.hpp"
 #include "io/scenario/schema.hpp"
 #include "io/text/words.hpp"
+#include "spheres/start.hpp"
 
 namespace talus {
 namespace {
@@ -49,6 +50,8 @@ class LimitChecker {
       for_each_key(value, inner);
     } else if constexpr (requires { value.has_value(); }) {
       if (value) check(key, *value, limits);
+    } else if constexpr (requires { value.list; }) {
+      check(key, *value.list, limits);
     } else if constexpr (requires { value.meaning; }) {
       if (*value.value != value.meaning) check(key, *value.value, limits);
     } else if constexpr (std::is_same_v<Value, std::map<std::string, GroundSpec>>) {
@@ -262,8 +265,47 @@ void complete_releases(Scenario& scenario) {
   }
 }
 
+void complete_box(Scenario& scenario) {
+  BoxTable& box = scenario.box;
+  const Rules rules{&scenario.source, "box"};
+  const bool from_file = !box.start_file.empty();
+  const bool listed = !box.balls.empty();
+  rules.of("start").require(!from_file || !listed,
+                            "names a file, and [[box.ball]] lists balls too. Keep one.");
+  rules.of("count").require(box.count == 0 || (!from_file && !listed),
+                            "cannot stand beside listed balls or a file of them. Remove it.");
+  rules.require(!box.packing || !box.size, "has both packing and size. Keep one.");
+  rules.require(!listed || box.packing || box.size, "needs a size for its listed balls.");
+  rules.of("radius").require(box.radius[0] <= box.radius[1], "must give the smaller radius first.");
+  if (!from_file && !listed) {
+    if (box.count == 0) box.count = 4000;
+    if (!box.size) default_to(box.packing, 0.3);
+    box.start = spheres::arrangement_of(box);
+  }
+  if (!from_file) default_to(box.boundary, {Boundary::walls, Boundary::walls, Boundary::walls});
+  default_to(box.wall_restitution, box.restitution);
+  default_to(scenario.output.frames, std::uint64_t{0});
+  Rules{&scenario.source, "output.frames"}.require(
+      scenario.output.frames != 1, "must be 0, or 2 and more. final.xyz holds the last frame in any case.");
+  Rules{&scenario.source, "simulation.gravity"}.require(
+      scenario.simulation.gravity == 0 || !box.boundary || box.boundary->back() == Boundary::walls,
+      R"(needs a floor. Set it to 0, or box.boundary to "walls" or ["periodic", "periodic", "walls"].)");
+}
+
+void complete_ensemble(Scenario& scenario) {
+  Rules{&scenario.source, "output"}.only_for("frames", scenario.output.frames.has_value(), false,
+                                             R"(mode = "box")");
+  for (auto& [name, ground] : scenario.grounds) {
+    complete_ground(name, ground, {&scenario.source, child_key("ground", name)});
+  }
+  complete_terrain(scenario);
+  complete_rocks(scenario);
+  complete_releases(scenario);
+}
+
 std::string default_title(const Scenario& scenario) {
   if (!scenario.source.file.empty()) return scenario.source.file.stem().string();
+  if (scenario.simulation.mode == Mode::box) return "Balls in a box";
   if (scenario.terrain.generate)
     return fmt::format("Rockfall on a generated {}", word_for(*scenario.terrain.generate));
   return "Rockfall on " + scenario.terrain.dem.filename().string();
@@ -274,18 +316,19 @@ std::string default_title(const Scenario& scenario) {
 Scenario completed(Scenario scenario) {
   const LimitChecker checker(scenario.source, "");
   for_each_key(scenario, checker);
-  for (auto& [name, ground] : scenario.grounds) {
-    complete_ground(name, ground, {&scenario.source, child_key("ground", name)});
+  const bool is_box = scenario.simulation.mode == Mode::box;
+  default_to(scenario.simulation.gravity, is_box ? 0 : 9.81);
+  if (is_box) {
+    complete_box(scenario);
+  } else {
+    complete_ensemble(scenario);
   }
-  complete_terrain(scenario);
-  complete_rocks(scenario);
-  complete_releases(scenario);
   const double samples = scenario.simulation.duration / scenario.output.interval;
   if (scenario.output.trajectories > 0 && samples > max_samples_per_rock) {
     refuse_key(scenario.source, "output.interval",
-               "gives up to {:.0f} samples a rock, and the most is {:.0f}. Lengthen it, or shorten "
+               "gives up to {:.0f} samples a {}, and the most is {:.0f}. Lengthen it, or shorten "
                "simulation.duration.",
-               samples, max_samples_per_rock);
+               samples, is_box ? "ball" : "rock", max_samples_per_rock);
   }
   if (scenario.title.empty()) scenario.title = default_title(scenario);
   return scenario;

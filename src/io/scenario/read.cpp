@@ -79,8 +79,13 @@ class Reader {
       const toml::node* node = table->get(name);
       if (node == nullptr) return;
       tolerated.insert(name);
-      if (how.accepts_zero && node->value<double>() == 0) return;
+      if (how.is_harmless || (how.accepts_zero && node->value<double>() == 0)) return;
       reader->note(*node, child_key(parent, name));
+      if (how.only_in) {
+        refuse_key(reader->source_, child_key(parent, name),
+                   R"(applies only to mode = "{}". Set that under [simulation], or remove this.)",
+                   word_for(*how.only_in));
+      }
       refuse_key(reader->source_, child_key(parent, name),
                  "is not supported by this version of Talus. Remove it.");
     }
@@ -199,6 +204,36 @@ class Reader {
     *either.value = either.meaning;
   }
 
+  template <class Value, std::size_t Count>
+  void read(const toml::node& node, const std::string& key, OneOrEach<std::array<Value, Count>> each) {
+    const toml::array* list = node.as_array();
+    if (list != nullptr && list->size() != Count) {
+      expected(node, key, fmt::format("one value, or a list of {} in [brackets]", Count));
+    }
+    for (std::size_t i = 0; i < Count; ++i) {
+      read(list != nullptr ? (*list)[i] : node, list != nullptr ? child_key(key, i) : key, (*each.list)[i]);
+    }
+  }
+
+  template <class List>
+  void read(const toml::node& node, const std::string& key, OneOrEach<std::optional<List>> each) {
+    read(node, key, OneOrEach<List>{&each.list->emplace()});
+  }
+
+  void read(const toml::node& node, const std::string& key, BoxStart start) const {
+    std::string text;
+    read(node, key, text);
+    std::error_code ignored;
+    const bool is_word = std::ranges::count(words_for<Arrangement>().known, text) > 0 ||
+                         (text.find_first_of("./") == std::string::npos &&
+                          !std::filesystem::exists(source_.file.parent_path() / text, ignored));
+    if (is_word) {
+      read(node, key, start.box->start.emplace());
+    } else {
+      read(node, key, start.box->start_file);
+    }
+  }
+
   void read(const toml::node& node, const std::string& key, VolumeSpec& volume) {
     if (node.is_array()) {
       std::array<double, 2> range{};
@@ -255,6 +290,13 @@ class Reader {
   template <Table Spec>
   void read(const toml::node& node, const std::string& key, Spec& spec) {
     read_table(node, key, spec);
+    if constexpr (std::is_same_v<Spec, BallSpec>) {
+      if (!node.as_table()->contains("position")) refuse_key(source_, key, "needs a position.");
+    }
+    if constexpr (std::is_same_v<Spec, BoxTable>) {
+      const toml::node* count = node.as_table()->get("count");
+      if (count != nullptr && spec.count == 0) expected(*count, child_key(key, "count"), "greater than 0");
+    }
   }
 
   ScenarioSource& source_;
@@ -316,8 +358,8 @@ void apply(const Setting& setting, toml::table& document, ScenarioSource& source
       const std::size_t index = index_in(*list, parts[i], setting);
       if (index == list->size()) list->push_back(toml::table{});
       node = list->get(index);
-    } else if (reached == "rock" || reached == "release") {
-      node = &document.emplace<toml::array>(parts[i]).first->second;
+    } else if (reached == "rock" || reached == "release" || reached == "box.ball") {
+      node = &node->as_table()->emplace<toml::array>(parts[i]).first->second;
     } else {
       node = &node->as_table()->emplace<toml::table>(parts[i]).first->second;
     }
@@ -362,6 +404,7 @@ std::vector<std::string> scenario_keys() {
     for_each_key(spec, lister);
   };
   list("", Scenario{});
+  list("", Scenario{.simulation = {.mode = Mode::box}});
   list("simulation", SimulationSpec{});
   list("terrain", TerrainSpec{});
   list("ground.NAME", GroundSpec{});
@@ -371,6 +414,8 @@ std::vector<std::string> scenario_keys() {
     list("rock.volume", VolumeSpec{distribution});
   }
   list("release", ReleaseSpec{});
+  list("box", BoxTable{});
+  list("box.ball", BallSpec{});
   list("output", OutputSpec{});
   return keys;
 }

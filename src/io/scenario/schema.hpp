@@ -11,6 +11,7 @@
 #include "core/error.hpp"
 #include "core/math.hpp"
 #include "ensemble/ensemble.hpp"
+#include "spheres/balls.hpp"
 #include "talus/scenario.hpp"
 
 /// Every key of a scenario, once. `for_each_key(spec, visit)` calls `visit(name, member, limits)` for each
@@ -41,9 +42,22 @@ struct OrWord {
   Value meaning;
 };
 
-/// A key that belongs to a later version.
+/// A list for which one value may stand, if all of it is the same.
+template <class List>
+struct OneOrEach {
+  List* list;
+};
+
+/// An arrangement of balls, or else a file of them.
+struct BoxStart {
+  BoxTable* box;
+};
+
+/// A key that belongs to a later version, or to another mode.
 struct Unsupported {
   bool accepts_zero = false;
+  std::optional<Mode> only_in;
+  bool is_harmless = false;
 };
 
 /// The words for an enumeration, in its order, and those that belong to a later version.
@@ -55,7 +69,11 @@ struct Words {
 template <class Enum>
 Words words_for() {
   if constexpr (std::is_same_v<Enum, Mode>) {
-    return {{"ensemble"}, {"world", "box"}};
+    return {{"ensemble", "box"}, {"world"}};
+  } else if constexpr (std::is_same_v<Enum, Boundary>) {
+    return {{"walls", "periodic"}};
+  } else if constexpr (std::is_same_v<Enum, Arrangement>) {
+    return {{"fcc", "random"}};
   } else if constexpr (std::is_same_v<Enum, Integrator>) {
     return {{"exact"}, {"euler", "midpoint", "rk4"}};
   } else if constexpr (std::is_same_v<Enum, Landform>) {
@@ -83,7 +101,11 @@ void for_each_key(SimulationSpec& spec, Visit& visit) {
   visit("duration", spec.duration, above_zero(1e7));
   visit("gravity", spec.gravity, {0, 1000});
   visit("integrator", spec.integrator);
-  visit("step", spec.step, {1e-7, 1});
+  if (spec.mode == Mode::box) {
+    visit.unsupported("step", {.is_harmless = true});
+  } else {
+    visit("step", spec.step, {1e-7, 1});
+  }
 }
 
 template <class Visit>
@@ -179,11 +201,51 @@ void for_each_key(ReleaseSpec& spec, Visit& visit) {
   visit.unsupported("spacing");
 }
 
+/// A box has no scale of its own: its balls may be atoms or planets.
+inline constexpr Limits any_size{1e-50, 1e50};
+inline constexpr Limits any_number{-1e50, 1e50};
+
+template <class Visit>
+void for_each_key(BallSpec& spec, Visit& visit) {
+  visit("position", spec.position, any_number);
+  visit("velocity", spec.velocity, any_number);
+  visit("spin", spec.spin, any_number);
+  visit("orientation", spec.orientation, {-1e6, 1e6});
+  visit("radius", spec.radius, any_size);
+  visit("mass", spec.mass, any_size);
+}
+
+template <class Visit>
+void for_each_key(BoxTable& spec, Visit& visit) {
+  // 0 means that it is not given.
+  std::optional<std::uint64_t> count = spec.count > 0 ? std::optional(spec.count) : std::nullopt;
+  visit("count", count, {1, spheres::max_balls});
+  spec.count = count.value_or(0);
+  OneOrEach<decltype(spec.radius)> radius{&spec.radius};
+  visit("radius", radius, any_size);
+  visit("packing", spec.packing, above_zero(1));
+  visit("size", spec.size, any_size);
+  OneOrEach<decltype(spec.boundary)> boundary{&spec.boundary};
+  visit("boundary", boundary);
+  BoxStart start{&spec};
+  visit("start", start);
+  visit("temperature", spec.temperature, {0, 1e50});
+  visit("rotational_temperature", spec.rotational_temperature, {0, 1e50});
+  visit("density", spec.density, any_size);
+  visit("restitution", spec.restitution, {0, 1});
+  visit("wall_restitution", spec.wall_restitution, {0, 1});
+  visit("tangential_restitution", spec.tangential_restitution, {-1, 1});
+  OrWord<decltype(spec.contact_time)> contact_time{&spec.contact_time, "auto", std::nullopt};
+  visit("contact_time", contact_time, any_size);
+  visit("ball", spec.balls);
+}
+
 template <class Visit>
 void for_each_key(OutputSpec& spec, Visit& visit) {
   OrWord<std::uint64_t> trajectories{&spec.trajectories, "all", OutputSpec::all};
   visit("trajectories", trajectories, {0, max_rocks});
   visit("interval", spec.interval, above_zero(1e7));
+  visit("frames", spec.frames, {0, 1e7});
 }
 
 template <class Visit>
@@ -191,21 +253,30 @@ void for_each_key(Scenario& scenario, Visit& visit) {
   visit("title", scenario.title);
   visit("seed", scenario.seed, any_seed);
   visit("simulation", scenario.simulation);
-  visit("terrain", scenario.terrain);
-  visit("ground", scenario.grounds);
-  visit("rock", scenario.rocks);
-  visit("release", scenario.releases);
+  if (scenario.simulation.mode == Mode::box) {
+    visit("box", scenario.box);
+    for (const char* name : {"terrain", "ground", "rock", "release"}) {
+      visit.unsupported(name, {.only_in = Mode::ensemble});
+    }
+  } else {
+    visit("terrain", scenario.terrain);
+    visit("ground", scenario.grounds);
+    visit("rock", scenario.rocks);
+    visit("release", scenario.releases);
+    visit.unsupported("box", {.only_in = Mode::box});
+  }
   visit("output", scenario.output);
-  for (const char* name : {"obstacle", "impulse", "erosion", "box", "barrier", "line", "forest"}) {
+  for (const char* name : {"obstacle", "impulse", "erosion", "barrier", "line", "forest"}) {
     visit.unsupported(name);
   }
 }
 
 /// The struct of a TOML table.
 template <class Spec>
-concept Table = std::is_same_v<Spec, SimulationSpec> || std::is_same_v<Spec, TerrainSpec> ||
-                std::is_same_v<Spec, GroundSpec> || std::is_same_v<Spec, RockSpec> ||
-                std::is_same_v<Spec, ReleaseSpec> || std::is_same_v<Spec, OutputSpec>;
+concept Table =
+    std::is_same_v<Spec, SimulationSpec> || std::is_same_v<Spec, TerrainSpec> ||
+    std::is_same_v<Spec, GroundSpec> || std::is_same_v<Spec, RockSpec> || std::is_same_v<Spec, ReleaseSpec> ||
+    std::is_same_v<Spec, OutputSpec> || std::is_same_v<Spec, BoxTable> || std::is_same_v<Spec, BallSpec>;
 
 /// The key of a member or an element, such as "release.0".
 template <class Name>

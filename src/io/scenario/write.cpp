@@ -57,6 +57,10 @@ class Writer {
     for (Spec& spec : specs) (*this)(fmt::format("[{}]", name), spec);
   }
 
+  void operator()(std::string_view name, std::vector<BallSpec>& balls) {
+    for (BallSpec& ball : balls) (*this)(fmt::format("[box.{}]", name), ball);
+  }
+
   void operator()(std::string_view name, std::map<std::string, GroundSpec>& grounds) {
     for (auto& [ground, spec] : grounds) (*this)(child_key(name, as_key(ground)), spec);
   }
@@ -113,6 +117,22 @@ class Writer {
   template <class Value>
   std::string spell(const OrWord<Value>& either) const {
     return *either.value == either.meaning ? in_quotes(either.word) : spell(*either.value);
+  }
+
+  static std::string spell(OneOrEach<std::array<double, 2>> range) {
+    return range.list->front() == range.list->back() ? spell(range.list->front()) : spell(*range.list);
+  }
+
+  static std::string spell(OneOrEach<std::optional<std::array<Boundary, 3>>> each) {
+    if (!*each.list) return "";
+    const auto [x, y, z] = **each.list;
+    return x == y && y == z ? spell(x) : fmt::format("[{}, {}, {}]", spell(x), spell(y), spell(z));
+  }
+
+  std::string spell(BoxStart start) const {
+    const BoxTable& box = *start.box;
+    if (box.start_file.empty()) return box.balls.empty() ? spell(box.start) : "";
+    return spell(box.start_file);
   }
 
   std::filesystem::path folder_;

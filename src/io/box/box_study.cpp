@@ -1,0 +1,110 @@
+#include "io/box/box_study.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <chrono>
+#include <optional>
+
+#include "io/box/box_writer.hpp"
+#include "io/box/loaded_box.hpp"
+#include "io/results/result_writer.hpp"
+#include "io/scenario/messages.hpp"
+
+namespace talus {
+namespace {
+
+/// Times that are `step` apart from 0 on, and then the end.
+class Ticks {
+ public:
+  /// With a step of 0 there are none.
+  Ticks(double step, double end) : step_(step), end_(end), next_(step > 0 ? 0 : infinity) {}
+
+  double next() const { return next_; }
+
+  /// Moves on if the next is due.
+  bool take(double time) {
+    if (time < next_) return false;
+    const double following = ++taken_ * step_;
+    // A multiple that only round-off keeps from the end is the end.
+    const double bounded = following < end_ - 1e-9 * std::min(step_, end_) ? following : end_;
+    next_ = next_ == end_ ? infinity : bounded;
+    return true;
+  }
+
+ private:
+  double step_;
+  double end_;
+  double next_;
+  double taken_ = 0;
+};
+
+template <class Work>
+double seconds_of(const Work& work) {
+  const auto start = std::chrono::steady_clock::now();
+  work();
+  return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+}
+
+Progress progress_at(double time, double duration) {
+  constexpr std::uint64_t parts = 1'000'000;
+  return {static_cast<std::uint64_t>(time / duration * parts), parts, time};
+}
+
+}  // namespace
+
+std::string check_box(const Scenario& scenario, const WarningHandler& on_warning) {
+  const LoadedBox loaded = load_box(scenario);
+  if (on_warning) std::ranges::for_each(loaded.warnings, on_warning);
+  std::string text;
+  for (const auto& [heading, fact] : loaded.facts) text += fmt::format("{:<10}{}\n", heading, fact);
+  return text;
+}
+
+Summary run_box(const Scenario& scenario, const RunOptions& options) {
+  const double duration = scenario.simulation.duration;
+  const auto report = [&](double time) {
+    if (options.on_progress) options.on_progress(progress_at(time, duration));
+  };
+  check_box_folder(options.output, options.force);
+
+  // Impacts are written in the midst of a long advance too, so that they never pile up in memory.
+  std::function<void(double)> on_pause = report;
+  LoadedBox loaded = load_box(scenario, [&](double time) { on_pause(time); });
+  if (options.on_warning) std::ranges::for_each(loaded.warnings, options.on_warning);
+  report(0);
+  Box& box = loaded.box;
+  BoxWriter writer(scenario, loaded, options);
+  double paused = 0;
+  on_pause = [&](double time) {
+    paused += seconds_of([&] {
+      writer.add_impacts(box.take_impacts());
+      report(time);
+    });
+  };
+
+  const OutputSpec& output = scenario.output;
+  box.keep_impacts(output.trajectories);
+  Ticks samples(output.trajectories > 0 ? output.interval : 0, duration);
+  Ticks moments(duration / History::spans, duration);
+  Ticks frames(*output.frames > 1 ? duration / static_cast<double>(*output.frames - 1) : 0, duration);
+  double advancing = 0;
+  // The first rows show the start as it was given, even where balls collide at once.
+  for (double time = 0;;) {
+    if (samples.take(time)) writer.add_samples();
+    if (moments.take(time)) writer.add_moment();
+    if (frames.take(time)) writer.add_frame();
+    writer.add_impacts(box.take_impacts());
+    report(time);
+    if (time == duration) break;
+    time = std::min({samples.next(), moments.next(), frames.next()});
+    advancing += seconds_of([&] { on_behalf_of(scenario.source, "box", [&] { box.advance_to(time); }); });
+  }
+
+  Summary summary = writer.finish(advancing - paused);
+  if (options.on_warning) std::ranges::for_each(summary.warnings, options.on_warning);
+  summary.warnings.insert(summary.warnings.begin(), loaded.warnings.begin(), loaded.warnings.end());
+  return summary;
+}
+
+}  // namespace talus

@@ -1,0 +1,130 @@
+#include "io/box/line_chart.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "core/math.hpp"
+#include "io/report/markup.hpp"
+
+namespace talus {
+namespace {
+
+// The plot, in pixels.
+constexpr double width = 440;
+constexpr double height = 210;
+
+/// In the order of Curve::Style.
+constexpr std::array style_names = {"first", "second", "theory"};
+
+/// Those above 0, from the least.
+std::vector<double> positive_values(std::span<const Curve> curves) {
+  std::vector<double> values;
+  for (const Curve& curve : curves) {
+    for (const auto& [x, y] : curve.points) {
+      if (y > 0) values.push_back(y);
+    }
+  }
+  std::ranges::sort(values);
+  return values;
+}
+
+class VerticalAxis {
+ public:
+  VerticalAxis(std::span<const Curve> curves, bool may_be_logarithmic) {
+    const std::vector<double> first = positive_values(curves.first(1));
+    const std::vector<double> all = positive_values(curves);
+    logarithmic_ = may_be_logarithmic && 2 * first.size() > curves.front().points.size() &&
+                   first.back() > 20 * first[first.size() / 2];
+    if (logarithmic_) {
+      const double low = std::log10(std::max(all.front(), first.front() / 100));
+      step_ = std::ceil((std::log10(all.back()) - low) / 6);
+      low_ = std::floor(low / step_) * step_;
+      high_ = std::ceil(std::log10(all.back()) / step_ - 1e-9) * step_;
+    } else {
+      const double most = all.empty() ? 1 : 1.04 * all.back();
+      step_ = round_step(most / 6);
+      high_ = std::ceil(most / step_) * step_;
+    }
+  }
+
+  bool logarithmic() const { return logarithmic_; }
+
+  /// NaN for a value that the axis does not hold.
+  double pixel(double value) const {
+    const double share = ((logarithmic_ ? std::log10(value) : value) - low_) / (high_ - low_);
+    return share > -1e-9 ? height * (1 - share) : no_value;
+  }
+
+  std::vector<double> ticks() const {
+    std::vector<double> values = multiples(step_, low_, high_);
+    for (double& value : values) value = logarithmic_ ? std::pow(10.0, value) : value;
+    return values;
+  }
+
+ private:
+  bool logarithmic_ = false;
+  double low_ = 0;
+  double high_ = 1;
+  double step_ = 1;
+};
+
+std::string path_of(const Curve& curve, double right, const VerticalAxis& axis) {
+  std::string path;
+  bool drawing = false;
+  for (const auto& [x, y] : curve.points) {
+    const double row = axis.pixel(y);
+    if (!std::isnan(row)) path += fmt::format("{}{:.1f} {:.1f}", drawing ? 'L' : 'M', x / right * width, row);
+    drawing = !std::isnan(row);
+  }
+  return fmt::format(R"(<path class="curve {}" d="{}"/>)", style_names[static_cast<std::size_t>(curve.style)],
+                     path);
+}
+
+}  // namespace
+
+std::string compact(double value, int digits) {
+  const double size = std::abs(value);
+  if (value == 0 || !std::isfinite(value) || (size >= 0.000999 && size < 1e6)) return rounded(value, digits);
+  const std::string text = fmt::format("{:.{}e}", value, digits - 1);
+  const std::size_t mark = text.find('e');
+  const int exponent = std::stoi(text.substr(mark + 1));
+  const std::string factor = rounded(std::stod(text.substr(0, mark)), digits);
+  constexpr std::array raised = {"⁰", "¹", "²", "³", "⁴", "⁵", "⁶", "⁷", "⁸", "⁹"};
+  std::string result = fmt::format("{}10{}", factor == "1" ? "" : factor + "×", exponent < 0 ? "⁻" : "");
+  for (const char digit : std::to_string(std::abs(exponent))) result += raised[digit - '0'];
+  return result;
+}
+
+std::string line_chart(std::span<const Curve> curves, std::string_view x_title, std::string_view y_title,
+                       bool may_be_logarithmic) {
+  if (curves.front().points.empty()) return "";
+  const VerticalAxis axis(curves, may_be_logarithmic);
+  const double right = curves.front().points.back()[0];
+
+  std::string svg;
+  for (const double tick : axis.ticks()) {
+    svg += fmt::format(
+        R"(<path class="grid" d="M0 {0:.1f}H{1}"/><text class="end" x="-7" y="{0:.1f}" dy="4">{2}</text>)",
+        axis.pixel(tick), width, compact(tick));
+  }
+  for (const double tick : multiples(round_step(right / 7), 0, right)) {
+    svg += fmt::format(R"(<path class="ink" d="M{0:.1f} {1}v5"/><text x="{0:.1f}" y="{2}">{3}</text>)",
+                       tick / right * width, height, height + 19, compact(tick));
+  }
+  std::string key;
+  for (const Curve& curve : curves) {
+    svg += path_of(curve, right, axis);
+    key += fmt::format(R"(<li><i class="key {}"></i>{}</li>)",
+                       style_names[static_cast<std::size_t>(curve.style)], curve.name);
+  }
+  return fmt::format(
+      R"(<h3>{0}{1}</h3><svg class="chart" role="img" aria-label="{0}" viewBox="-62 -10 {2} {3}">)"
+      R"(<path class="ink" d="M0 {4}H{5}"/>{6}<text x="{7}" y="{8}">{9}</text></svg>)"
+      R"(<ul class="classes inline">{10}</ul>)",
+      y_title, axis.logarithmic() ? " <small>logarithmic</small>" : "", width + 84, height + 56, height,
+      width, svg, width / 2, height + 40, x_title, curves.size() > 1 ? key : "");
+}
+
+}  // namespace talus
