@@ -23,7 +23,7 @@ struct SoundnessOptions {
 };
 
 struct MemoryOptions {
-  std::string scene = "vaujany";
+  std::string scene = "tirol_kot";
   std::uint64_t rocks = 1'000'000;  ///< compared with a tenth as many
 };
 

@@ -6,6 +6,7 @@
 
 #include <cstdio>
 #include <cstdlib>
+#include <fstream>
 #include <stdexcept>
 
 #include "benchmarks.hpp"
@@ -18,10 +19,11 @@ namespace {
 double peak_memory(const Site& site, std::uint64_t rocks) {
   std::string folder = (std::filesystem::temp_directory_path() / "talus-bench-XXXXXX").string();
   if (mkdtemp(folder.data()) == nullptr) throw std::runtime_error("cannot make " + folder);
-  std::vector<std::string> words = {TALUS_PROGRAM, "run", "--quiet"};
-  words.insert(words.end(),
-               {"--dem", site.dem().string(), "--release", fmt::format("{},{}", site.x, site.y)});
-  words.insert(words.end(), {"-n", std::to_string(rocks), "-o", folder + "/results"});
+  Scenario scenario = common_scenario(site, rocks);
+  scenario.output = {};
+  std::ofstream(folder + "/study.toml") << format_scenario(scenario, folder);
+  std::vector<std::string> words = {TALUS_PROGRAM, "run", folder + "/study.toml",
+                                    "--quiet",     "-o",  folder + "/results"};
   std::vector<char*> arguments(words.size() + 1);
   for (std::size_t i = 0; i < words.size(); ++i) arguments[i] = words[i].data();
 
@@ -40,7 +42,7 @@ double peak_memory(const Site& site, std::uint64_t rocks) {
 void compare_memory(const MemoryOptions& options) {
   fmt::print("\n");
   const Site& site = site_called(options.scene);
-  if (is_missing(site.dem())) return;
+  if (is_missing(site.dem()) || is_missing(data_folder() / bench_rock)) return;
   const double few = peak_memory(site, options.rocks / 10);
   const double many = peak_memory(site, options.rocks);
   fmt::print("| terrain | rocks | peak memory (MiB) | ratio |\n|---|--:|--:|--:|\n");

@@ -53,6 +53,16 @@ Scenario scenario_at(const Site& site, std::uint64_t rocks) {
           .output = {.trajectories = 0}};
 }
 
+Scenario common_scenario(const Site& site, std::uint64_t rocks) {
+  Scenario scenario = scenario_at(site, rocks);
+  scenario.simulation = {.duration = 60, .step = common_step};
+  scenario.terrain.ground = "bench";
+  scenario.grounds["bench"] = {.law = GroundLaw::coulomb, .restitution = 0.25, .friction = 0.6};
+  scenario.rocks = {{.mesh = data_folder() / bench_rock, .hull_tolerance = 0}};
+  scenario.releases[0].height = 5;
+  return scenario;
+}
+
 Scene load_scene(const Scenario& scenario) {
   return load_study(scenario).scene;
 }

@@ -31,6 +31,12 @@ bool is_missing(const std::filesystem::path& file);
 /// The defaults of `talus run`, with no rock kept in full.
 Scenario scenario_at(const Site& site, std::uint64_t rocks);
 
+inline constexpr const char* bench_rock = "rocks/bench64.obj";
+inline constexpr double common_step = 0.002;  ///< s
+
+/// What every engine can run: one convex rock, and constant restitution and friction.
+Scenario common_scenario(const Site& site, std::uint64_t rocks);
+
 Scene load_scene(const Scenario& scenario);
 
 /// The ceil(n / 2)-th smallest.

@@ -35,8 +35,6 @@ constexpr MakePeer jolt = make_jolt;
 constexpr MakePeer jolt = nullptr;
 #endif
 
-constexpr double common_step = 0.002;
-
 struct PeerSetup {
   const char* name;
   MakePeer make;        ///< null if the peer is not installed
@@ -60,7 +58,6 @@ struct SpeedScene {
 constexpr std::array scenes = {SpeedScene{"tirol_kot", "tirol_kot", 1}, SpeedScene{"trentino", "trentino", 1},
                                SpeedScene{"trentino_fine", "trentino", 4}};
 
-constexpr const char* bench_rock = "rocks/bench64.obj";
 constexpr const char* scanned_rock = "rocks/apollo/apollo_04.obj";
 
 /// Bilinear, between the same outermost centres.
@@ -94,15 +91,8 @@ Scene scene_of(const SpeedScene& choice, const Scenario& scenario) {
   return scene;
 }
 
-/// What every engine can run: one convex rock, and constant restitution and friction.
 Scene common_scene(const SpeedScene& choice, std::uint64_t rocks) {
-  Scenario scenario = scenario_at(site_called(choice.site), rocks);
-  scenario.simulation = {.duration = 60, .step = common_step};
-  scenario.terrain.ground = "bench";
-  scenario.grounds["bench"] = {.law = GroundLaw::coulomb, .restitution = 0.25, .friction = 0.6};
-  scenario.rocks = {{.mesh = data_folder() / bench_rock, .hull_tolerance = 0}};
-  scenario.releases[0].height = 5;
-  return scene_of(choice, scenario);
+  return scene_of(choice, common_scenario(site_called(choice.site), rocks));
 }
 
 /// What a user gets from `talus run` with a scanned rock and no other choice.
