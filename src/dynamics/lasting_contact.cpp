@@ -33,7 +33,7 @@ Vec3 normal_rate(const Body& body, const State& state, const Contact& contact) {
 /// How a contact's velocity changes through the motion alone, at constant velocity and spin.
 Vec3 convective_acceleration(const Body& body, const State& state, const Contact& contact) {
   if (contact.touch == Touch::ball_on_face) return Vec3::Zero();
-  const Vec3 centripetal = state.spin.cross(state.spin.cross(contact.arm));
+  Vec3 centripetal = state.spin.cross(state.spin.cross(contact.arm));
   if (contact.touch == Touch::corner_on_face) return centripetal;
   const Vec3 turn = normal_rate(body, state, contact);
   const Vec3 opening = turn.dot(state.velocity_at(contact.arm)) * contact.normal;

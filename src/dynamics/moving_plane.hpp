@@ -43,13 +43,10 @@ struct MovingPlane {
 
   /// The least height of the hull above `level` now, and how long it stays above.
   PlaneSweep sweep(const Body& body, double level, double horizon) const {
-    const auto linear = [&](const Vec3& factor, double constant) {
-      return Linear{static_cast<float>(body.scale * factor.x()), static_cast<float>(body.scale * factor.y()),
-                    static_cast<float>(body.scale * factor.z()), static_cast<float>(constant)};
-    };
-    return sweep_plane(body.shape->lanes, linear(normal.position, offset.value - level),
-                       linear(normal.velocity, offset.rate),
-                       linear(normal.acceleration, offset.curvature - offset.jerk * horizon / 3));
+    return sweep_plane(
+        body.shape->lanes, linear(body.scale * normal.position, offset.value - level),
+        linear(body.scale * normal.velocity, offset.rate),
+        linear(body.scale * normal.acceleration, offset.curvature - offset.jerk * horizon / 3));
   }
 
   double time_above(const Body& body, double level, double horizon) const {

@@ -8,11 +8,6 @@ namespace {
 // The error of single precision, with room to spare, as a share of the lengths involved.
 constexpr double float_error = 4e-6;
 
-Linear linear(const Vec3& factors, double constant) {
-  return {static_cast<float>(factors.x()), static_cast<float>(factors.y()), static_cast<float>(factors.z()),
-          static_cast<float>(constant)};
-}
-
 /// The map from a corner of the hull to `offset` + `turn` x corner.
 std::array<Linear, 3> placement(const Mat3& turn, const Vec3& offset) {
   return {linear(turn.row(0), offset.x()), linear(turn.row(1), offset.y()), linear(turn.row(2), offset.z())};

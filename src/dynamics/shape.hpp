@@ -10,6 +10,12 @@
 
 namespace talus {
 
+/// The function factors . corner + constant, for the kernels.
+inline Linear linear(const Vec3& factors, double constant) {
+  return {static_cast<float>(factors.x()), static_cast<float>(factors.y()), static_cast<float>(factors.z()),
+          static_cast<float>(constant)};
+}
+
 /// A solid made ready for contact, in its principal axes. All rocks of one kind share it, whatever their
 /// size. A true sphere is a single corner at the centre, grown by `rounding`.
 struct Shape {

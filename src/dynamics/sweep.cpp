@@ -25,8 +25,9 @@ double time_to_cover(double distance, double speed, double acceleration) {
   return 2 * distance / (speed + std::sqrt(square(speed) + 2 * acceleration * distance));
 }
 
-double turning_speed(const Body& body, const TurningBounds& turning) {
-  return body.shape->is_sphere() ? 0 : body.radius * turning.rate;
+/// No part of the body's outline moves faster, but for what its centre gains. A sphere's turning moves none.
+double speed_bound(const Body& body, const Arc& arc, const State& state) {
+  return state.velocity.norm() + (body.shape->is_sphere() ? 0 : body.radius * arc.turning().rate);
 }
 
 bool ends_arc(const Arc& arc, const State& state, const Contacts& contacts) {
@@ -48,42 +49,25 @@ void Sweep::start(const Body& body, const State& state, Contacts& contacts) {
 }
 
 Sweep::End Sweep::follow(const Arc& arc, double length, Contacts& contacts) {
-  const double turning = turning_speed(*body_, arc.turning());
   const double acceleration = arc.centre().acceleration.norm();
   End end{.state = arc.start()};
   double listed_until = 0;
   neighbourhood_.start_arc();
   while (end.time < length) {
-    double speed = end.state.velocity.norm() + turning;
-    const double left = neighbourhood_.reach_left();
-    if (end.time >= listed_until && left > 0) {
-      // What is left of the reach is used if it lasts a step, or a fair part of a hop.
-      const double lasts = time_to_cover(left, speed, acceleration);
-      if (arc.is_flight() ? left > least_reach * body_->radius / 4 : end.time + lasts >= length) {
-        listed_until = std::min(length, end.time + lasts);
-      }
-    }
+    if (end.time >= listed_until) listed_until = old_list_holds_until(arc, end, length);
     if (end.time >= listed_until && arc.is_flight() && contacts.empty()) {
-      const double before = end.time;
-      while (end.time < length) {
-        const double time = leap(arc.centre().from(end.time), length - end.time);
-        if (time == 0) break;
-        end.time = time >= length - end.time ? length : end.time + time;
-      }
-      if (end.time > before) end.state = arc.at(end.time);
+      leap_while_clear(arc, length, end);
       if (end.time >= length) break;
     }
 
-    const Motion motion = arc.motion(end.state);
-    if (end.time >= listed_until) {
-      const bool stays_close =
-          !arc.is_flight() || (!contacts.empty() && speed * slow_hop < least_reach * body_->radius);
-      const double lasts = list_features(arc, motion, length - end.time, stays_close);
-      listed_until =
-          lasts >= length - end.time ? length : end.time + std::max(lasts, tolerance::least_advance);
-    }
-    speed = end.state.velocity.norm() + turning;
     const double now = end.time;
+    const Motion motion = arc.motion(end.state);
+    const double speed = speed_bound(*body_, arc, end.state);
+    if (now >= listed_until) {
+      const bool hops = !contacts.empty() && speed * slow_hop < least_reach * body_->radius;
+      const double lasts = list_features(arc, motion, length - now, hops || !arc.is_flight());
+      listed_until = lasts >= length - now ? length : now + std::max(lasts, tolerance::least_advance);
+    }
     const double safe =
         neighbourhood_.safe_until(motion, now, listed_until, speed + acceleration * (listed_until - now));
     end.time = std::min(length, std::max(safe, now + tolerance::least_advance));
@@ -98,6 +82,26 @@ Sweep::End Sweep::follow(const Arc& arc, double length, Contacts& contacts) {
     if (ends_arc(arc, end.state, contacts)) break;
   }
   return end;
+}
+
+/// What is left of a list's reach is used if it lasts a step, or a fair part of a hop.
+double Sweep::old_list_holds_until(const Arc& arc, const End& now, double length) const {
+  const double left = neighbourhood_.reach_left();
+  if (left <= 0) return now.time;
+  const double until =
+      now.time + time_to_cover(left, speed_bound(*body_, arc, now.state), arc.centre().acceleration.norm());
+  const bool is_enough = arc.is_flight() ? left > least_reach * body_->radius / 4 : until >= length;
+  return is_enough ? std::min(length, until) : now.time;
+}
+
+void Sweep::leap_while_clear(const Arc& arc, double length, End& end) {
+  const double before = end.time;
+  while (end.time < length) {
+    const double time = leap(arc.centre().from(end.time), length - end.time);
+    if (time == 0) break;
+    end.time = time >= length - end.time ? length : end.time + time;
+  }
+  if (end.time > before) end.state = arc.at(end.time);
 }
 
 /// For how long the bounding sphere is clear of the ground, or 0 if that is not worth a leap.
@@ -119,7 +123,7 @@ double Sweep::list_features(const Arc& arc, const Motion& motion, double limit, 
   const double acceleration = motion.acceleration.norm();
   const double centre_speed = motion.state.velocity.norm();
   if (stays_close) {
-    const double speed = centre_speed + turning_speed(*body_, motion.turning);
+    const double speed = speed_bound(*body_, arc, motion.state);
     const double wanted = arc.is_flight() ? 0 : steps_within_reach * speed * limit;
     const double reach = std::clamp(wanted, least_reach * radius, greatest_reach * radius);
     neighbourhood_.list_around(*body_, motion.state, reach);

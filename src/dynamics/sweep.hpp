@@ -28,6 +28,8 @@ class Sweep {
   End follow(const Arc& arc, double length, Contacts& contacts);
 
  private:
+  double old_list_holds_until(const Arc& arc, const End& now, double length) const;
+  void leap_while_clear(const Arc& arc, double length, End& end);
   double leap(const Parabola& centre, double limit);
   double list_features(const Arc& arc, const Motion& motion, double limit, bool stays_close);
   double window_for(const Motion& motion, double limit) const;

@@ -41,7 +41,7 @@ Outcome RockRunner::run(std::uint64_t id) {
   for (const Passage& passage : passages) {
     outcome_.max_speed = std::max(outcome_.max_speed, passage.speed);
     outcome_.max_energy = std::max(outcome_.max_energy, passage.energy);
-    if (passage.height > outcome_.max_height) outcome_.max_height = passage.height;
+    outcome_.max_height = std::fmax(outcome_.max_height, passage.height);
   }
   maps_->add_passages(passages);
   if (outcome_.fate == Fate::stopped) maps_->add_deposit(tracer_.cell());

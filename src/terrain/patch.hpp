@@ -2,31 +2,14 @@
 
 #include <array>
 #include <cstdint>
-#include <optional>
 #include <span>
 #include <vector>
 
 #include "core/vector.hpp"
+#include "terrain/planes.hpp"
 #include "terrain/terrain.hpp"
 
 namespace talus {
-
-/// The points x with normal . x = offset.
-struct Plane {
-  Vec3 normal;
-  double offset;
-
-  double distance(const Vec3& point) const { return normal.dot(point) - offset; }
-};
-
-/// A plane that no ground within `area` rises above. There is none over a hole.
-std::optional<Plane> lid_over(const Terrain& terrain, const Box2& area);
-
-/// The plane of the triangle under a point. There is none over a hole.
-std::optional<Plane> plane_under(const Terrain& terrain, const Vec2& point);
-
-/// No ground within `area` is lower than the first height or higher than the second.
-std::array<double, 2> height_range(const Terrain& terrain, const Box2& area);
 
 /// The ground within a box, as contact sees it: triangles, and the edges at which they fold away downwards.
 /// Flat and hollow edges are left out, as a convex body cannot touch them without touching a triangle.

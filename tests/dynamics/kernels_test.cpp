@@ -17,11 +17,6 @@ Shape boulder_shape() {
   return Shape(make_solid(boulder_mesh({1.6, 1.2, 0.9}, 4), 0));
 }
 
-Linear linear(const Vec3& factors, double constant) {
-  return {static_cast<float>(factors.x()), static_cast<float>(factors.y()), static_cast<float>(factors.z()),
-          static_cast<float>(constant)};
-}
-
 TEST(Kernels, SweepAPlaneAsALoopOverTheCornersDoes) {
   const Shape shape = boulder_shape();
   RandomStream random(1, 0, Draw::shape);

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <array>
+#include <optional>
+
+#include "core/vector.hpp"
+#include "terrain/terrain.hpp"
+
+/// Quick bounds on the ground.
+namespace talus {
+
+/// The points x with normal . x = offset.
+struct Plane {
+  Vec3 normal;
+  double offset;
+
+  double distance(const Vec3& point) const { return normal.dot(point) - offset; }
+};
+
+/// A plane that no ground within `area` rises above. There is none over a hole.
+std::optional<Plane> lid_over(const Terrain& terrain, const Box2& area);
+
+/// The plane of the triangle under a point. There is none over a hole.
+std::optional<Plane> plane_under(const Terrain& terrain, const Vec2& point);
+
+/// No ground within `area` is lower than the first height or higher than the second.
+std::array<double, 2> height_range(const Terrain& terrain, const Box2& area);
+
+}  // namespace talus
