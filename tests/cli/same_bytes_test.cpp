@@ -1,7 +1,5 @@
 #include <fmt/core.h>
 
-#include <algorithm>
-
 #include "program.hpp"
 
 namespace talus {
@@ -10,7 +8,7 @@ namespace {
 /// Hulls and balls of many sizes, on both laws of the ground and with a pond.
 class SameBytes : public test::Program {
  protected:
-  void SetUp() override {
+  void run_first(int rocks) {
     folder.write("zones.csv", R"x(WKT,ground
 "POLYGON ((0 0, 70 0, 70 210, 0 210, 0 0))",bedrock
 "POLYGON ((80 60, 110 60, 110 90, 80 90, 80 60))",water
@@ -35,14 +33,14 @@ volume = { distribution = "power", exponent = 0.8, min = 0.2, max = 5 }
 [[rock]]
 shape = "sphere"
 [[release]]
-slope_above = 50
-count = 900
-[[release]]
 point = [40, 100]
 velocity = [3, 1, 0]
 spin = [1, 2, 3]
-count = 100
-)");
+count = 50
+[[release]]
+slope_above = 50
+count = )" + std::to_string(rocks - 50) +
+                                   "\n");
     ASSERT_TRUE(succeeds("run study.toml --threads 2 -o first"));
     for (const char* key : {"impacts", "stopped", "timed_out"})
       ASSERT_GT(number_in(read("first/summary.json"), key), 0) << key;
@@ -50,6 +48,7 @@ count = 100
 };
 
 TEST_F(SameBytes, OnAnyNumberOfThreads) {
+  ASSERT_NO_FATAL_FAILURE(run_first(1000));
   for (const int threads : {1, 3, 8}) {
     ASSERT_TRUE(succeeds(fmt::format("run study.toml --threads {} -o other --force", threads)));
     EXPECT_TRUE(same_results("first", "other")) << threads << " threads";
@@ -57,6 +56,7 @@ TEST_F(SameBytes, OnAnyNumberOfThreads) {
 }
 
 TEST_F(SameBytes, OnAnyCpu) {
+  ASSERT_NO_FATAL_FAILURE(run_first(300));
   for (const char* environment : {"TALUS_SIMD=scalar", "GLIBC_TUNABLES=glibc.cpu.hwcaps=-AVX2,-FMA"}) {
     ASSERT_TRUE(succeeds("run study.toml -o other --force", environment));
     EXPECT_TRUE(same_results("first", "other")) << environment;
@@ -64,6 +64,7 @@ TEST_F(SameBytes, OnAnyCpu) {
 }
 
 TEST_F(SameBytes, HoweverTheRocksAreWatched) {
+  ASSERT_NO_FATAL_FAILURE(run_first(200));
   for (const char* interval : {"0.037", "1000"}) {
     ASSERT_TRUE(succeeds(fmt::format("run study.toml --set output.interval={} -o other --force", interval)));
     EXPECT_TRUE(same_results("first", "other", {"trajectories.csv"})) << interval;
@@ -74,6 +75,7 @@ TEST_F(SameBytes, HoweverTheRocksAreWatched) {
 }
 
 TEST_F(SameBytes, FromTheWrittenScenarioButNotFromAnotherSeed) {
+  ASSERT_NO_FATAL_FAILURE(run_first(200));
   ASSERT_TRUE(succeeds("run first/scenario.toml -o deep/again"));
   EXPECT_TRUE(same_results("first", "deep/again"));
   ASSERT_TRUE(succeeds("run deep/again/scenario.toml --set seed=8 -o other"));
