@@ -10,7 +10,7 @@ namespace talus::bench {
 struct SpeedOptions {
   std::vector<std::string> scenes;   ///< all, if empty
   std::vector<std::string> engines;  ///< all, if empty
-  std::uint64_t rocks = 2000;        ///< in Talus
+  std::uint64_t rocks = 5000;        ///< in Talus
   std::uint64_t peer_rocks = 200;
   int runs = 3;
   bool depth = true;

@@ -22,7 +22,7 @@ int run(int argc, char** argv) {
   speed_command->add_option("--engine", speed.engines, "Only these")->check(CLI::IsMember(speed_engines()));
   add_count(speed_command, "--rocks", speed.rocks, "Rocks in Talus");
   add_count(speed_command, "--peer-rocks", speed.peer_rocks,
-            "Rocks in each peer, and in every search for depth");
+            "Rocks in each peer, in talus-default and in every search for depth");
   add_count(speed_command, "--runs", speed.runs, "Timed runs of each engine");
   speed_command->add_flag("!--no-depth", speed.depth, "Skip the untimed search for the deepest penetration");
 

@@ -240,7 +240,7 @@ void compare_on(const SpeedScene& choice, const SpeedOptions& options) {
   }
   if (chosen("talus-default") && !is_missing(data_folder() / scanned_rock)) {
     entrants.push_back(
-        talus_entrant("talus-default", default_scene(choice, options.rocks), 1, options.peer_rocks));
+        talus_entrant("talus-default", default_scene(choice, options.peer_rocks), 1, options.peer_rocks));
   }
 
   // Taking turns spreads any drift in the machine's speed over all of them.
