@@ -23,7 +23,7 @@ struct SoundnessOptions {
 };
 
 struct MemoryOptions {
-  std::string scene = "tirol_kot";
+  std::string scene = "trentino";
   std::uint64_t rocks = 1'000'000;  ///< compared with a tenth as many
 };
 

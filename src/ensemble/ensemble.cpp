@@ -77,6 +77,7 @@ EnsembleResult run_ensemble(const Scene& scene, int threads, const OutcomeSink& 
             tbb::make_filter<Batch, std::vector<Outcome>>(tbb::filter_mode::parallel, simulate) &
             tbb::make_filter<std::vector<Outcome>, void>(tbb::filter_mode::serial_in_order, deliver));
   });
+  for (RockRunner& runner : runners) runner.finish();
   result.compute_seconds = seconds_since(start) - sink_seconds / threads;
   return result;
 }

@@ -55,8 +55,12 @@ HazardMaps::HazardMaps(HazardMaps&&) noexcept = default;
 HazardMaps& HazardMaps::operator=(HazardMaps&&) noexcept = default;
 HazardMaps::~HazardMaps() = default;
 
+std::size_t HazardMaps::tile_of(Cell cell) const {
+  return cell.row / tile_side * tile_columns_ + cell.column / tile_side;
+}
+
 HazardMaps::Slot& HazardMaps::slot_of(Cell cell) const {
-  return slots_[cell.row / tile_side * tile_columns_ + cell.column / tile_side];
+  return slots_[tile_of(cell)];
 }
 
 void HazardMaps::add_passages(std::span<const Passage> passages) {

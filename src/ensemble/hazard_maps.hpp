@@ -31,6 +31,8 @@ class HazardMaps {
   /// Adds one rock's passages, at most one a cell. Several threads may add at once.
   void add_passages(std::span<const Passage> passages);
   void add_deposit(Cell cell);
+  /// Cells of one tile share a lock and lie together in memory.
+  std::size_t tile_of(Cell cell) const;
 
   std::uint64_t passages(Cell cell) const;
   std::uint64_t deposits(Cell cell) const;

@@ -43,7 +43,7 @@ Outcome RockRunner::run(std::uint64_t id) {
     outcome_.max_energy = std::max(outcome_.max_energy, passage.energy);
     outcome_.max_height = std::fmax(outcome_.max_height, passage.height);
   }
-  maps_->add_passages(passages);
+  passages_.add(passages);
   if (outcome_.fate == Fate::stopped) maps_->add_deposit(tracer_.cell());
   return std::move(outcome_);
 }

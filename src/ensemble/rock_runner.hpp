@@ -6,6 +6,7 @@
 #include "ensemble/hazard_maps.hpp"
 #include "ensemble/launcher.hpp"
 #include "ensemble/outcome.hpp"
+#include "ensemble/passage_buffer.hpp"
 #include "ensemble/path_tracer.hpp"
 #include "ensemble/scene.hpp"
 
@@ -18,11 +19,13 @@ class RockRunner : private FallObserver {
       : scene_(&scene),
         launcher_(&launcher),
         maps_(&maps),
+        passages_(maps),
         fall_(surroundings_of(scene)),
         tracer_(scene.terrain) {}
 
-  /// Adds the rock to the maps as well.
   Outcome run(std::uint64_t id);
+  /// Makes sure that the maps hold every rock that was run.
+  void finish() { passages_.flush(); }
 
  private:
   void on_arc(double time, const Arc& arc, double length, const State& end) override;
@@ -33,6 +36,7 @@ class RockRunner : private FallObserver {
   const Scene* scene_;
   const Launcher* launcher_;
   HazardMaps* maps_;
+  PassageBuffer passages_;
   Fall fall_;
   PathTracer tracer_;
   const Body* body_ = nullptr;
