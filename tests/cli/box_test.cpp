@@ -194,6 +194,24 @@ TEST_F(BoxRun, ReplacesOnlyEarlierResultsAndOnlyWhenForced) {
   EXPECT_TRUE(refuses("run pair.toml -o mine --force", {"final.xyz", "your own"}));
 }
 
+TEST_F(BoxRun, TakesAnEnsemblesPlaceAndGivesItBack) {
+  const std::string ensemble =
+      "run --force " + test::shell_word(TALUS_SOURCE_DIR "/examples/bouncing_ball.toml");
+  ASSERT_TRUE(succeeds(ensemble));
+  ASSERT_TRUE(succeeds("run pair.toml --force"));
+  for (const char* name : {"out/deposits.csv", "out/reach.tif", "out/rocks"}) {
+    EXPECT_FALSE(fs::exists(folder / name)) << name;
+  }
+  ASSERT_TRUE(succeeds(ensemble));
+  EXPECT_FALSE(fs::exists(folder / "out/final.xyz"));
+  EXPECT_FALSE(fs::exists(folder / "out/history.csv"));
+
+  folder.write("out/history.csv", "precious");
+  ASSERT_TRUE(succeeds(ensemble));
+  EXPECT_TRUE(refuses("run pair.toml --force", {"history.csv", "your own"}));
+  EXPECT_EQ(read("out/history.csv"), "precious");
+}
+
 TEST_F(BoxRun, LeavesNothingWhenInterrupted) {
   const auto before = contents();
   const pid_t process = start("run gas.toml --set simulation.duration=1e7 --set output.trajectories=0");

@@ -66,7 +66,7 @@ Summary run_box(const Scenario& scenario, const RunOptions& options) {
   const auto report = [&](double time) {
     if (options.on_progress) options.on_progress(progress_at(time, duration));
   };
-  check_box_folder(options.output, options.force);
+  check_output_folder(options.output, options.force, Mode::box);
 
   // Impacts are written in the midst of a long advance too, so that they never pile up in memory.
   std::function<void(double)> on_pause = report;

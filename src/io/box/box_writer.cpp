@@ -45,11 +45,9 @@ BoxWriter::BoxWriter(const Scenario& scenario, const LoadedBox& loaded, const Ru
     : scenario_(scenario),
       loaded_(loaded),
       scenario_toml_(format_scenario(scenario, options.output)),
-      folder_(options.output, options.force, loaded.inputs),
-      trajectories_(folder_.staging() / result_file::trajectories,
-                    "id,t,x,y,z,vx,vy,vz,qw,qx,qy,qz,wx,wy,wz,energy,height"),
-      impacts_(folder_.staging() / result_file::impacts,
-               "id,other,t,x,y,z,nx,ny,nz,impulse,energy_before,energy_after") {}
+      folder_(options.output, options.force, Mode::box, {}, loaded.inputs),
+      trajectories_(folder_.staging() / result_file::trajectories, trajectory_header),
+      impacts_(folder_.staging() / result_file::impacts, impact_header) {}
 
 void BoxWriter::add_samples() {
   const Box& box = loaded_.box;

@@ -4,9 +4,9 @@
 #include <span>
 #include <string>
 
-#include "io/box/box_folder.hpp"
 #include "io/box/history.hpp"
 #include "io/box/loaded_box.hpp"
+#include "io/results/output_folder.hpp"
 #include "io/results/tables.hpp"
 #include "talus/study.hpp"
 
@@ -33,7 +33,7 @@ class BoxWriter {
   const Scenario& scenario_;
   const LoadedBox& loaded_;
   std::string scenario_toml_;
-  BoxFolder folder_;
+  OutputFolder folder_;
   CsvFile trajectories_;
   CsvFile impacts_;
   std::optional<OutputFile> frames_;

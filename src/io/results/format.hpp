@@ -19,7 +19,14 @@ inline constexpr const char* impacts = "impacts.csv";
 inline constexpr const char* geopackage = "results.gpkg";
 inline constexpr const char* report = "report.html";
 inline constexpr const char* rocks = "rocks";
+inline constexpr const char* final_state = "final.xyz";
+inline constexpr const char* frames = "frames.xyz";
+inline constexpr const char* history = "history.csv";
+inline constexpr const char* pair_distribution = "pair_distribution.csv";
 }  // namespace result_file
+
+inline constexpr const char* trajectory_header = "id,t,x,y,z,vx,vy,vz,qw,qx,qy,qz,wx,wy,wz,energy,height";
+inline constexpr const char* impact_header = "id,other,t,x,y,z,nx,ny,nz,impulse,energy_before,energy_after";
 
 /// In the order of Fate.
 inline constexpr std::array<const char*, 4> fate_names = {"stopped", "left_map", "timed_out", "caught"};

@@ -9,6 +9,7 @@
 #include <algorithm>
 #include <array>
 #include <cerrno>
+#include <optional>
 #include <ranges>
 #include <system_error>
 #include <utility>
@@ -38,13 +39,29 @@ bool is_folder(const fs::path& path) {
   return fs::is_directory(path, ignored);
 }
 
-/// The results of every ensemble, summary.json last.
-std::vector<std::string> fixed_results() {
-  std::vector<std::string> names;
-  for (const MapLayer& layer : map_layers()) names.push_back(layer.file_name());
+/// The results that only this mode writes.
+std::vector<std::string> own_results(Mode mode) {
   using namespace result_file;
-  names.insert(names.end(), {deposits, trajectories, impacts, geopackage, report, scenario, summary});
+  if (mode == Mode::box) return {final_state, frames, history, pair_distribution};
+  std::vector<std::string> names = {deposits, geopackage};
+  for (const MapLayer& layer : map_layers()) names.push_back(layer.file_name());
   return names;
+}
+
+/// With summary.json last.
+std::vector<std::string> fixed_results(Mode mode) {
+  using namespace result_file;
+  std::vector<std::string> names = own_results(mode);
+  names.insert(names.end(), {trajectories, impacts, report, scenario, summary});
+  return names;
+}
+
+/// Of the whole results in a folder, if it has any.
+std::optional<Mode> earlier_mode(const fs::path& folder) {
+  if (!is_taken(folder / result_file::summary)) return std::nullopt;
+  const bool is_box =
+      is_taken(folder / result_file::final_state) && !is_taken(folder / result_file::deposits);
+  return is_box ? Mode::box : Mode::ensemble;
 }
 
 /// Statistics, overviews and journals that a GIS leaves beside a file, and would apply to its successor.
@@ -105,7 +122,7 @@ std::string sealed_scenario(std::string toml) {
   return fmt::format("{}{}{:02x}\n", toml, seal_start, fmt::join(std::span(digest).first<8>(), ""));
 }
 
-void check_output_folder(const fs::path& folder, bool force) {
+void check_output_folder(const fs::path& folder, bool force, Mode mode) {
   if (folder.empty()) refuse("The output folder has no name. Give one with -o.");
   fs::path nearest = fs::absolute(folder);
   while (!is_taken(nearest) && nearest.has_relative_path()) nearest = nearest.parent_path();
@@ -123,7 +140,12 @@ void check_output_folder(const fs::path& folder, bool force) {
   if (!is_taken(folder / result_file::summary) && is_users_scenario(folder / result_file::scenario)) {
     refuse_to_replace(folder / result_file::scenario, "a scenario of your own");
   }
-  const std::vector<std::string> names = fixed_results();
+  if (mode == Mode::box && earlier_mode(folder) != Mode::box) {
+    for (const std::string& name : own_results(mode)) {
+      if (is_taken(folder / name)) refuse_to_replace(folder / name, "a file of your own");
+    }
+  }
+  const std::vector<std::string> names = fixed_results(mode);
   for (const std::string& name : std::views::reverse(names)) {
     if (is_folder(folder / name)) refuse_to_replace(folder / name, "a folder");
     if (!force && is_taken(folder / name)) {
@@ -134,10 +156,10 @@ void check_output_folder(const fs::path& folder, bool force) {
   }
 }
 
-OutputFolder::OutputFolder(fs::path folder, bool force, std::span<const std::string> rock_files,
+OutputFolder::OutputFolder(fs::path folder, bool force, Mode mode, std::span<const std::string> rock_files,
                            std::span<const InputFile> inputs)
-    : folder_(std::move(folder)), results_(fixed_results()) {
-  check_output_folder(folder_, force);
+    : folder_(std::move(folder)), results_(fixed_results(mode)) {
+  check_output_folder(folder_, force, mode);
   results_.insert(results_.begin(), rock_files.begin(), rock_files.end());
   for (const std::string& name : results_) {
     // An edited scenario is set aside instead, so that a study can be run again in place.
@@ -155,6 +177,12 @@ OutputFolder::OutputFolder(fs::path folder, bool force, std::span<const std::str
   for (const std::string& name : earlier_rocks) {
     if (std::ranges::count(rock_files, name) == 0 && as_input(folder_ / name, inputs) == nullptr) {
       stale_.push_back(folder_ / name);
+    }
+  }
+
+  if (const std::optional<Mode> earlier = earlier_mode(folder_); earlier && *earlier != mode) {
+    for (const std::string& name : own_results(*earlier)) {
+      if (as_input(folder_ / name, inputs) == nullptr) stale_.push_back(folder_ / name);
     }
   }
 
@@ -202,6 +230,10 @@ void OutputFolder::clean_up() noexcept {
 }
 
 Warnings OutputFolder::publish() {
+  // Frames are written only on request.
+  if (!is_taken(staging_ / result_file::frames) && std::erase(results_, result_file::frames) > 0) {
+    stale_.push_back(folder_ / result_file::frames);
+  }
   for (const std::string& name : results_) flush_to_disk(staging_ / name);
   fs::create_directory(folder_ / result_file::rocks);
 
@@ -213,6 +245,7 @@ Warnings OutputFolder::publish() {
   // A folder has a summary only while all its results are of one run.
   fs::remove(folder_ / result_file::summary);
   for (const std::string& name : results_) fs::rename(staging_ / name, folder_ / name);
+  if (fs::is_empty(folder_ / result_file::rocks)) fs::remove(folder_ / result_file::rocks);
   made_folders_.clear();
   return warnings;
 }

@@ -7,6 +7,7 @@
 
 #include "core/error.hpp"
 #include "io/loaded_study.hpp"
+#include "talus/scenario.hpp"
 
 namespace talus {
 
@@ -19,7 +20,7 @@ class OutputFolder {
  public:
   /// Refuses a folder that another run is using, or in which a file of the user's would be replaced.
   /// `rock_files` are relative to the folder.
-  OutputFolder(std::filesystem::path folder, bool force, std::span<const std::string> rock_files,
+  OutputFolder(std::filesystem::path folder, bool force, Mode mode, std::span<const std::string> rock_files,
                std::span<const InputFile> inputs);
   OutputFolder(const OutputFolder&) = delete;
   OutputFolder& operator=(const OutputFolder&) = delete;

@@ -20,7 +20,7 @@ struct ResultWriter::Parts {
       : study(loaded),
         scenario_toml(std::move(toml)),
         shapes(rock_files(study.scene.rocks)),
-        folder(path, force, shapes, study.inputs),
+        folder(path, force, Mode::ensemble, shapes, study.inputs),
         tables(folder.staging(), study.scene),
         geopackage(folder.staging() / result_file::geopackage, study),
         tally(study.scene) {}

@@ -13,7 +13,7 @@ namespace talus {
 
 /// Throws an InputError if results cannot go into `folder`, or would replace earlier ones without `force`.
 /// It is cheap and changes nothing, so it belongs before any long work.
-void check_output_folder(const std::filesystem::path& folder, bool force);
+void check_output_folder(const std::filesystem::path& folder, bool force, Mode mode = Mode::ensemble);
 
 /// Writes every result file of an ensemble, in memory that does not grow with the number of rocks. Nothing
 /// appears in the folder before `finish`; a writer destroyed earlier leaves it as it was. A fault of the

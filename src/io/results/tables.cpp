@@ -70,10 +70,8 @@ void CsvFile::add(const DepositRow& row) {
 Tables::Tables(const std::filesystem::path& folder, const Scene& scene)
     : grid_(scene.terrain.grid()),
       deposits_(folder / result_file::deposits, fmt::to_string(fmt::join(deposit_columns, ","))),
-      trajectories_(folder / result_file::trajectories,
-                    "id,t,x,y,z,vx,vy,vz,qw,qx,qy,qz,wx,wy,wz,energy,height"),
-      impacts_(folder / result_file::impacts,
-               "id,other,t,x,y,z,nx,ny,nz,impulse,energy_before,energy_after") {
+      trajectories_(folder / result_file::trajectories, trajectory_header),
+      impacts_(folder / result_file::impacts, impact_header) {
   for (const RockType& rock : scene.rocks) rock_fields_.push_back(csv_text(rock.name));
 }
 
