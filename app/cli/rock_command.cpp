@@ -18,7 +18,7 @@ constexpr int json_format = 1;
 
 RockSpec spec_of(const RockOptions& options) {
   RockSpec spec{.name = options.rock, .units = options.units, .up = options.up};
-  const std::vector<std::string_view> shapes = words_for<RockShape>().known;
+  const std::vector<std::string_view> shapes = words_for<RockShape>();
   if (const auto shape = std::ranges::find(shapes, options.rock); shape != shapes.end()) {
     spec.shape = static_cast<RockShape>(shape - shapes.begin());
     if (!spec.units.empty() || !spec.up.empty())

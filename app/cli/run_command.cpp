@@ -41,7 +41,7 @@ Setting release_setting(const std::string& value) {
 }
 
 Setting rock_setting(const std::string& value) {
-  const bool shape = std::ranges::count(words_for<RockShape>().known, value) > 0 ||
+  const bool shape = std::ranges::count(words_for<RockShape>(), value) > 0 ||
                      (!is_file(value) && value.find_first_of("./") == std::string::npos);
   return {shape ? "rock.0.shape" : "rock.0.mesh", value, "--rock", true};
 }

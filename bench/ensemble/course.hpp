@@ -1,7 +1,7 @@
 #pragma once
 
-#include "ensemble/scene.hpp"
 #include "peer.hpp"
+#include "scene/scene.hpp"
 
 namespace talus::bench {
 

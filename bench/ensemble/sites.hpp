@@ -5,7 +5,7 @@
 #include <string_view>
 #include <vector>
 
-#include "ensemble/scene.hpp"
+#include "scene/scene.hpp"
 #include "talus/scenario.hpp"
 
 namespace talus::bench {

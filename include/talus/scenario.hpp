@@ -15,8 +15,8 @@
 /// defaults. docs/scenario.md explains every key. An empty string or path means that the key is not given.
 namespace talus {
 
-enum class Mode : std::uint8_t { ensemble, box };
-enum class Integrator : std::uint8_t { exact };
+enum class Mode : std::uint8_t { ensemble, box, world };
+enum class Integrator : std::uint8_t { exact, euler, midpoint, rk4 };
 
 struct SimulationSpec {
   Mode mode = Mode::ensemble;
@@ -28,9 +28,26 @@ struct SimulationSpec {
 
 enum class Landform : std::uint8_t { plane, mountain };
 
+/// The ground moves steadily from `start` to `end`. Needs `dem`, or `centre`, `radius` and `lift`.
+struct TerrainChangeSpec {
+  double start = 0;           ///< s
+  std::optional<double> end;  ///< s
+  std::filesystem::path dem;
+  std::optional<std::array<double, 2>> centre;
+  std::optional<double> radius;  ///< m
+  std::optional<double> lift;    ///< m at the centre; negative digs
+};
+
 /// Needs either `dem` or `generate`.
 struct TerrainSpec {
   std::filesystem::path dem;
+  std::optional<std::array<double, 4>> window;  ///< the part that is read: west, south, east, north
+  std::string crs;                              ///< of a file that names none, such as "EPSG:2056"
+  std::string units;                            ///< of a file that names none
+  std::string height_units;                     ///< of its heights, where they differ
+  std::string up;                               ///< a mesh's upward axis
+  std::optional<double> nodata;                 ///< a height that marks a hole
+  std::optional<double> fill_holes;             ///< m2: holes up to this area are filled
 
   std::optional<Landform> generate;
   std::optional<std::array<double, 2>> size;  ///< m, between the outermost cell centres
@@ -45,9 +62,11 @@ struct TerrainSpec {
   std::string zones_attribute;                ///< the polygons' attribute that names the class; "ground"
   std::string zones_ground;                   ///< one class for all polygons, in place of an attribute
   std::map<std::int64_t, std::string> codes;  ///< the class of each value of a raster or an attribute
+
+  std::vector<TerrainChangeSpec> changes;  ///< in a world
 };
 
-enum class GroundLaw : std::uint8_t { coulomb, slip };
+enum class GroundLaw : std::uint8_t { coulomb, slip, scar };
 
 /// A class of ground of the user's own. What is not given comes from `base`.
 struct GroundSpec {
@@ -57,10 +76,15 @@ struct GroundSpec {
   std::optional<double> friction;
   std::optional<double> mu_min;
   std::optional<double> mu_max;
-  std::optional<double> beta;   ///< 1/s
-  std::optional<double> kappa;  ///< 1/m
-  std::optional<double> drag;   ///< 1/s
+  std::optional<double> beta;      ///< 1/s
+  std::optional<double> kappa;     ///< 1/m
+  std::optional<double> drag;      ///< 1/s
+  std::optional<double> strength;  ///< Pa
+  std::optional<double> scar_drag;
   std::optional<double> rolling_resistance;
+  std::optional<double> roughness;         ///< m: the median height of the stones that stand on it
+  std::optional<double> roughness_cover;   ///< the share of the surface under stones
+  std::optional<double> roughness_spread;  ///< the standard deviation of their heights' natural logarithm
 };
 
 enum class VolumeDistribution : std::uint8_t {
@@ -82,7 +106,7 @@ struct VolumeSpec {
 };
 
 enum class RockShape : std::uint8_t { boulder, sphere, box, ellipsoid, eota };
-enum class Collision : std::uint8_t { hull, sphere };
+enum class Collision : std::uint8_t { hull, sphere, mesh };
 
 /// With neither `mesh` nor `shape` it is a boulder. A shape with no `radius`, `size` or `volume` has 1 m3.
 struct RockSpec {
@@ -97,16 +121,17 @@ struct RockSpec {
   std::optional<std::array<double, 3>> size;  ///< m; full lengths along the body's x, y and z
   std::uint64_t seed = 1;                     ///< which boulder
 
-  std::optional<VolumeSpec> volume;  ///< without it, every rock has the size of the mesh or the shape
-  double density = 2700;             ///< kg/m3
-  Collision collision = Collision::hull;
-  double hull_tolerance = 0.01;  ///< a share of the rock's greatest dimension
-  double restitution = 0.3;      ///< against other rocks
-  double friction = 0.6;         ///< against other rocks
+  std::optional<VolumeSpec> volume;    ///< without it, every rock has the size of the mesh or the shape
+  double density = 2700;               ///< kg/m3
+  std::optional<Collision> collision;  ///< the hull in an ensemble, and the mesh in a world
+  double hull_tolerance = 0.01;        ///< a share of the rock's greatest dimension
+  double restitution = 0.3;            ///< against other rocks
+  double friction = 0.6;               ///< against other rocks
 };
 
 /// Needs one of `point`, `file` and `slope_above`.
 struct ReleaseSpec {
+  std::string name;
   std::vector<double> point;  ///< x and y, or x, y and the z of the centre of mass
   std::filesystem::path file;
   std::string layer;
@@ -118,6 +143,92 @@ struct ReleaseSpec {
   std::array<double, 3> velocity{};                  ///< m/s
   std::array<double, 3> spin{};                      ///< rad/s, about the map's axes
   std::optional<std::array<double, 4>> orientation;  ///< w, x, y, z; random if not given
+  std::optional<double> rate;                        ///< rockfalls a year
+
+  double time = 0;                                    ///< s: when its rocks enter a world
+  std::optional<std::array<std::uint64_t, 3>> block;  ///< a stack of so many rocks along x, y and z
+  std::optional<std::array<double, 3>> spacing;       ///< m between their centres
+};
+
+/// A fixed mesh of any shape, open or closed.
+struct ObstacleSpec {
+  std::string name;
+  std::filesystem::path mesh;
+  std::string units;
+  std::string up;
+  std::array<double, 3> position{};               ///< where the file's origin goes
+  std::array<double, 4> orientation{1, 0, 0, 0};  ///< w, x, y, z
+  double scale = 1;
+  std::string ground;  ///< the terrain's, if not given
+};
+
+struct ImpulseSpec {
+  double time = 0;  ///< s
+  std::uint64_t id = 0;
+  std::array<double, 3> impulse{};  ///< N s
+  std::array<double, 3> offset{};   ///< from the centre of mass, along the map's axes
+};
+
+/// Each part is off until its own key is given.
+struct ErosionSpec {
+  double years_per_second = 1;     ///< how fast erosion's clock runs
+  double interval = 1;             ///< s of the world between two steps of erosion
+  std::vector<std::string> loose;  ///< the classes of ground that creep, slump and crater; all, if empty
+  std::optional<double> creep;     ///< m2 a year
+  std::optional<double> repose;    ///< degrees: loose ground slumps to this
+  std::optional<double> retreat;   ///< m a year by which steep faces go back
+  double cliff_angle = 55;         ///< degrees: a steeper face sheds rocks
+  std::string rock;                ///< what it sheds; all rocks in turn, if not given
+  std::optional<double> crater_strength;  ///< Pa: the energy that digs a cubic metre
+  std::optional<double> burial_time;      ///< s at rest, after which a rock becomes ground
+};
+
+/// A place on the map. Needs either `points` or `file`.
+struct Outline {
+  std::vector<std::array<double, 2>> points;
+  std::filesystem::path file;
+  std::string layer;
+};
+
+/// A stand within polygons, or a list of single trees.
+struct ForestSpec {
+  std::string name;
+  Outline outline;
+  std::optional<double> stems_per_hectare;
+  std::optional<double> dbh;           ///< m: the mean diameter at breast height
+  std::optional<double> dbh_spread;    ///< m: its standard deviation
+  std::optional<double> conifers;      ///< their share of the stems
+  std::optional<double> shrub_height;  ///< m
+  std::optional<double> shrub_drag;    ///< kg/s
+};
+
+enum class BarrierKind : std::uint8_t { net, dam, ditch };
+
+struct BarrierSpec {
+  std::string name;
+  BarrierKind kind = BarrierKind::net;
+  Outline outline;
+  std::optional<double> height;    ///< m: a net's or a dam's
+  std::optional<double> depth;     ///< m: a ditch's
+  std::optional<double> capacity;  ///< kJ: a net's
+  std::optional<double> width;     ///< m: of a dam's crest or a ditch's floor
+  std::optional<double> slope;     ///< degrees: of their sides
+  std::string ground;              ///< on a dam or in a ditch
+};
+
+/// A measuring line or area, such as a road or a house. It counts rocks and never touches them.
+struct GaugeSpec {
+  std::string name;
+  Outline outline;
+  std::optional<double> segment;  ///< m: the length of the pieces that are reported apart
+};
+
+struct HazardSpec {
+  std::vector<double> return_periods = {30, 100, 300};  ///< years
+  std::vector<double> intensities = {30, 300};          ///< kJ: the thresholds between the classes
+  std::uint64_t min_rocks = 20;  ///< a cell with fewer is marked as too thin for a quantile
+  double design_energy_quantile = 0.99;
+  double design_height_quantile = 0.95;
 };
 
 /// [box]. With none of `count`, `balls` and `start_file`, it has 4000 balls.
@@ -128,9 +239,10 @@ struct BoxTable : BoxSpec {
 struct OutputSpec {
   static constexpr std::uint64_t all = std::numeric_limits<std::uint64_t>::max();
 
-  std::uint64_t trajectories = 100;     ///< how many rocks are kept in full, or `all`
-  double interval = 0.1;                ///< s
-  std::optional<std::uint64_t> frames;  ///< of a box, spread evenly over the run; 0
+  std::uint64_t trajectories = 100;        ///< how many rocks are kept in full, or `all`
+  double interval = 0.1;                   ///< s
+  std::optional<std::uint64_t> frames;     ///< of a box, spread evenly over the run; 0
+  std::optional<double> terrain_interval;  ///< s between saved terrains of a world
 };
 
 /// Where a scenario came from, so that a message can point there. It never changes a result.
@@ -149,6 +261,14 @@ struct Scenario {
   std::map<std::string, GroundSpec> grounds;
   std::vector<RockSpec> rocks;  ///< one boulder of 1 m3, if empty
   std::vector<ReleaseSpec> releases;
+  std::vector<ObstacleSpec> obstacles;
+  std::vector<ForestSpec> forests;
+  std::vector<BarrierSpec> barriers;
+  std::vector<GaugeSpec> lines;
+  std::vector<GaugeSpec> areas;
+  HazardSpec hazard;
+  std::vector<ImpulseSpec> impulses;   ///< in a world
+  std::optional<ErosionSpec> erosion;  ///< in a world
   BoxTable box;  ///< in mode "box", in place of the terrain, grounds, rocks and releases
   OutputSpec output;
   ScenarioSource source;

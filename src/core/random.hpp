@@ -9,7 +9,17 @@ namespace talus {
 
 /// What a stream is drawn for. Each has its own, so that changing one input leaves the other draws alone.
 /// The numbers are part of every seeded result: add to them, never renumber.
-enum class Draw : std::uint8_t { place = 0, volume = 1, orientation = 2, shape = 3, relief = 4 };
+enum class Draw : std::uint8_t {
+  place = 0,
+  volume = 1,
+  orientation = 2,
+  shape = 3,
+  relief = 4,
+  stones = 5,
+  forest = 6,
+  erosion = 7,
+  calibration = 8
+};
 
 /// Counter-based random numbers (Philox, Salmon et al. 2011): they depend on the seed, the id and the purpose
 /// alone, not on which thread asks or when.

@@ -5,6 +5,7 @@
 
 #include "core/vector.hpp"
 #include "dynamics/body.hpp"
+#include "dynamics/struck.hpp"
 #include "dynamics/tolerances.hpp"
 
 namespace talus {
@@ -27,6 +28,9 @@ struct Contact {
   double gap = 0;
   Vec3 ground_edge = Vec3::Zero();  ///< directions, where an edge takes part
   Vec3 body_edge = Vec3::Zero();
+
+  Struck struck = Struck::terrain;
+  std::uint64_t other = 0;  ///< which obstacle, tree, barrier or rock
 
   /// The ground's values here.
   double friction = 0;

@@ -11,8 +11,8 @@
 #include <optional>
 #include <vector>
 
-#include "ensemble/launcher.hpp"
 #include "ensemble/rock_runner.hpp"
+#include "scene/launcher.hpp"
 
 namespace talus {
 namespace {

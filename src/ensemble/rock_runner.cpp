@@ -91,7 +91,8 @@ void RockRunner::on_impact(double time, const State& before, const State& after,
     ++outcome_.impact_count;
     if (!is_kept()) continue;
     outcome_.impacts.push_back({time, before.position + moment / impulse, first->normal, impulse,
-                                body_->kinetic_energy(before) / 1000, body_->kinetic_energy(after) / 1000});
+                                body_->kinetic_energy(before) / 1000, body_->kinetic_energy(after) / 1000,
+                                first->struck, first->other});
   }
 }
 

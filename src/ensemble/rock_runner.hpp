@@ -3,12 +3,12 @@
 #include <cstdint>
 
 #include "dynamics/fall.hpp"
-#include "ensemble/hazard_maps.hpp"
-#include "ensemble/launcher.hpp"
-#include "ensemble/outcome.hpp"
-#include "ensemble/passage_buffer.hpp"
-#include "ensemble/path_tracer.hpp"
-#include "ensemble/scene.hpp"
+#include "maps/hazard_maps.hpp"
+#include "maps/passage_buffer.hpp"
+#include "maps/path_tracer.hpp"
+#include "scene/launcher.hpp"
+#include "scene/outcome.hpp"
+#include "scene/scene.hpp"
 
 namespace talus {
 

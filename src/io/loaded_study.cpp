@@ -8,13 +8,13 @@
 #include <memory>
 #include <span>
 
-#include "ensemble/ensemble.hpp"
 #include "io/gis/dem.hpp"
 #include "io/rock/load_rock.hpp"
 #include "io/scenario/complete.hpp"
 #include "io/scenario/messages.hpp"
 #include "io/scenario/release_site.hpp"
 #include "io/scenario/zones.hpp"
+#include "scene/launcher.hpp"
 
 namespace talus {
 namespace {

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "core/error.hpp"
-#include "ensemble/scene.hpp"
+#include "scene/scene.hpp"
 #include "talus/scenario.hpp"
 
 namespace talus {

@@ -1,4 +1,4 @@
-#include "ensemble/hazard_maps.hpp"
+#include "maps/hazard_maps.hpp"
 
 #include <gtest/gtest.h>
 
@@ -8,7 +8,7 @@
 
 #include "core/math.hpp"
 #include "core/random.hpp"
-#include "ensemble/log_histogram.hpp"
+#include "maps/log_histogram.hpp"
 #include "support/quantile.hpp"
 
 namespace talus {

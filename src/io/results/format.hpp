@@ -2,7 +2,7 @@
 
 #include <array>
 
-#include "ensemble/outcome.hpp"
+#include "scene/outcome.hpp"
 
 namespace talus {
 

@@ -4,9 +4,9 @@
 #include <memory>
 #include <span>
 
-#include "ensemble/outcome.hpp"
 #include "io/loaded_study.hpp"
 #include "io/results/map_layers.hpp"
+#include "scene/outcome.hpp"
 
 namespace talus {
 

@@ -4,7 +4,7 @@
 #include <span>
 #include <string>
 
-#include "ensemble/hazard_maps.hpp"
+#include "maps/hazard_maps.hpp"
 
 namespace talus {
 

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "ensemble/scene.hpp"
+#include "scene/scene.hpp"
 
 namespace talus {
 

@@ -8,6 +8,15 @@
 #include "io/text/words.hpp"
 
 namespace talus {
+namespace {
+
+std::string other_of(const Impact& impact) {
+  constexpr std::array names = {"terrain", "obstacle", "tree", "barrier"};
+  return impact.struck == Struck::rock ? std::to_string(impact.other)
+                                       : names.at(static_cast<std::size_t>(impact.struck));
+}
+
+}  // namespace
 
 DepositRow deposit_row(const Outcome& outcome, const char* rock, const Grid& grid) {
   const Vec3 start = grid.to_map(outcome.start);
@@ -84,8 +93,8 @@ void Tables::add(std::span<const Outcome> outcomes) {
                             sample.energy, sample.height);
     }
     for (const Impact& impact : outcome.impacts) {
-      impacts_.add_row(outcome.id, "terrain", impact.time, grid_.to_map(impact.point), impact.normal,
-                       impact.impulse, impact.energy_before, impact.energy_after);
+      impacts_.add_row(outcome.id, other_of(impact).c_str(), impact.time, grid_.to_map(impact.point),
+                       impact.normal, impact.impulse, impact.energy_before, impact.energy_after);
     }
   }
 }

@@ -11,9 +11,9 @@
 #include <variant>
 #include <vector>
 
-#include "ensemble/outcome.hpp"
-#include "ensemble/scene.hpp"
 #include "io/results/output_file.hpp"
+#include "scene/outcome.hpp"
+#include "scene/scene.hpp"
 
 namespace talus {
 

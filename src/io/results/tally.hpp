@@ -7,9 +7,9 @@
 #include <vector>
 
 #include "core/math.hpp"
-#include "ensemble/outcome.hpp"
-#include "ensemble/scene.hpp"
 #include "io/results/format.hpp"
+#include "scene/outcome.hpp"
+#include "scene/scene.hpp"
 #include "talus/study.hpp"
 
 namespace talus {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/error.hpp"
-#include "ensemble/scene.hpp"
+#include "scene/scene.hpp"
 #include "talus/scenario.hpp"
 
 namespace talus {

@@ -75,19 +75,15 @@ class Reader {
       if (const toml::node* node = table->get(name)) reader->take(*node, child_key(parent, name), value);
     }
 
-    void unsupported(std::string_view name, Unsupported how = {}) {
+    void misplaced(std::string_view name, Misplaced how) {
       const toml::node* node = table->get(name);
       if (node == nullptr) return;
       tolerated.insert(name);
-      if (how.is_harmless || (how.accepts_zero && node->value<double>() == 0)) return;
+      if (how.is_harmless) return;
       reader->note(*node, child_key(parent, name));
-      if (how.only_in) {
-        refuse_key(reader->source_, child_key(parent, name),
-                   R"(applies only to mode = "{}". Set that under [simulation], or remove this.)",
-                   word_for(*how.only_in));
-      }
       refuse_key(reader->source_, child_key(parent, name),
-                 "is not supported by this version of Talus. Remove it.");
+                 R"(applies only to mode = "{}". Set that under [simulation], or remove this.)",
+                 word_for(how.only_in));
     }
   };
 
@@ -155,34 +151,33 @@ class Reader {
   template <class Enum>
     requires std::is_enum_v<Enum>
   void read(const toml::node& node, const std::string& key, Enum& value) const {
-    const Words words = words_for<Enum>();
+    const std::vector<std::string_view> words = words_for<Enum>();
     std::string word;
     read(node, key, word);
-    const auto found = std::ranges::find(words.known, word);
-    if (std::ranges::count(words.unsupported, word) > 0) {
-      refuse_key(source_, key, R"(= "{}" is not supported by this version of Talus. Use "{}".)", word,
-                 fmt::join(words.known, "\" or \""));
+    const auto found = std::ranges::find(words, word);
+    if (found == words.end()) {
+      refuse_key(source_, key, "cannot be {}. {}", shown(node), suggest(word, {words.begin(), words.end()}));
     }
-    if (found == words.known.end()) {
-      refuse_key(source_, key, "cannot be {}. {}", shown(node),
-                 suggest(word, {words.known.begin(), words.known.end()}));
-    }
-    value = static_cast<Enum>(found - words.known.begin());
+    value = static_cast<Enum>(found - words.begin());
   }
 
-  void read(const toml::node& node, const std::string& key, std::vector<double>& values) const {
+  template <class Value>
+  void read(const toml::node& node, const std::string& key, std::vector<Value>& values) const {
     const toml::array* list = node.as_array();
-    if (list == nullptr || list->empty()) expected(node, key, "a list of numbers in [brackets]");
+    const char* elements = std::is_arithmetic_v<Value> ? "numbers" : "[x, y] pairs";
+    if (std::is_same_v<Value, std::string>) elements = "names";
+    if (list == nullptr || list->empty())
+      expected(node, key, fmt::format("a list of {} in [brackets]", elements));
     values.resize(list->size());
     for (std::size_t i = 0; i < values.size(); ++i) read((*list)[i], child_key(key, i), values[i]);
   }
 
-  template <std::size_t Count>
-  void read(const toml::node& node, const std::string& key, std::array<double, Count>& values) const {
+  template <class Number, std::size_t Count>
+  void read(const toml::node& node, const std::string& key, std::array<Number, Count>& values) const {
     if (!node.is_array() || node.as_array()->size() != Count) {
       expected(node, key, fmt::format("a list of {} numbers in [brackets]", Count));
     }
-    std::vector<double> list;
+    std::vector<Number> list;
     read(node, key, list);
     std::ranges::copy(list, values.begin());
   }
@@ -224,7 +219,7 @@ class Reader {
     std::string text;
     read(node, key, text);
     std::error_code ignored;
-    const bool is_word = std::ranges::count(words_for<Arrangement>().known, text) > 0 ||
+    const bool is_word = std::ranges::count(words_for<Arrangement>(), text) > 0 ||
                          (text.find_first_of("./") == std::string::npos &&
                           !std::filesystem::exists(source_.file.parent_path() / text, ignored));
     if (is_word) {
@@ -304,6 +299,47 @@ class Reader {
       typed_;  ///< settings as they were typed, for text that looks like a number
 };
 
+/// Collects the names of a table's keys, and of those in the tables within it.
+struct KeyLister {
+  struct Names {
+    std::vector<std::string> keys = {"format"};
+    std::vector<std::string> lists;  ///< of tables
+  };
+  Names* names;
+  std::string parent;
+
+  template <class Value>
+  void operator()(std::string_view name, Value& value, Limits /*limits*/ = {}) {
+    const std::string key = child_key(parent, name);
+    if (std::ranges::count(names->keys, key) == 0) names->keys.push_back(key);
+    if constexpr (Table<Value>) {
+      enter(key, value);
+    } else if constexpr (requires { requires Table<typename Value::value_type>; }) {
+      if (requires { value.size(); }) names->lists.push_back(key);
+      enter(key, typename Value::value_type{});
+    }
+  }
+  static void misplaced(std::string_view /*name*/, Misplaced /*how*/) {}
+
+  template <class Spec>
+  void enter(const std::string& key, Spec spec) const {
+    KeyLister inner{names, key};
+    for_each_key(spec, inner);
+  }
+};
+
+KeyLister::Names listed_keys() {
+  KeyLister::Names names;
+  const KeyLister lister{&names, ""};
+  for (const Mode mode : {Mode::world, Mode::box}) lister.enter("", Scenario{.simulation = {.mode = mode}});
+  lister.enter("ground.NAME", GroundSpec{});
+  for (const auto distribution :
+       {VolumeDistribution::fixed, VolumeDistribution::lognormal, VolumeDistribution::power}) {
+    lister.enter("rock.volume", VolumeSpec{distribution});
+  }
+  return names;
+}
+
 toml::table parse_file(const std::filesystem::path& file) {
   const std::string text = read_text(file);
   try {
@@ -344,6 +380,10 @@ std::size_t index_in(const toml::array& list, const std::string& part, const Set
   return static_cast<std::size_t>(*index);
 }
 
+bool is_list_of_tables(const std::string& key) {
+  return std::ranges::count(listed_keys().lists, key) > 0;
+}
+
 void apply(const Setting& setting, toml::table& document, ScenarioSource& source) {
   std::vector<std::string> parts;
   std::istringstream key(setting.key);
@@ -358,7 +398,7 @@ void apply(const Setting& setting, toml::table& document, ScenarioSource& source
       const std::size_t index = index_in(*list, parts[i], setting);
       if (index == list->size()) list->push_back(toml::table{});
       node = list->get(index);
-    } else if (reached == "rock" || reached == "release" || reached == "box.ball") {
+    } else if (is_list_of_tables(reached)) {
       node = &node->as_table()->emplace<toml::array>(parts[i]).first->second;
     } else {
       node = &node->as_table()->emplace<toml::table>(parts[i]).first->second;
@@ -383,41 +423,10 @@ void apply(const Setting& setting, toml::table& document, ScenarioSource& source
   }
 }
 
-/// Collects the names of a table's keys.
-struct KeyLister {
-  std::vector<std::string>* keys;
-  std::string parent;
-
-  template <class Value>
-  void operator()(std::string_view name, Value& /*value*/, Limits /*limits*/ = {}) {
-    if (std::ranges::count(*keys, child_key(parent, name)) == 0) keys->push_back(child_key(parent, name));
-  }
-  static void unsupported(std::string_view /*name*/, Unsupported /*how*/ = {}) {}
-};
-
 }  // namespace
 
 std::vector<std::string> scenario_keys() {
-  std::vector<std::string> keys = {"format"};
-  const auto list = [&](const char* parent, auto spec) {
-    KeyLister lister{&keys, parent};
-    for_each_key(spec, lister);
-  };
-  list("", Scenario{});
-  list("", Scenario{.simulation = {.mode = Mode::box}});
-  list("simulation", SimulationSpec{});
-  list("terrain", TerrainSpec{});
-  list("ground.NAME", GroundSpec{});
-  list("rock", RockSpec{});
-  for (const auto distribution :
-       {VolumeDistribution::fixed, VolumeDistribution::lognormal, VolumeDistribution::power}) {
-    list("rock.volume", VolumeSpec{distribution});
-  }
-  list("release", ReleaseSpec{});
-  list("box", BoxTable{});
-  list("box.ball", BallSpec{});
-  list("output", OutputSpec{});
-  return keys;
+  return listed_keys().keys;
 }
 
 Setting parse_setting(std::string_view assignment) {

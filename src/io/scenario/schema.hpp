@@ -9,8 +9,8 @@
 #include <vector>
 
 #include "core/error.hpp"
+#include "core/limits.hpp"
 #include "core/math.hpp"
-#include "ensemble/ensemble.hpp"
 #include "spheres/balls.hpp"
 #include "talus/scenario.hpp"
 
@@ -53,46 +53,42 @@ struct BoxStart {
   BoxTable* box;
 };
 
-/// A key that belongs to a later version, or to another mode.
-struct Unsupported {
-  bool accepts_zero = false;
-  std::optional<Mode> only_in;
+/// A key that belongs to another mode.
+struct Misplaced {
+  Mode only_in = Mode::ensemble;
   bool is_harmless = false;
 };
 
-/// The words for an enumeration, in its order, and those that belong to a later version.
-struct Words {
-  std::vector<std::string_view> known;
-  std::vector<std::string_view> unsupported;
-};
-
+/// The words for an enumeration, in its order.
 template <class Enum>
-Words words_for() {
+std::vector<std::string_view> words_for() {
   if constexpr (std::is_same_v<Enum, Mode>) {
-    return {{"ensemble", "box"}, {"world"}};
+    return {"ensemble", "box", "world"};
   } else if constexpr (std::is_same_v<Enum, Boundary>) {
-    return {{"walls", "periodic"}};
+    return {"walls", "periodic"};
   } else if constexpr (std::is_same_v<Enum, Arrangement>) {
-    return {{"fcc", "random"}};
+    return {"fcc", "random"};
   } else if constexpr (std::is_same_v<Enum, Integrator>) {
-    return {{"exact"}, {"euler", "midpoint", "rk4"}};
+    return {"exact", "euler", "midpoint", "rk4"};
   } else if constexpr (std::is_same_v<Enum, Landform>) {
-    return {{"plane", "mountain"}};
+    return {"plane", "mountain"};
   } else if constexpr (std::is_same_v<Enum, GroundLaw>) {
-    return {{"coulomb", "slip"}, {"scar"}};
+    return {"coulomb", "slip", "scar"};
   } else if constexpr (std::is_same_v<Enum, VolumeDistribution>) {
-    return {{"fixed", "uniform", "lognormal", "power"}};
+    return {"fixed", "uniform", "lognormal", "power"};
   } else if constexpr (std::is_same_v<Enum, RockShape>) {
-    return {{"boulder", "sphere", "box", "ellipsoid", "eota"}};
+    return {"boulder", "sphere", "box", "ellipsoid", "eota"};
+  } else if constexpr (std::is_same_v<Enum, BarrierKind>) {
+    return {"net", "dam", "ditch"};
   } else {
     static_assert(std::is_same_v<Enum, Collision>);
-    return {{"hull", "sphere"}, {"mesh"}};
+    return {"hull", "sphere", "mesh"};
   }
 }
 
 template <class Enum>
 std::string_view word_for(Enum value) {
-  return words_for<Enum>().known.at(static_cast<std::size_t>(value));
+  return words_for<Enum>().at(static_cast<std::size_t>(value));
 }
 
 template <class Visit>
@@ -102,15 +98,35 @@ void for_each_key(SimulationSpec& spec, Visit& visit) {
   visit("gravity", spec.gravity, {0, 1000});
   visit("integrator", spec.integrator);
   if (spec.mode == Mode::box) {
-    visit.unsupported("step", {.is_harmless = true});
+    visit.misplaced("step", {.is_harmless = true});
   } else {
     visit("step", spec.step, {1e-7, 1});
   }
 }
 
+inline constexpr Limits any_time{0, 1e7};
+inline constexpr Limits any_coordinate{-1e9, 1e9};
+
+template <class Visit>
+void for_each_key(TerrainChangeSpec& spec, Visit& visit) {
+  visit("start", spec.start, any_time);
+  visit("end", spec.end, any_time);
+  visit("dem", spec.dem);
+  visit("centre", spec.centre, any_coordinate);
+  visit("radius", spec.radius, above_zero(1e7));
+  visit("lift", spec.lift, {-1e4, 1e4});
+}
+
 template <class Visit>
 void for_each_key(TerrainSpec& spec, Visit& visit) {
   visit("dem", spec.dem);
+  visit("window", spec.window, any_coordinate);
+  visit("crs", spec.crs);
+  visit("units", spec.units);
+  visit("height_units", spec.height_units);
+  visit("up", spec.up);
+  visit("nodata", spec.nodata);
+  visit("fill_holes", spec.fill_holes, {0, 1e12});
   visit("generate", spec.generate);
   visit("size", spec.size, above_zero(1e7));
   visit("cell", spec.cell, {1e-4, 1e6});
@@ -123,7 +139,7 @@ void for_each_key(TerrainSpec& spec, Visit& visit) {
   visit("zones_attribute", spec.zones_attribute);
   visit("zones_ground", spec.zones_ground);
   visit("codes", spec.codes);
-  visit.unsupported("change");
+  visit("change", spec.changes);
 }
 
 template <class Visit>
@@ -137,9 +153,12 @@ void for_each_key(GroundSpec& spec, Visit& visit) {
   visit("beta", spec.beta, {0, 1e6});
   visit("kappa", spec.kappa, {0, 1e6});
   visit("drag", spec.drag, {0, 1000});
+  visit("strength", spec.strength, above_zero(1e12));
+  visit("scar_drag", spec.scar_drag, {0, 1000});
   visit("rolling_resistance", spec.rolling_resistance, {0, 1000});
-  visit.unsupported("strength");
-  visit.unsupported("scar_drag");
+  visit("roughness", spec.roughness, {0, 100});
+  visit("roughness_cover", spec.roughness_cover, {0, 1});
+  visit("roughness_spread", spec.roughness_spread, {0, 2});
 }
 
 inline constexpr Limits any_volume{1e-12, 1e15};
@@ -185,7 +204,8 @@ void for_each_key(RockSpec& spec, Visit& visit) {
 
 template <class Visit>
 void for_each_key(ReleaseSpec& spec, Visit& visit) {
-  visit("point", spec.point, {-1e9, 1e9});
+  visit("name", spec.name);
+  visit("point", spec.point, any_coordinate);
   visit("file", spec.file);
   visit("layer", spec.layer);
   visit("slope_above", spec.slope_above, {0, 90});
@@ -196,9 +216,94 @@ void for_each_key(ReleaseSpec& spec, Visit& visit) {
   visit("spin", spec.spin, {-1e4, 1e4});
   OrWord<decltype(spec.orientation)> orientation{&spec.orientation, "random", std::nullopt};
   visit("orientation", orientation, {-1e6, 1e6});
-  visit.unsupported("time", {.accepts_zero = true});
-  visit.unsupported("block");
-  visit.unsupported("spacing");
+  visit("rate", spec.rate, above_zero(1e12));
+  visit("time", spec.time, any_time);
+  visit("block", spec.block, {1, 1e6});
+  OneOrEach<decltype(spec.spacing)> spacing{&spec.spacing};
+  visit("spacing", spacing, above_zero(1e6));
+}
+
+template <class Visit>
+void for_each_key(ObstacleSpec& spec, Visit& visit) {
+  visit("name", spec.name);
+  visit("mesh", spec.mesh);
+  visit("units", spec.units);
+  visit("up", spec.up);
+  visit("position", spec.position, any_coordinate);
+  visit("orientation", spec.orientation, {-1e6, 1e6});
+  visit("scale", spec.scale, {1e-9, 1e9});
+  visit("ground", spec.ground);
+}
+
+template <class Visit>
+void for_each_key(ImpulseSpec& spec, Visit& visit) {
+  visit("time", spec.time, any_time);
+  visit("id", spec.id, {0, max_rocks});
+  visit("impulse", spec.impulse, {-1e20, 1e20});
+  visit("offset", spec.offset, {-1e6, 1e6});
+}
+
+template <class Visit>
+void for_each_key(ErosionSpec& spec, Visit& visit) {
+  visit("years_per_second", spec.years_per_second, above_zero(1e9));
+  visit("interval", spec.interval, {1e-3, 1e7});
+  visit("loose", spec.loose);
+  visit("creep", spec.creep, above_zero(1e6));
+  visit("repose", spec.repose, {1, 89});
+  visit("retreat", spec.retreat, above_zero(1e3));
+  visit("cliff_angle", spec.cliff_angle, {1, 89});
+  visit("rock", spec.rock);
+  visit("crater_strength", spec.crater_strength, {1e3, 1e12});
+  visit("burial_time", spec.burial_time, any_time);
+}
+
+/// These keys stand in the table that has the outline.
+template <class Visit>
+void for_each_outline_key(Outline& outline, Visit& visit) {
+  visit("points", outline.points, any_coordinate);
+  visit("file", outline.file);
+  visit("layer", outline.layer);
+}
+
+template <class Visit>
+void for_each_key(ForestSpec& spec, Visit& visit) {
+  visit("name", spec.name);
+  for_each_outline_key(spec.outline, visit);
+  visit("stems_per_hectare", spec.stems_per_hectare, {0, 1e5});
+  visit("dbh", spec.dbh, above_zero(1000));
+  visit("dbh_spread", spec.dbh_spread, {0, 1000});
+  visit("conifers", spec.conifers, {0, 1});
+  visit("shrub_height", spec.shrub_height, {0, 100});
+  visit("shrub_drag", spec.shrub_drag, {0, 1e7});
+}
+
+template <class Visit>
+void for_each_key(BarrierSpec& spec, Visit& visit) {
+  visit("name", spec.name);
+  visit("kind", spec.kind);
+  for_each_outline_key(spec.outline, visit);
+  visit("height", spec.height, above_zero(1000));
+  visit("depth", spec.depth, above_zero(1000));
+  visit("capacity", spec.capacity, {0, 1e12});
+  visit("width", spec.width, {0, 1000});
+  visit("slope", spec.slope, {5, 89});
+  visit("ground", spec.ground);
+}
+
+template <class Visit>
+void for_each_key(GaugeSpec& spec, Visit& visit) {
+  visit("name", spec.name);
+  for_each_outline_key(spec.outline, visit);
+  visit("segment", spec.segment, {0.01, 1e7});
+}
+
+template <class Visit>
+void for_each_key(HazardSpec& spec, Visit& visit) {
+  visit("return_periods", spec.return_periods, above_zero(1e9));
+  visit("intensities", spec.intensities, above_zero(1e12));
+  visit("min_rocks", spec.min_rocks, {1, max_rocks});
+  visit("design_energy_quantile", spec.design_energy_quantile, above_zero(1));
+  visit("design_height_quantile", spec.design_height_quantile, above_zero(1));
 }
 
 /// A box has no scale of its own: its balls may be atoms or planets.
@@ -246,6 +351,7 @@ void for_each_key(OutputSpec& spec, Visit& visit) {
   visit("trajectories", trajectories, {0, max_rocks});
   visit("interval", spec.interval, above_zero(1e7));
   visit("frames", spec.frames, {0, 1e7});
+  visit("terrain_interval", spec.terrain_interval, above_zero(1e7));
 }
 
 template <class Visit>
@@ -255,28 +361,36 @@ void for_each_key(Scenario& scenario, Visit& visit) {
   visit("simulation", scenario.simulation);
   if (scenario.simulation.mode == Mode::box) {
     visit("box", scenario.box);
-    for (const char* name : {"terrain", "ground", "rock", "release"}) {
-      visit.unsupported(name, {.only_in = Mode::ensemble});
+    for (const char* name : {"terrain", "ground", "rock", "release", "obstacle", "forest", "barrier", "line",
+                             "area", "hazard"}) {
+      visit.misplaced(name, {.only_in = Mode::ensemble});
     }
   } else {
     visit("terrain", scenario.terrain);
     visit("ground", scenario.grounds);
     visit("rock", scenario.rocks);
     visit("release", scenario.releases);
-    visit.unsupported("box", {.only_in = Mode::box});
+    visit("obstacle", scenario.obstacles);
+    visit("forest", scenario.forests);
+    visit("barrier", scenario.barriers);
+    visit("line", scenario.lines);
+    visit("area", scenario.areas);
+    visit("hazard", scenario.hazard);
+    visit.misplaced("box", {.only_in = Mode::box});
+  }
+  if (scenario.simulation.mode == Mode::world) {
+    visit("impulse", scenario.impulses);
+    visit("erosion", scenario.erosion);
+  } else {
+    for (const char* name : {"impulse", "erosion"}) visit.misplaced(name, {.only_in = Mode::world});
   }
   visit("output", scenario.output);
-  for (const char* name : {"obstacle", "impulse", "erosion", "barrier", "line", "forest"}) {
-    visit.unsupported(name);
-  }
 }
 
-/// The struct of a TOML table.
+/// The struct of a TOML table that stands below a heading. A volume stands in one line.
 template <class Spec>
 concept Table =
-    std::is_same_v<Spec, SimulationSpec> || std::is_same_v<Spec, TerrainSpec> ||
-    std::is_same_v<Spec, GroundSpec> || std::is_same_v<Spec, RockSpec> || std::is_same_v<Spec, ReleaseSpec> ||
-    std::is_same_v<Spec, OutputSpec> || std::is_same_v<Spec, BoxTable> || std::is_same_v<Spec, BallSpec>;
+    !std::is_same_v<Spec, VolumeSpec> && requires(Spec& spec, int& visit) { for_each_key(spec, visit); };
 
 /// The key of a member or an element, such as "release.0".
 template <class Name>

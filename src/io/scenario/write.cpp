@@ -32,11 +32,12 @@ std::string as_key(const std::string& name) {
 /// Writes one table as lines of key = value, leaving out what is not given.
 class Writer {
  public:
-  explicit Writer(std::filesystem::path folder) : folder_(std::move(folder)) {}
+  explicit Writer(std::filesystem::path folder, std::string table = "")
+      : folder_(std::move(folder)), table_(std::move(table)) {}
 
   template <class Spec>
-  std::vector<std::string> lines_of(Spec& spec) const {
-    Writer writer(folder_);
+  std::vector<std::string> lines_of(Spec& spec, const std::string& table = "") const {
+    Writer writer(folder_, table);
     for_each_key(spec, writer);
     return writer.lines_;
   }
@@ -49,25 +50,33 @@ class Writer {
 
   template <Table Spec>
   void operator()(std::string_view name, Spec& spec, Limits /*limits*/ = {}) {
-    lines_.push_back(fmt::format("\n[{}]\n{}", name, fmt::join(lines_of(spec), "\n")));
+    add_table("[", name, "]", spec);
+  }
+
+  template <Table Spec>
+  void operator()(std::string_view name, std::optional<Spec>& spec, Limits /*limits*/ = {}) {
+    if (spec) (*this)(name, *spec);
   }
 
   template <Table Spec>
   void operator()(std::string_view name, std::vector<Spec>& specs, Limits /*limits*/ = {}) {
-    for (Spec& spec : specs) (*this)(fmt::format("[{}]", name), spec);
-  }
-
-  void operator()(std::string_view name, std::vector<BallSpec>& balls) {
-    for (BallSpec& ball : balls) (*this)(fmt::format("[box.{}]", name), ball);
+    for (Spec& spec : specs) add_table("[[", name, "]]", spec);
   }
 
   void operator()(std::string_view name, std::map<std::string, GroundSpec>& grounds) {
     for (auto& [ground, spec] : grounds) (*this)(child_key(name, as_key(ground)), spec);
   }
 
-  static void unsupported(std::string_view /*name*/, Unsupported /*how*/ = {}) {}
+  static void misplaced(std::string_view /*name*/, Misplaced /*how*/) {}
 
  private:
+  template <Table Spec>
+  void add_table(std::string_view opening, std::string_view name, std::string_view closing, Spec& spec) {
+    const std::string key = child_key(table_, name);
+    lines_.push_back(
+        fmt::format("\n{}{}{}\n{}", opening, key, closing, fmt::join(lines_of(spec, key), "\n")));
+  }
+
   /// The shortest digits that read back exactly. TOML's integers have no -0.
   static std::string spell(double value) {
     return value == 0 && std::signbit(value) ? "-0.0" : fmt::format("{}", value);
@@ -90,10 +99,13 @@ class Writer {
     return in_quotes(word_for(value));
   }
 
-  static std::string spell(std::span<const double> values) {
-    std::vector<std::string> numbers;
-    for (const double value : values) numbers.push_back(spell(value));
-    return values.empty() ? "" : fmt::format("[{}]", fmt::join(numbers, ", "));
+  template <class List>
+    requires std::ranges::contiguous_range<List>
+  static std::string spell(const List& values) {
+    std::vector<std::string> elements;
+    elements.reserve(values.size());
+    for (const auto& value : values) elements.push_back(spell(value));
+    return values.empty() ? "" : fmt::format("[{}]", fmt::join(elements, ", "));
   }
 
   static std::string spell(const std::map<std::int64_t, std::string>& codes) {
@@ -123,7 +135,8 @@ class Writer {
     return range.list->front() == range.list->back() ? spell(range.list->front()) : spell(*range.list);
   }
 
-  static std::string spell(OneOrEach<std::optional<std::array<Boundary, 3>>> each) {
+  template <class Value>
+  static std::string spell(OneOrEach<std::optional<std::array<Value, 3>>> each) {
     if (!*each.list) return "";
     const auto [x, y, z] = **each.list;
     return x == y && y == z ? spell(x) : fmt::format("[{}, {}, {}]", spell(x), spell(y), spell(z));
@@ -136,6 +149,7 @@ class Writer {
   }
 
   std::filesystem::path folder_;
+  std::string table_;
   std::vector<std::string> lines_;
 };
 

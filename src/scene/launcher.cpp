@@ -1,9 +1,8 @@
-#include "ensemble/launcher.hpp"
+#include "scene/launcher.hpp"
 
 #include <algorithm>
 
 #include "core/error.hpp"
-#include "ensemble/ensemble.hpp"
 
 namespace talus {
 namespace {

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "dynamics/arc.hpp"
-#include "ensemble/hazard_maps.hpp"
+#include "maps/hazard_maps.hpp"
 #include "terrain/terrain.hpp"
 
 namespace talus {

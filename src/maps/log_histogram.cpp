@@ -1,4 +1,4 @@
-#include "ensemble/log_histogram.hpp"
+#include "maps/log_histogram.hpp"
 
 #include <algorithm>
 #include <bit>

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "core/vector.hpp"
+#include "dynamics/struck.hpp"
 
 namespace talus {
 
@@ -20,7 +21,7 @@ struct Sample {
   double height = 0;  ///< of the centre of mass, vertically above the ground; NaN over a hole
 };
 
-/// A blow against the terrain.
+/// One blow that a rock took.
 struct Impact {
   double time = 0;
   Vec3 point = Vec3::Zero();
@@ -28,6 +29,8 @@ struct Impact {
   double impulse = 0;          ///< N s, along the normal
   double energy_before = 0;
   double energy_after = 0;
+  Struck struck = Struck::terrain;
+  std::uint64_t other = 0;  ///< the id of a rock that was struck
 };
 
 /// What became of one rock.

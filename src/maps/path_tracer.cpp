@@ -1,4 +1,4 @@
-#include "ensemble/path_tracer.hpp"
+#include "maps/path_tracer.hpp"
 
 #include <algorithm>
 #include <cmath>

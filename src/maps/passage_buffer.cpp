@@ -1,4 +1,4 @@
-#include "ensemble/passage_buffer.hpp"
+#include "maps/passage_buffer.hpp"
 
 #include <algorithm>
 

@@ -6,7 +6,7 @@
 #include "dynamics/body.hpp"
 #include "dynamics/fall.hpp"
 #include "dynamics/shape.hpp"
-#include "ensemble/scene.hpp"
+#include "scene/scene.hpp"
 
 namespace talus {
 
@@ -35,5 +35,8 @@ class Launcher {
 };
 
 Surroundings surroundings_of(const Scene& scene);
+
+/// Throws an InputError if a release with a given elevation puts a rock in the ground.
+void check_releases(const Scene& scene);
 
 }  // namespace talus

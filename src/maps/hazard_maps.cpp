@@ -1,4 +1,4 @@
-#include "ensemble/hazard_maps.hpp"
+#include "maps/hazard_maps.hpp"
 
 #include <tbb/spin_mutex.h>
 
@@ -7,7 +7,7 @@
 #include <mutex>
 
 #include "core/math.hpp"
-#include "ensemble/log_histogram.hpp"
+#include "maps/log_histogram.hpp"
 
 namespace talus {
 namespace {

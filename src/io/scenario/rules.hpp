@@ -1,0 +1,44 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "io/scenario/messages.hpp"
+#include "io/scenario/schema.hpp"
+
+/// The parts of completed(). Each checks the keys of one subject against one another, and fills in its
+/// defaults.
+namespace talus {
+
+/// The rules that join the keys of one table.
+struct Rules {
+  const ScenarioSource* source;
+  std::string table;
+
+  void only_for(std::string_view name, bool given, bool applies, std::string_view what) const {
+    if (given && !applies)
+      refuse_key(*source, child_key(table, name), "applies only to {}. Remove it.", what);
+  }
+  void require(bool holds, std::string_view message) const {
+    if (!holds) refuse_key(*source, table, "{}", message);
+  }
+  Rules of(std::string_view name) const { return {source, child_key(table, name)}; }
+};
+
+template <class Value>
+void default_to(std::optional<Value>& value, const Value& fallback) {
+  if (!value) value = fallback;
+}
+
+void complete_grounds(Scenario& scenario);
+void complete_terrain(Scenario& scenario);
+void complete_rocks(Scenario& scenario);
+void complete_releases(Scenario& scenario);
+void complete_obstacles(Scenario& scenario);
+void complete_protection(Scenario& scenario);
+void complete_hazard(Scenario& scenario);
+void complete_world(Scenario& scenario);
+void complete_box(Scenario& scenario);
+
+}  // namespace talus
