@@ -10,9 +10,11 @@
 #include <utility>
 #include <vector>
 
+#include "core/limits.hpp"
 #include "core/math.hpp"
 #include "ensemble/ensemble.hpp"
 #include "geometry/shapes.hpp"
+#include "scene/launcher.hpp"
 #include "support/brute_force_depth.hpp"
 #include "terrain/generate.hpp"
 
