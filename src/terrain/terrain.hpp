@@ -24,6 +24,8 @@ class Terrain {
 
   const Grid& grid() const { return grid_; }
   double height(Cell cell) const { return heights_[grid_.index(cell)]; }
+  /// The diagonals stay, so a hole must stay a hole and a height a number.
+  void set_height(Cell cell, double height) { heights_[grid_.index(cell)] = height; }
   Vec3 corner(Cell cell) const {
     const Vec2 centre = grid_.centre(cell);
     return {centre.x(), centre.y(), height(cell)};
