@@ -41,6 +41,8 @@ struct TerrainChangeSpec {
 /// Needs either `dem` or `generate`.
 struct TerrainSpec {
   std::filesystem::path dem;
+  std::vector<std::filesystem::path> more_tiles;  ///< the rest of the key `dem`, where that is a list
+
   std::optional<std::array<double, 4>> window;  ///< the part that is read: west, south, east, north
   std::string crs;                              ///< of a file that names none, such as "EPSG:2056"
   std::string units;                            ///< of a file that names none

@@ -18,11 +18,13 @@ struct Cell {
 
 /// A terrain's cells, and the local frame in which the physics works. Map coordinates reach 10^7 m, so the
 /// local frame has its origin at the centre of the middle cell. Its axes and its heights are the map's.
+/// It is in metres even where the map is in feet, so measure lengths and areas only after to_local().
 struct Grid {
   int columns = 0;
   int rows = 0;
   Vec2 cell_size = Vec2::Ones();   ///< m, to the east and to the north
   Vec2 south_west = Vec2::Zero();  ///< map coordinates of the centre of cell (0, 0)
+  double map_unit = 1;             ///< m: the unit of the map's x and y
 
   std::size_t size() const { return static_cast<std::size_t>(columns) * static_cast<std::size_t>(rows); }
   std::size_t index(Cell cell) const {
@@ -61,15 +63,16 @@ struct Grid {
             static_cast<int>(std::clamp(at.y(), 0.0, rows - 2.0))};
   }
 
-  Vec2 origin() const { return south_west - centre({0, 0}); }
-  Vec2 to_map(const Vec2& local) const { return local + origin(); }
+  Vec2 origin() const { return south_west - centre({0, 0}) / map_unit; }
+  Vec2 to_map(const Vec2& local) const { return local / map_unit + origin(); }
   Vec3 to_map(const Vec3& local) const {
-    return {local.x() + origin().x(), local.y() + origin().y(), local.z()};
+    const Vec2 map = to_map(Vec2(local.x(), local.y()));
+    return {map.x(), map.y(), local.z()};
   }
   /// Rounds to 0.1 micrometres. That removes the round-off of large map coordinates, so a slope gives the
   /// same paths wherever on the map it lies.
   Vec2 to_local(const Vec2& map) const {
-    const Vec2 local = map - origin();
+    const Vec2 local = (map - origin()) * map_unit;
     return {std::round(local.x() * 1e7) / 1e7, std::round(local.y() * 1e7) / 1e7};
   }
 };

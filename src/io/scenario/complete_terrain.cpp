@@ -40,8 +40,8 @@ void complete_terrain(Scenario& scenario) {
   rules.only_for("slope", spec.slope.has_value(), spec.generate == Landform::plane, "a generated plane");
   rules.only_for("aspect", spec.aspect.has_value(), spec.generate == Landform::plane, "a generated plane");
   rules.only_for("seed", spec.seed.has_value(), spec.generate == Landform::mountain, "a generated mountain");
-  rules.require(!spec.window && spec.crs.empty() && spec.units.empty() && spec.height_units.empty() &&
-                    spec.up.empty() && !spec.nodata && !spec.fill_holes,
+  rules.require(spec.more_tiles.empty() && !spec.window && spec.crs.empty() && spec.units.empty() &&
+                    spec.height_units.empty() && spec.up.empty() && !spec.nodata && !spec.fill_holes,
                 "is not supported by this version of Talus.");
   if (spec.generate) complete_generated(spec, rules);
 

@@ -165,7 +165,7 @@ class Reader {
   void read(const toml::node& node, const std::string& key, std::vector<Value>& values) const {
     const toml::array* list = node.as_array();
     const char* elements = std::is_arithmetic_v<Value> ? "numbers" : "[x, y] pairs";
-    if (std::is_same_v<Value, std::string>) elements = "names";
+    if (std::is_constructible_v<Value, std::string>) elements = "names";
     if (list == nullptr || list->empty())
       expected(node, key, fmt::format("a list of {} in [brackets]", elements));
     values.resize(list->size());
@@ -227,6 +227,17 @@ class Reader {
     } else {
       read(node, key, start.box->start_file);
     }
+  }
+
+  void read(const toml::node& node, const std::string& key, TerrainFiles files) const {
+    if (!node.is_array()) {
+      read(node, key, files.terrain->dem);
+      return;
+    }
+    std::vector<std::filesystem::path>& tiles = files.terrain->more_tiles;
+    read(node, key, tiles);
+    files.terrain->dem = tiles.front();
+    tiles.erase(tiles.begin());
   }
 
   void read(const toml::node& node, const std::string& key, VolumeSpec& volume) {

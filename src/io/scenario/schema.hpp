@@ -53,6 +53,11 @@ struct BoxStart {
   BoxTable* box;
 };
 
+/// One file, or a list of tiles.
+struct TerrainFiles {
+  TerrainSpec* terrain;
+};
+
 /// A key that belongs to another mode.
 struct Misplaced {
   Mode only_in = Mode::ensemble;
@@ -119,7 +124,8 @@ void for_each_key(TerrainChangeSpec& spec, Visit& visit) {
 
 template <class Visit>
 void for_each_key(TerrainSpec& spec, Visit& visit) {
-  visit("dem", spec.dem);
+  TerrainFiles files{&spec};
+  visit("dem", files);
   visit("window", spec.window, any_coordinate);
   visit("crs", spec.crs);
   visit("units", spec.units);

@@ -142,6 +142,12 @@ class Writer {
     return x == y && y == z ? spell(x) : fmt::format("[{}, {}, {}]", spell(x), spell(y), spell(z));
   }
 
+  std::string spell(TerrainFiles files) const {
+    std::string list = spell(files.terrain->dem);
+    for (const std::filesystem::path& tile : files.terrain->more_tiles) list += ", " + spell(tile);
+    return files.terrain->more_tiles.empty() ? list : "[" + list + "]";
+  }
+
   std::string spell(BoxStart start) const {
     const BoxTable& box = *start.box;
     if (box.start_file.empty()) return box.balls.empty() ? spell(box.start) : "";
