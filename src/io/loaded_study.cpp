@@ -11,6 +11,7 @@
 #include "io/gis/dem.hpp"
 #include "io/rock/load_rock.hpp"
 #include "io/scenario/complete.hpp"
+#include "io/scenario/load_hazard.hpp"
 #include "io/scenario/messages.hpp"
 #include "io/scenario/release_site.hpp"
 #include "io/scenario/zones.hpp"
@@ -110,11 +111,13 @@ LoadedStudy load_study(const Scenario& scenario) {
                 .trajectories = whole.output.trajectories,
                 .interval = whole.output.interval},
       .georeference = {dem.transform, dem.crs.wkt(), dem.crs.name()},
-      .warnings = std::move(warnings)};
+      .warnings = std::move(warnings),
+      .scenario = whole};
   add_inputs(study, "terrain.dem", dem.files);
   add_inputs(study, "terrain.zones", zoning.files);
   add_rocks(whole, study);
   for (const ReleaseSpec& spec : whole.releases) add_release(whole, spec, dem.crs, study);
+  load_hazard(whole, dem.crs, study);
   check_releases(study.scene);
   return study;
 }

@@ -8,6 +8,7 @@
 #include "core/error.hpp"
 #include "scene/scene.hpp"
 #include "talus/scenario.hpp"
+#include "terrain/release_spread.hpp"
 
 namespace talus {
 
@@ -29,6 +30,17 @@ struct InputFile {
 
 InputFile input_file(const std::string& key, const std::filesystem::path& path);
 
+/// Something that the report draws on its maps.
+struct Landmark {
+  enum class Kind : std::uint8_t { forest, obstacle, ditch, dam, net, area, line };
+
+  Kind kind = Kind::line;
+  std::string name;
+  std::vector<Polyline> lines;  ///< local; the closed rings of a forest, an obstacle or an area
+  std::vector<Vec2> points;     ///< local; a sample of single trees
+  std::size_t index = 0;        ///< a net's, among the scenario's barriers
+};
+
 /// A scenario with all its files read.
 struct LoadedStudy {
   std::string title;
@@ -38,6 +50,8 @@ struct LoadedStudy {
   Warnings warnings;
   /// Where each release's rocks start, such as "over 5120 m2 of surface within cliff.gpkg".
   std::vector<std::string> release_sites;
+  std::vector<Landmark> landmarks;
+  Scenario scenario;  ///< completed
 };
 
 /// Checks the scenario and reads its files. Throws an InputError for any fault in either.

@@ -4,7 +4,10 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 #include <mutex>
+#include <numeric>
+#include <utility>
 
 #include "core/math.hpp"
 #include "maps/log_histogram.hpp"
@@ -27,6 +30,8 @@ std::size_t place_in_tile(Cell cell) {
 struct HazardMaps::CellRecord {
   std::uint32_t passages = 0;
   std::uint32_t deposits = 0;
+  std::uint32_t tree_hits = 0;
+  float least_reach_slope = std::numeric_limits<float>::quiet_NaN();
   std::array<LogHistogram, 3> values;
 
   LogHistogram& operator[](Quantity quantity) { return values[static_cast<std::size_t>(quantity)]; }
@@ -37,6 +42,7 @@ struct HazardMaps::CellRecord {
 
 struct HazardMaps::Tile {
   std::array<CellRecord, tile_side * tile_side> cells;
+  std::vector<std::uint64_t> weights;  ///< for each cell, those of its classes; empty until one is added
 };
 
 struct HazardMaps::Slot {
@@ -49,8 +55,10 @@ struct HazardMaps::Slot {
   }
 };
 
-HazardMaps::HazardMaps(const Grid& grid)
-    : tile_columns_(tiles_across(grid.columns)), slots_(tile_columns_ * tiles_across(grid.rows)) {}
+HazardMaps::HazardMaps(const Grid& grid, std::vector<double> intensities)
+    : intensities_(std::move(intensities)),
+      tile_columns_(tiles_across(grid.columns)),
+      slots_(tile_columns_ * tiles_across(grid.rows)) {}
 HazardMaps::HazardMaps(HazardMaps&&) noexcept = default;
 HazardMaps& HazardMaps::operator=(HazardMaps&&) noexcept = default;
 HazardMaps::~HazardMaps() = default;
@@ -63,7 +71,7 @@ HazardMaps::Slot& HazardMaps::slot_of(Cell cell) const {
   return slots_[tile_of(cell)];
 }
 
-void HazardMaps::add_passages(std::span<const Passage> passages) {
+void HazardMaps::add_passages(std::span<const Passage> passages, std::uint64_t weight) {
   while (!passages.empty()) {
     Slot& slot = slot_of(passages[0].cell);
     const auto elsewhere =
@@ -86,13 +94,29 @@ void HazardMaps::add_passages(std::span<const Passage> passages) {
       record[Quantity::speed].add(passage.speed);
       record[Quantity::height].add(passage.height);
     }
+    if (intensities_.empty()) continue;
+    const std::size_t classes = intensities_.size() + 1;
+    slot.tile->weights.resize(slot.tile->cells.size() * classes);
+    for (const Passage& passage : in_tile) {
+      const auto intensity = std::ranges::upper_bound(intensities_, passage.energy) - intensities_.begin();
+      slot.tile->weights[place_in_tile(passage.cell) * classes + intensity] += weight;
+    }
   }
 }
 
-void HazardMaps::add_deposit(Cell cell) {
+void HazardMaps::add_deposit(Cell cell, double reach_slope) {
   Slot& slot = slot_of(cell);
   const std::scoped_lock lock(slot.mutex);
-  ++slot.touch(cell).deposits;
+  CellRecord& record = slot.touch(cell);
+  ++record.deposits;
+  // Adding 0 turns -0 into 0, between which the order would otherwise choose.
+  record.least_reach_slope = std::fmin(record.least_reach_slope, static_cast<float>(reach_slope) + 0.0F);
+}
+
+void HazardMaps::add_tree_hit(Cell cell) {
+  Slot& slot = slot_of(cell);
+  const std::scoped_lock lock(slot.mutex);
+  ++slot.touch(cell).tree_hits;
 }
 
 const HazardMaps::CellRecord* HazardMaps::find(Cell cell) const {
@@ -108,6 +132,25 @@ std::uint64_t HazardMaps::passages(Cell cell) const {
 std::uint64_t HazardMaps::deposits(Cell cell) const {
   const CellRecord* record = find(cell);
   return record != nullptr ? record->deposits : 0;
+}
+
+std::uint64_t HazardMaps::tree_hits(Cell cell) const {
+  const CellRecord* record = find(cell);
+  return record != nullptr ? record->tree_hits : 0;
+}
+
+double HazardMaps::least_reach_slope(Cell cell) const {
+  const CellRecord* record = find(cell);
+  return record != nullptr ? record->least_reach_slope : no_value;
+}
+
+std::uint64_t HazardMaps::weight_from_class(std::size_t lowest, Cell cell) const {
+  const Tile* tile = slot_of(cell).tile.get();
+  if (tile == nullptr || tile->weights.empty()) return 0;
+  const std::size_t classes = intensities_.size() + 1;
+  const auto weights =
+      std::span(tile->weights).subspan(place_in_tile(cell) * classes, classes).subspan(lowest);
+  return std::accumulate(weights.begin(), weights.end(), std::uint64_t{0});
 }
 
 double HazardMaps::maximum(Quantity quantity, Cell cell) const {

@@ -5,6 +5,7 @@
 #include <span>
 #include <vector>
 
+#include "core/math.hpp"
 #include "terrain/grid.hpp"
 
 namespace talus {
@@ -23,19 +24,27 @@ enum class Quantity : std::uint8_t { energy, speed, height };
 /// with the area reached, not with the number of rocks.
 class HazardMaps {
  public:
-  explicit HazardMaps(const Grid& grid);
+  /// `intensities` are the thresholds between the classes of energy, in kJ. Without any, no weights are kept.
+  explicit HazardMaps(const Grid& grid, std::vector<double> intensities = {});
   HazardMaps(HazardMaps&&) noexcept;
   HazardMaps& operator=(HazardMaps&&) noexcept;
   ~HazardMaps();
 
   /// Adds one rock's passages, at most one a cell. Several threads may add at once.
-  void add_passages(std::span<const Passage> passages);
-  void add_deposit(Cell cell);
+  void add_passages(std::span<const Passage> passages, std::uint64_t weight = 0);
+  /// `reach_slope` is the rock's drop over its runout.
+  void add_deposit(Cell cell, double reach_slope = no_value);
+  void add_tree_hit(Cell cell);
   /// Cells of one tile share a lock and lie together in memory.
   std::size_t tile_of(Cell cell) const;
 
   std::uint64_t passages(Cell cell) const;
   std::uint64_t deposits(Cell cell) const;
+  std::uint64_t tree_hits(Cell cell) const;
+  /// Of the rocks that stopped in the cell; NaN without any.
+  double least_reach_slope(Cell cell) const;
+  /// Of the rocks that crossed the cell with the energy of this class, counted from 0, or of a higher one.
+  std::uint64_t weight_from_class(std::size_t lowest, Cell cell) const;
   /// NaN where no rock came.
   double maximum(Quantity quantity, Cell cell) const;
   /// The ceil(q n)-th smallest of the cell's n values, within 1%; NaN where no rock came.
@@ -49,6 +58,7 @@ class HazardMaps {
   Slot& slot_of(Cell cell) const;
   const CellRecord* find(Cell cell) const;
 
+  std::vector<double> intensities_;
   std::size_t tile_columns_;
   mutable std::vector<Slot> slots_;
 };

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <span>
 #include <vector>
 
@@ -14,7 +15,7 @@ class PassageBuffer {
  public:
   explicit PassageBuffer(HazardMaps& maps) : maps_(&maps) {}
 
-  void add(std::span<const Passage> passages);
+  void add(std::span<const Passage> passages, std::uint64_t weight = 0);
   /// The maps are whole only after this.
   void flush();
 
@@ -24,6 +25,7 @@ class PassageBuffer {
     std::size_t tile;
     std::size_t first;
     std::size_t count;
+    std::uint64_t weight;
   };
 
   HazardMaps* maps_;

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <functional>
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
@@ -13,6 +14,8 @@
 #include "terrain/terrain.hpp"
 
 namespace talus {
+
+struct Gauge;
 
 struct RockType {
   std::string name;
@@ -36,6 +39,8 @@ struct Release {
   Vec3 velocity = Vec3::Zero();
   Vec3 spin = Vec3::Zero();
   std::optional<Quat> orientation;  ///< random without it
+  /// How often each of its rocks falls, in units of Scene::rate_per_weight. Whole, so that sums are exact.
+  std::uint64_t weight = 0;
 };
 
 /// Everything that an ensemble needs, read and validated. All threads share it and none changes it.
@@ -50,6 +55,10 @@ struct Scene {
   double step = 0.002;             ///< s
   std::uint64_t trajectories = 0;  ///< rocks with a lower id are kept in full
   double interval = 0.1;           ///< s
+
+  std::vector<std::shared_ptr<const Gauge>> gauges;  ///< the measuring lines, then the areas
+  double rate_per_weight = 0;                        ///< rockfalls a year; 0 where the releases have no rates
+  std::vector<double> intensities;  ///< kJ: the thresholds between the classes; none without rates
 
   std::uint64_t rock_count() const {
     std::uint64_t count = 0;

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "io/gis/crs.hpp"
+#include "io/loaded_study.hpp"
+
+namespace talus {
+
+/// Gives a study whose releases are loaded its measuring lines and areas, and its rocks their weights.
+void load_hazard(const Scenario& scenario, const Crs& crs, LoadedStudy& study);
+
+}  // namespace talus

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <string>
+#include <vector>
+
+#include "core/error.hpp"
+#include "io/gis/crs.hpp"
+#include "talus/scenario.hpp"
+#include "terrain/grid.hpp"
+#include "terrain/release_spread.hpp"
+
+namespace talus {
+
+struct Rules;
+
+enum class OutlineKind : std::uint8_t { lines, area };
+
+/// An outline in the terrain's local frame.
+struct LoadedOutline {
+  std::vector<Polyline> lines;    ///< of an area, the rings of all its polygons
+  std::vector<Polygon> polygons;  ///< apart, with closed rings that have the inside on their left
+  std::vector<std::filesystem::path> files;
+};
+
+/// Holds the keys `points`, `file` and `layer` of one table against one another.
+void check_outline(const Outline& outline, OutlineKind kind, const Rules& rules);
+
+/// Refuses shapes of another kind, or wholly off the map. Where lines are wanted, a polygon gives its rings.
+LoadedOutline load_outline(const Outline& outline, OutlineKind kind, const Grid& grid, const Crs& crs,
+                           Warnings& warnings);
+
+}  // namespace talus

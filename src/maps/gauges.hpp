@@ -1,0 +1,50 @@
+#pragma once
+
+#include <cstddef>
+#include <memory>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "dynamics/line_set.hpp"
+#include "scene/crossing.hpp"
+#include "terrain/terrain.hpp"
+
+namespace talus {
+
+/// A measuring line or area.
+struct Gauge {
+  std::string name;
+  bool is_area = false;
+  LineSet lines;        ///< an area's are its closed rings, with the inside on their left
+  double segment = 10;  ///< m: the length of the pieces that are reported apart
+};
+
+/// A rock in `state`, as the gauge or the net with the index `place` sees it.
+Crossing crossing_at(std::size_t place, double along, double time, const Body& body, const State& state,
+                     const Terrain& terrain);
+
+/// Follows one rock, and notes each time that its centre of mass crosses a line or enters an area.
+class GaugeTracer {
+ public:
+  GaugeTracer(std::span<const std::shared_ptr<const Gauge>> gauges, const Terrain& terrain)
+      : gauges_(gauges), terrain_(&terrain) {}
+
+  /// A rock that starts within an area has arrived there.
+  void start(double time, const Body& body, const State& state, std::vector<Crossing>& crossings);
+  /// The rock followed `arc` from `time` for `length` seconds.
+  void trace(double time, const Arc& arc, double length, std::vector<Crossing>& crossings) {
+    if (!gauges_.empty()) follow(time, arc, length, crossings);
+  }
+
+ private:
+  void follow(double time, const Arc& arc, double length, std::vector<Crossing>& crossings);
+
+  std::span<const std::shared_ptr<const Gauge>> gauges_;
+  const Terrain* terrain_;
+  const Body* body_ = nullptr;
+  Vec3 position_ = Vec3::Zero();  ///< where the last arc ended
+  Box2 clear_;                    ///< no gauge comes into it
+};
+
+}  // namespace talus
