@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "core/limits.hpp"
 #include "core/math.hpp"
 #include "ensemble/ensemble.hpp"
 

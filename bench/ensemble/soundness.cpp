@@ -4,6 +4,7 @@
 #include <cstdio>
 
 #include "benchmarks.hpp"
+#include "core/limits.hpp"
 #include "ensemble/ensemble.hpp"
 #include "sites.hpp"
 #include "support/brute_force_depth.hpp"

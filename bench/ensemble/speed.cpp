@@ -7,6 +7,7 @@
 #include <ctime>
 
 #include "benchmarks.hpp"
+#include "core/limits.hpp"
 #include "course.hpp"
 #include "ensemble/ensemble.hpp"
 #include "sites.hpp"

@@ -10,4 +10,10 @@ class InputError : public std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
+/// A run was asked to stop, and has saved its work.
+class Interrupted : public std::runtime_error {
+ public:
+  Interrupted() : std::runtime_error("the run was interrupted") {}
+};
+
 }  // namespace talus

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <cstdint>
 #include <filesystem>
 #include <functional>
@@ -33,6 +34,8 @@ struct Summary {
   double simulated_seconds = 0;
   double compute_seconds = 0;
   double max_penetration = 0;  ///< m
+  /// The ids of rocks whose numbers failed. They count as timed out, where they were last known.
+  std::vector<std::uint64_t> failed;
   std::vector<std::string> warnings;
   std::optional<BoxSummary> box;
 };
@@ -45,12 +48,23 @@ struct Progress {
 
 using WarningHandler = std::function<void(const std::string&)>;
 
+/// One of `count` equal parts of an ensemble, which merge() joins.
+struct Shard {
+  std::uint64_t index = 0;  ///< from 0
+  std::uint64_t count = 0;  ///< 0 for a run that is not split
+};
+
 struct RunOptions {
   std::filesystem::path output = "out";  ///< the folder for the results
   int threads = 0;                       ///< 0 uses every core; the results do not depend on it
   bool force = false;                    ///< whether earlier results in the folder may be replaced
-  /// Called with 0 done once the inputs are read, then as the run goes on, from one thread at a time. To stop
-  /// the run, throw from it: the exception leaves run(), and the output folder stays as it was.
+  bool resume = false;  ///< whether to go on with the run that was begun in the folder, if there is one
+  Shard shard;
+  std::optional<double> checkpoint_interval;  ///< s of wall time; 10 to 40, by what saving costs
+  /// Once this is set, by any thread or a signal handler, run() saves its work and throws Interrupted.
+  const std::atomic<bool>* stop = nullptr;
+  /// Called once the inputs are read, then as the run goes on, from one thread at a time. An exception that
+  /// it throws leaves run(), and the work is kept up to the last checkpoint.
   std::function<void(const Progress&)> on_progress;
   /// Hears each of the summary's warnings as soon as it is known.
   WarningHandler on_warning;
@@ -62,6 +76,11 @@ std::string check(const Scenario& scenario, const WarningHandler& on_warning = {
 
 /// Runs the scenario and writes all its results. Bad input throws an InputError before anything is written.
 Summary run(const Scenario& scenario, const RunOptions& options = {});
+
+/// Joins the folders of all shards of a run into the results that one process gives. The inputs are found
+/// through the shards' own scenario.toml or, where they have moved, through `scenario`.
+Summary merge(const std::vector<std::filesystem::path>& shards, const RunOptions& options = {},
+              const std::optional<Scenario>& scenario = {});
 
 /// Such as "0.1.0".
 std::string version();

@@ -43,6 +43,7 @@ struct Outcome {
   Vec3 end = Vec3::Zero();
   double time = 0;  ///< when its final rest began, or it left the map or ran out of time
   Fate fate = Fate::timed_out;
+  bool failed = false;  ///< its numbers did, and it ends as timed out where it was last known
   double max_speed = 0;
   double max_energy = 0;
   double max_height = 0;
@@ -51,6 +52,12 @@ struct Outcome {
   /// These two are empty unless the rock is kept in full.
   std::vector<Sample> samples;
   std::vector<Impact> impacts;
+
+  template <class Archive>
+  void archive(Archive& archive) {
+    archive(id, rock, scale, mass, start, end, time, fate, failed, max_speed, max_energy, max_height);
+    archive(max_penetration, impact_count, samples, impacts);
+  }
 
   double runout() const { return (end - start).head<2>().norm(); }
 };

@@ -1,13 +1,19 @@
 #pragma once
 
+#include <cstdint>
 #include <cstdio>
 #include <filesystem>
 #include <string_view>
 
 namespace talus {
 
+class Archive;
+
 /// Throws the std::runtime_error that tells of a failed write.
 [[noreturn]] void fail_to_write(const std::filesystem::path& path, std::string_view cause);
+
+/// Some file systems tell of a full disk only now; and without it a power cut could leave an empty file.
+void flush_to_disk(const std::filesystem::path& path);
 
 /// A new file, every failure of which throws.
 class OutputFile {
@@ -21,9 +27,16 @@ class OutputFile {
   /// The file is whole only once this has returned.
   void close();
 
+  /// Puts all that was written on the disk, and returns its length.
+  std::uint64_t settle();
+  /// Keeps so many bytes of what the file held before, and writes on behind them.
+  void go_on_from(std::uint64_t length);
+  /// The one when saving, and the other when loading.
+  void archive(Archive& archive);
+
  private:
   std::filesystem::path path_;
-  std::FILE* file_;
+  std::FILE* file_ = nullptr;
 };
 
 void write_file(const std::filesystem::path& path, std::string_view bytes);

@@ -9,7 +9,6 @@
 #include <algorithm>
 #include <array>
 #include <cerrno>
-#include <optional>
 #include <ranges>
 #include <system_error>
 #include <utility>
@@ -17,8 +16,7 @@
 #include "io/results/format.hpp"
 #include "io/results/map_layers.hpp"
 #include "io/results/output_file.hpp"
-#include "io/results/result_writer.hpp"
-#include "io/results/summary_file.hpp"
+#include "io/results/stored_summary.hpp"
 #include "io/text/text_file.hpp"
 
 namespace talus {
@@ -27,6 +25,12 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr std::string_view seal_start = "# Written by Talus, checksum ";
+
+constexpr const char* work_folder = ".talus-unfinished";
+// Within it. The first is renamed to the second once all results are whole.
+constexpr const char* staging_folder = "results";
+constexpr const char* ready_folder = "ready";
+constexpr const char* earlier_summary = "earlier.json";
 
 /// Unlike fs::exists, true of a link to nothing, and false of what cannot be examined.
 bool is_taken(const fs::path& path) {
@@ -56,12 +60,21 @@ std::vector<std::string> fixed_results(Mode mode) {
   return names;
 }
 
-/// Of the whole results in a folder, if it has any.
-std::optional<Mode> earlier_mode(const fs::path& folder) {
-  if (!is_taken(folder / result_file::summary)) return std::nullopt;
-  const bool is_box =
-      is_taken(folder / result_file::final_state) && !is_taken(folder / result_file::deposits);
-  return is_box ? Mode::box : Mode::ensemble;
+bool holds(std::span<const std::string> names, const std::string& name) {
+  return std::ranges::find(names, name) != names.end();
+}
+
+bool has_saved_work(const fs::path& work) {
+  return is_taken(work / work_file::checkpoint) || is_taken(work / ready_folder);
+}
+
+std::vector<std::string> files_below(const fs::path& folder) {
+  std::vector<std::string> names;
+  for (const fs::directory_entry& entry : fs::recursive_directory_iterator(folder)) {
+    if (!entry.is_directory()) names.push_back(entry.path().lexically_relative(folder).string());
+  }
+  std::ranges::sort(names);
+  return names;
 }
 
 /// Statistics, overviews and journals that a GIS leaves beside a file, and would apply to its successor.
@@ -94,22 +107,14 @@ const InputFile* as_input(const fs::path& path, std::span<const InputFile> input
          what);
 }
 
-/// Some file systems tell of a full disk only now; and without it a power cut could publish an empty file.
-void flush_to_disk(const fs::path& path) {
-  const int file = ::open(path.c_str(), O_RDONLY | O_CLOEXEC);
-  const bool flushed = file >= 0 && (fsync(file) == 0 || errno == EINVAL);
-  const int error = errno;
-  if (file >= 0) ::close(file);
-  if (!flushed) fail_to_write(path, std::generic_category().message(error));
-}
-
-std::string set_scenario_aside(const fs::path& scenario) {
+std::string set_aside(const fs::path& file) {
   fs::path kept;
   for (int n = 1; kept.empty() || is_taken(kept); ++n) {
-    kept = scenario.parent_path() / fmt::format("scenario.edited-{}.toml", n);
+    kept = file.parent_path() /
+           fmt::format("{}.edited-{}{}", file.stem().string(), n, file.extension().string());
   }
-  fs::rename(scenario, kept);
-  return fmt::format("{} had been edited, so your version is kept as {}.", scenario.string(),
+  fs::rename(file, kept);
+  return fmt::format("{} was not as Talus wrote it, so your version is kept as {}.", file.string(),
                      kept.filename().string());
 }
 
@@ -134,15 +139,23 @@ void check_output_folder(const fs::path& folder, bool force, Mode mode) {
     refuse("{}: you may not write in this folder. Choose another with -o.", nearest.string());
   }
 
+  if (!force && has_saved_work(folder / work_folder)) {
+    refuse(
+        "{}: this folder holds an unfinished run. Go on with it with --resume, or start again with --force.",
+        folder.string());
+  }
+  if (is_taken(folder / work_folder / ready_folder)) return;
   if (is_taken(folder / result_file::rocks) && !is_folder(folder / result_file::rocks)) {
     refuse_to_replace(folder / result_file::rocks, "a file of your own");
   }
   if (!is_taken(folder / result_file::summary) && is_users_scenario(folder / result_file::scenario)) {
     refuse_to_replace(folder / result_file::scenario, "a scenario of your own");
   }
-  if (mode == Mode::box && earlier_mode(folder) != Mode::box) {
+  if (mode == Mode::box) {
+    const std::vector<std::string> earlier = listed_files(folder / result_file::summary);
     for (const std::string& name : own_results(mode)) {
-      if (is_taken(folder / name)) refuse_to_replace(folder / name, "a file of your own");
+      if (is_taken(folder / name) && !holds(earlier, name))
+        refuse_to_replace(folder / name, "a file of your own");
     }
   }
   const std::vector<std::string> names = fixed_results(mode);
@@ -157,37 +170,23 @@ void check_output_folder(const fs::path& folder, bool force, Mode mode) {
 }
 
 OutputFolder::OutputFolder(fs::path folder, bool force, Mode mode, std::span<const std::string> rock_files,
-                           std::span<const InputFile> inputs)
-    : folder_(std::move(folder)), results_(fixed_results(mode)) {
+                           std::span<const InputFile> inputs, bool resumes)
+    : folder_(std::move(folder)),
+      work_(folder_ / work_folder),
+      staging_(work_ / staging_folder),
+      expected_(fixed_results(mode)),
+      inputs_(inputs.begin(), inputs.end()) {
   check_output_folder(folder_, force, mode);
-  results_.insert(results_.begin(), rock_files.begin(), rock_files.end());
-  for (const std::string& name : results_) {
-    // An edited scenario is set aside instead, so that a study can be run again in place.
-    const InputFile* input = name == result_file::scenario ? nullptr : as_input(folder_ / name, inputs);
-    if (input != nullptr) refuse_to_replace(folder_ / name, "the input " + input->key);
-    for (fs::path& companion : companions(folder_ / name)) stale_.push_back(std::move(companion));
-  }
-
-  const std::vector<std::string> earlier_rocks = listed_rock_files(folder_ / result_file::summary);
+  expected_.insert(expected_.end(), rock_files.begin(), rock_files.end());
+  for (const std::string& name : expected_) refuse_if_input(name);
+  const std::vector<std::string> earlier = listed_files(folder_ / result_file::summary);
   for (const std::string& name : rock_files) {
-    if (is_taken(folder_ / name) && std::ranges::count(earlier_rocks, name) == 0) {
+    if (is_taken(folder_ / name) && !holds(earlier, name) && !is_taken(work_ / ready_folder)) {
       refuse_to_replace(folder_ / name, "a file of your own");
     }
   }
-  for (const std::string& name : earlier_rocks) {
-    if (std::ranges::count(rock_files, name) == 0 && as_input(folder_ / name, inputs) == nullptr) {
-      stale_.push_back(folder_ / name);
-    }
-  }
-
-  if (const std::optional<Mode> earlier = earlier_mode(folder_); earlier && *earlier != mode) {
-    for (const std::string& name : own_results(*earlier)) {
-      if (as_input(folder_ / name, inputs) == nullptr) stale_.push_back(folder_ / name);
-    }
-  }
-
   try {
-    open();
+    open(resumes);
   } catch (...) {
     clean_up();
     throw;
@@ -198,7 +197,13 @@ OutputFolder::~OutputFolder() {
   clean_up();
 }
 
-void OutputFolder::open() {
+void OutputFolder::refuse_if_input(const std::string& name) const {
+  // An edited scenario is set aside instead, so that a study can be run again in place.
+  const InputFile* input = name == result_file::scenario ? nullptr : as_input(folder_ / name, inputs_);
+  if (input != nullptr) refuse_to_replace(folder_ / name, "the input " + input->key);
+}
+
+void OutputFolder::open(bool resumes) {
   for (fs::path path = fs::absolute(folder_); !is_taken(path); path = path.parent_path()) {
     made_folders_.push_back(path);
   }
@@ -216,38 +221,94 @@ void OutputFolder::open() {
            folder_.string());
   }
 
-  staging_ = folder_ / ".talus-unfinished";
+  // Results that were half moved into place are made whole, whatever comes next.
+  if (!resumes) finish_publishing();
+  if (!resumes || !is_taken(work_ / work_file::identity)) fs::remove_all(work_, error);
+  if (error) fail_to_write(work_, error.message());
+  owns_work_ = true;
+  if (!is_taken(work_ / work_file::checkpoint)) clear_staging();
+  fs::create_directories(staging_ / result_file::rocks);
+}
+
+void OutputFolder::clear_staging() const {
+  std::error_code error;
   fs::remove_all(staging_, error);
   if (!error) fs::create_directories(staging_ / result_file::rocks, error);
   if (error) fail_to_write(staging_, error.message());
 }
 
+std::vector<std::string> OutputFolder::staged_files() const {
+  return files_below(staging_);
+}
+
 void OutputFolder::clean_up() noexcept {
   std::error_code ignored;
-  if (!staging_.empty()) fs::remove_all(staging_, ignored);
+  if (owns_work_ && !has_saved_work(work_)) fs::remove_all(work_, ignored);
   for (const fs::path& made : made_folders_) fs::remove(made, ignored);
   if (lock_ >= 0) ::close(lock_);
 }
 
 Warnings OutputFolder::publish() {
-  // Frames are written only on request.
-  if (!is_taken(staging_ / result_file::frames) && std::erase(results_, result_file::frames) > 0) {
-    stale_.push_back(folder_ / result_file::frames);
+  const std::vector<std::string> names = staged_files();
+  list_files(staging_ / result_file::summary, names);
+  for (const std::string& name : names) {
+    refuse_if_input(name);
+    flush_to_disk(staging_ / name);
   }
-  for (const std::string& name : results_) flush_to_disk(staging_ / name);
-  fs::create_directory(folder_ / result_file::rocks);
+  fs::rename(staging_, work_ / ready_folder);
+  return move_into_place();
+}
 
+bool OutputFolder::finish_publishing() {
+  if (!is_taken(work_ / ready_folder)) return false;
+  move_into_place();
+  return true;
+}
+
+/// Killed at any point, this can be done again.
+Warnings OutputFolder::move_into_place() {
+  const fs::path ready = work_ / ready_folder;
+  const fs::path summary = folder_ / result_file::summary;
   Warnings warnings;
-  if (is_users_scenario(folder_ / result_file::scenario)) {
-    warnings.push_back(set_scenario_aside(folder_ / result_file::scenario));
+  if (is_taken(ready / result_file::summary)) {
+    // A folder has a summary only while all its results are of one run.
+    if (is_taken(summary)) fs::rename(summary, work_ / earlier_summary);
+    const std::vector<std::string> earlier = listed_files(work_ / earlier_summary);
+    const std::vector<std::string> fresh = listed_files(ready / result_file::summary);
+    for (const std::string& name : earlier) {
+      if (!holds(fresh, name)) remove_stale(name);
+    }
+    for (const std::string& name : files_below(ready)) {
+      if (name == result_file::summary) continue;
+      const fs::path target = folder_ / name;
+      const bool is_users = name == result_file::scenario
+                                ? is_users_scenario(target)
+                                : is_taken(target) && !holds(earlier, name) && !holds(expected_, name);
+      if (is_users) warnings.push_back(set_aside(target));
+      for (const fs::path& companion : companions(target)) fs::remove(companion);
+      fs::create_directories(target.parent_path());
+      fs::rename(ready / name, target);
+    }
+    fs::rename(ready / result_file::summary, summary);
+    flush_to_disk(folder_);
   }
-  for (const fs::path& path : stale_) fs::remove(path);
-  // A folder has a summary only while all its results are of one run.
-  fs::remove(folder_ / result_file::summary);
-  for (const std::string& name : results_) fs::rename(staging_ / name, folder_ / name);
-  if (fs::is_empty(folder_ / result_file::rocks)) fs::remove(folder_ / result_file::rocks);
   made_folders_.clear();
+  // Without its identity, what is left of the work counts for nothing.
+  fs::remove(work_ / work_file::checkpoint);
+  fs::remove(work_ / work_file::identity);
+  fs::remove_all(work_);
   return warnings;
+}
+
+void OutputFolder::remove_stale(const std::string& name) const {
+  const fs::path path = folder_ / name;
+  const bool has_own_folder = fs::path(name).has_parent_path();
+  if (is_folder(path) || as_input(path, inputs_) != nullptr) return;
+  if (has_own_folder && fs::is_symlink(folder_ / *fs::path(name).begin())) return;
+  fs::remove(path);
+  for (const fs::path& companion : companions(path)) fs::remove(companion);
+  std::error_code not_empty;
+  if (has_own_folder) fs::remove(path.parent_path(), not_empty);
 }
 
 }  // namespace talus

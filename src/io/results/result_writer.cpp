@@ -16,11 +16,11 @@
 namespace talus {
 
 struct ResultWriter::Parts {
-  Parts(const LoadedStudy& loaded, std::string toml, const std::filesystem::path& path, bool force)
+  Parts(const LoadedStudy& loaded, std::string toml, OutputFolder& its_folder)
       : study(loaded),
         scenario_toml(std::move(toml)),
         shapes(rock_files(study.scene.rocks)),
-        folder(path, force, Mode::ensemble, shapes, study.inputs),
+        folder(its_folder),
         tables(folder.staging(), study.scene),
         geopackage(folder.staging() / result_file::geopackage, study),
         tally(study.scene) {}
@@ -28,7 +28,7 @@ struct ResultWriter::Parts {
   const LoadedStudy& study;
   std::string scenario_toml;
   std::vector<std::string> shapes;
-  OutputFolder folder;
+  OutputFolder& folder;
   Tables tables;
   GeoPackage geopackage;
   Tally tally;
@@ -36,7 +36,12 @@ struct ResultWriter::Parts {
 
 ResultWriter::ResultWriter(const LoadedStudy& study, std::string scenario_toml,
                            const std::filesystem::path& folder, bool force)
-    : parts_(std::make_unique<Parts>(study, std::move(scenario_toml), folder, force)) {}
+    : own_folder_(std::make_unique<OutputFolder>(folder, force, Mode::ensemble, rock_files(study.scene.rocks),
+                                                 study.inputs)),
+      parts_(std::make_unique<Parts>(study, std::move(scenario_toml), *own_folder_)) {}
+
+ResultWriter::ResultWriter(const LoadedStudy& study, std::string scenario_toml, OutputFolder& folder)
+    : parts_(std::make_unique<Parts>(study, std::move(scenario_toml), folder)) {}
 
 ResultWriter::~ResultWriter() = default;
 
@@ -47,6 +52,7 @@ void ResultWriter::add(std::span<const Outcome> outcomes) {
 }
 
 Summary ResultWriter::finish(const EnsembleResult& result) {
+  const std::unique_ptr<OutputFolder> own_folder = std::move(own_folder_);
   const std::unique_ptr<Parts> parts = std::move(parts_);
   const LoadedStudy& study = parts->study;
   const std::filesystem::path& staging = parts->folder.staging();

@@ -7,13 +7,10 @@
 
 #include "ensemble/ensemble.hpp"
 #include "io/loaded_study.hpp"
+#include "io/results/output_folder.hpp"
 #include "talus/study.hpp"
 
 namespace talus {
-
-/// Throws an InputError if results cannot go into `folder`, or would replace earlier ones without `force`.
-/// It is cheap and changes nothing, so it belongs before any long work.
-void check_output_folder(const std::filesystem::path& folder, bool force, Mode mode = Mode::ensemble);
 
 /// Writes every result file of an ensemble, in memory that does not grow with the number of rocks. Nothing
 /// appears in the folder before `finish`; a writer destroyed earlier leaves it as it was. A fault of the
@@ -24,6 +21,8 @@ class ResultWriter {
   /// `folder`.
   ResultWriter(const LoadedStudy& study, std::string scenario_toml, const std::filesystem::path& folder,
                bool force);
+  /// Into a folder that is open already, and outlives the writer too.
+  ResultWriter(const LoadedStudy& study, std::string scenario_toml, OutputFolder& folder);
   ResultWriter(const ResultWriter&) = delete;
   ResultWriter& operator=(const ResultWriter&) = delete;
   ~ResultWriter();
@@ -36,6 +35,7 @@ class ResultWriter {
 
  private:
   struct Parts;
+  std::unique_ptr<OutputFolder> own_folder_;
   std::unique_ptr<Parts> parts_;
 };
 

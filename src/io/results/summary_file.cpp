@@ -1,6 +1,5 @@
 #include "io/results/summary_file.hpp"
 
-#include <fstream>
 #include <nlohmann/json.hpp>
 
 #include "io/results/format.hpp"
@@ -22,6 +21,7 @@ std::string summary_json(const Summary& summary, const LoadedStudy& study,
                {"compute_seconds", summary.compute_seconds},
                {"impacts", summary.impacts},
                {"max_penetration", summary.max_penetration},
+               {"failed", summary.failed},
                {"inputs", Json::array()},
                {"shapes", Json::array()}};
   for (const InputFile& input : study.inputs) {
@@ -32,20 +32,6 @@ std::string summary_json(const Summary& summary, const LoadedStudy& study,
   }
   // A file's name need not be UTF-8.
   return json.dump(2, ' ', false, Json::error_handler_t::replace) + "\n";
-}
-
-std::vector<std::string> listed_rock_files(const std::filesystem::path& summary) {
-  const Json json = Json::parse(std::ifstream(summary), nullptr, false);
-  std::vector<std::string> files;
-  if (!json.contains("shapes")) return files;
-  for (const Json& shape : json["shapes"]) {
-    if (!shape.contains("file") || !shape["file"].is_string()) continue;
-    // These files may be deleted, so nothing outside rocks/ counts.
-    const std::filesystem::path file = shape["file"].get<std::string>();
-    if (file.parent_path() == result_file::rocks && file.extension() == ".obj")
-      files.push_back(file.string());
-  }
-  return files;
 }
 
 }  // namespace talus

@@ -14,7 +14,4 @@ namespace talus {
 std::string summary_json(const Summary& summary, const LoadedStudy& study,
                          std::span<const std::string> rock_files);
 
-/// The shapes that a summary.json lists as its run's; none if the file is missing or not one of ours.
-std::vector<std::string> listed_rock_files(const std::filesystem::path& summary);
-
 }  // namespace talus

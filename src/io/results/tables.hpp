@@ -44,6 +44,7 @@ class CsvFile {
     row_.clear();
   }
   void close() { file_.close(); }
+  void archive(Archive& archive) { file_.archive(archive); }
 
  private:
   void add(double number);

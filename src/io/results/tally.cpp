@@ -1,6 +1,6 @@
 #include "io/results/tally.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <bit>
@@ -14,6 +14,7 @@ constexpr int dropped_bits = 52 - 11;
 constexpr double least_value = 1e-6;
 
 constexpr std::size_t most_listed_rocks = 1000;
+constexpr std::size_t most_named_failures = 10;
 constexpr std::uint64_t most_starts = 3000;
 constexpr std::size_t most_paths = 100;
 constexpr std::size_t most_points_in_path = 300;
@@ -85,6 +86,7 @@ void Tally::add(std::span<const Outcome> outcomes) {
     speed.add(outcome.max_speed);
     height.add(outcome.max_height);
 
+    if (outcome.failed) failed_.push_back(outcome.id);
     impacts_ += outcome.impact_count;
     simulated_seconds_ += outcome.time;
     max_penetration_ = std::max(max_penetration_, outcome.max_penetration);
@@ -121,10 +123,18 @@ Summary Tally::summary(double compute_seconds) const {
                   .impacts = impacts_,
                   .simulated_seconds = simulated_seconds_,
                   .compute_seconds = compute_seconds,
-                  .max_penetration = max_penetration_};
+                  .max_penetration = max_penetration_,
+                  .failed = failed_};
   const auto share = [&](Fate fate) {
     return static_cast<double>(all[fate]) / static_cast<double>(all.rocks);
   };
+  if (!failed_.empty()) {
+    const std::span named(failed_.data(), std::min(failed_.size(), most_named_failures));
+    summary.warnings.push_back(fmt::format(
+        "The numbers failed for {} of {} rocks (id {}{}). Each counts as timed out where it was last known. "
+        "Please report this, with the scenario.",
+        failed_.size(), summary.rocks, fmt::join(named, ", "), named.size() < failed_.size() ? ", ..." : ""));
+  }
   if (share(Fate::left_map) > many_left_map) {
     summary.warnings.push_back(fmt::format(
         "{} of {} rocks ({:.1f}%) left the map, over its edge or into a hole, so their runout is cut short. "

@@ -81,6 +81,7 @@ class Tally {
   const Scene& scene_;
   std::uint64_t start_stride_;
   std::size_t release_ = 0;
+  std::vector<std::uint64_t> failed_;
   std::uint64_t impacts_ = 0;
   double simulated_seconds_ = 0;
   double max_penetration_ = 0;

@@ -89,10 +89,12 @@ TEST_F(OutputFolderTest, ForceRemovesWhatIsStaleAndNothingOfTheUsers) {
 }
 
 TEST_F(OutputFolderTest, AnEditedSummaryCannotHaveOtherFilesRemoved) {
-  out.write("mine.obj", "x");
-  out.write("summary.json",
-            R"({"shapes": [{"file": "rocks/../mine.obj"}, {"file": "mine.obj"}, {"file": 1}, 2]})");
-  write(true);
+  const fs::path mine = out.write("mine.obj", "x");
+  fs::create_directory(out / "run");
+  fs::create_directory_symlink(out.path(), out / "run/link");
+  out.write("run/summary.json",
+            R"({"files": ["../mine.obj", "link/mine.obj", 2, ")" + mine.string() + "\"]}");
+  run.write(study, out / "run", true);
   EXPECT_TRUE(fs::exists(out / "mine.obj"));
 }
 
