@@ -1,0 +1,89 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <map>
+#include <vector>
+
+#include "core/math.hpp"
+#include "core/vector.hpp"
+#include "terrain/terrain.hpp"
+
+namespace talus {
+
+/// How far one cell's height changes, in m. A negative rise digs.
+struct Rise {
+  Cell cell;
+  double height = 0;
+};
+
+/// Cells that rise or sink steadily. Moves that overlap add up.
+struct GroundMove {
+  std::vector<Rise> rises;  ///< of cells that are no holes
+  double duration = 0;      ///< s; 0 is a jump, which has no velocity
+
+  /// Holds every triangle that moves, in the local frame.
+  Box2 area(const Grid& grid) const;
+  /// m3: the sum of the rises times the area of a cell.
+  double volume(const Grid& grid) const;
+};
+
+/// A round hump of `lift` m at `centre`, which fades as (1 - r^2 / radius^2)^2.
+std::vector<Rise> hump(const Terrain& terrain, const Vec2& centre, double radius, double lift);
+
+/// Moves a terrain's heights in time. It holds and visits only the tiles that move.
+class MovingGround {
+ public:
+  /// `terrain` must outlive it, and nothing else may change its heights.
+  explicit MovingGround(Terrain& terrain) : terrain_(&terrain) {}
+
+  /// Begins a move at the time that was last advanced to.
+  void start(const GroundMove& move);
+  /// Gives the terrain its heights of that time. They do not depend on the earlier times that were asked for.
+  void advance_to(double time);
+
+  double time() const { return time_; }
+  bool is_moving() const { return !tiles_.empty(); }
+  /// When the next move ends. No velocity changes before then, unless a move is started.
+  double next_stop() const { return next_stop_; }
+  /// m/s, upwards: that of the surface over a point, which moves only vertically.
+  double velocity_at(const Vec2& point) const;
+  /// m/s: no ground within `area` is faster. It is 0 only if all of that ground is still.
+  double speed_within(const Box2& area) const;
+  /// m: how far the moves under way have yet to take a cell.
+  double rise_to_come(Cell cell) const;
+  /// How many heights it has written so far, which is its cost.
+  std::uint64_t heights_written() const { return heights_written_; }
+
+ private:
+  static constexpr int tile_side = 8;
+  using TileValues = std::array<double, std::size_t{tile_side} * tile_side>;
+
+  /// One move's share of a tile.
+  struct Part {
+    double start = 0;
+    double end = 0;
+    TileValues rises{};
+  };
+  struct Tile {
+    Cell first;
+    TileValues settled{};  ///< the heights without the parts
+    TileValues velocities{};
+    std::vector<Part> parts;  ///< by their ends
+  };
+
+  static std::uint64_t key_of(Cell cell);
+  static std::size_t place_of(Cell cell);
+  Tile& tile_for(Cell cell);
+  double velocity(Cell cell) const;
+  static void add_velocities(Tile& tile);
+  void write(const Tile& tile);
+
+  Terrain* terrain_;
+  std::map<std::uint64_t, Tile> tiles_;
+  double time_ = 0;
+  double next_stop_ = infinity;
+  std::uint64_t heights_written_ = 0;
+};
+
+}  // namespace talus
