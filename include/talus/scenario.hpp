@@ -173,14 +173,15 @@ struct ImpulseSpec {
 
 /// Each part is off until its own key is given.
 struct ErosionSpec {
-  double years_per_second = 1;     ///< how fast erosion's clock runs
-  double interval = 1;             ///< s of the world between two steps of erosion
-  std::vector<std::string> loose;  ///< the classes of ground that creep, slump and crater; all, if empty
-  std::optional<double> creep;     ///< m2 a year
-  std::optional<double> repose;    ///< degrees: loose ground slumps to this
-  std::optional<double> retreat;   ///< m a year by which steep faces go back
-  double cliff_angle = 55;         ///< degrees: a steeper face sheds rocks
-  std::string rock;                ///< what it sheds; all rocks in turn, if not given
+  double years_per_second = 1;        ///< how fast erosion's clock runs
+  double interval = 1;                ///< s of the world between two steps of erosion
+  std::vector<std::string> loose;     ///< the classes that creep, slump and crater; all but bedrock and water
+  std::optional<double> loose_depth;  ///< m of them above the rock; without end, or 1 with `retreat`
+  std::optional<double> creep;        ///< m2 a year
+  std::optional<double> repose;       ///< degrees: loose ground slumps to this
+  std::optional<double> retreat;      ///< m a year by which steep faces go back
+  double cliff_angle = 55;            ///< degrees: a steeper face sheds rocks
+  std::string rock;                   ///< what it sheds; all rocks in turn, if not given
   std::optional<double> crater_strength;  ///< Pa: the energy that digs a cubic metre
   std::optional<double> burial_time;      ///< s at rest, after which a rock becomes ground
 };

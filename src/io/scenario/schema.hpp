@@ -254,6 +254,7 @@ void for_each_key(ErosionSpec& spec, Visit& visit) {
   visit("years_per_second", spec.years_per_second, above_zero(1e9));
   visit("interval", spec.interval, {1e-3, 1e7});
   visit("loose", spec.loose);
+  visit("loose_depth", spec.loose_depth, {0, 1e4});
   visit("creep", spec.creep, above_zero(1e6));
   visit("repose", spec.repose, {1, 89});
   visit("retreat", spec.retreat, above_zero(1e3));
