@@ -26,10 +26,11 @@ talus_hot_path(dynamics src/dynamics/kernels.cpp)
 talus_layer(scene talus_dynamics)
 talus_layer(maps talus_scene)
 talus_layer(ensemble talus_maps TBB::tbb)
+talus_layer(world talus_maps TBB::tbb)
 talus_layer(spheres talus_core hwy::hwy)
 
 if(TALUS_IO)
-  talus_layer(io talus_ensemble talus_spheres GDAL::GDAL assimp::assimp tomlplusplus::tomlplusplus
+  talus_layer(io talus_ensemble talus_world talus_spheres GDAL::GDAL assimp::assimp tomlplusplus::tomlplusplus
               nlohmann_json::nlohmann_json OpenSSL::Crypto)
   target_compile_definitions(talus_io PRIVATE TALUS_VERSION="${PROJECT_VERSION}")
   talus_embed(talus_io report src/io/report/report.html src/io/report/report.css src/io/report/report.js)

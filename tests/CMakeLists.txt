@@ -27,7 +27,7 @@ function(talus_tests name)
   gtest_discover_tests(${name}_tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60)
 endfunction()
 
-foreach(layer core geometry terrain dynamics ensemble spheres)
+foreach(layer core geometry terrain dynamics ensemble world spheres)
   talus_tests(${layer} talus_${layer})
 endforeach()
 

@@ -10,6 +10,7 @@ Arc::Arc(const Body& body, const State& start, double gravity)
       start_(start),
       gravity_(gravity),
       acceleration_(0, 0, -gravity),
+      is_flight_(true),
       top_(std::in_place, body.inverse_moments, start.orientation, start.momentum) {
   turning_ = top_->bounds();
 }
@@ -18,9 +19,7 @@ Arc::Arc(const Body& body, const State& start, double gravity, const Vec3& accel
          double length)
     : body_(&body), start_(start), gravity_(gravity), acceleration_(acceleration), torque_(torque) {
   start_angular_acceleration_ = angular_acceleration(start);
-  const double change = start_angular_acceleration_.norm();
-  const double spin = start.spin.norm() + change * length;
-  turning_ = {spin, square(spin) + change, cube(spin) + 4 * spin * change};
+  bound_turning(length);
 
   // The ground's power is all but linear in time. Where it turns from taking to giving, energy is least.
   const Vec3 force = body.mass * (acceleration + Vec3(0, 0, gravity));
@@ -34,6 +33,34 @@ Arc::Arc(const Body& body, const State& start, double gravity, const Vec3& accel
   }
 }
 
+Arc::Arc(const Body& body, const State& start, const Drive& drive, double length)
+    : body_(&body),
+      start_(start),
+      acceleration_(drive.acceleration),
+      torque_(drive.torque),
+      start_angular_acceleration_(drive.angular_acceleration),
+      velocity_lead_(drive.velocity_lead),
+      is_flight_(drive.is_flight) {
+  bound_turning(length);
+}
+
+void Arc::bound_turning(double length) {
+  const double change = start_angular_acceleration_.norm();
+  const double spin = start_.spin.norm() + change * length;
+  turning_ = {spin, square(spin) + change, cube(spin) + 4 * spin * change};
+}
+
+Drive Arc::drive() const {
+  return {acceleration_ + velocity_lead_, angular_acceleration(start_), torque_};
+}
+
+Arc Arc::seen_from_rising(double height, double speed) const {
+  Arc seen = *this;
+  seen.start_.position.z() -= height;
+  seen.start_.velocity.z() -= speed;
+  return seen;
+}
+
 double Arc::lifting_work(double time) const {
   return body_->mass * gravity_ * time * (start_.velocity.z() + acceleration_.z() * time / 2);
 }
@@ -42,7 +69,13 @@ Vec3 Arc::angular_acceleration(const State& state) const {
   return body_->spin_from(state.rotation, torque_ - state.spin.cross(state.momentum));
 }
 
-State Arc::at(double time) const {
+State Arc::stepped(State state, double time) const {
+  state.velocity += time * velocity_lead_;
+  state.spin = body_->spin_from(state.rotation, state.momentum);
+  return state;
+}
+
+State Arc::on_path(double time) const {
   const Parabola path = centre();
   if (top_) {
     return body_->state(path.position_at(time), path.velocity_at(time), top_->orientation_at(time),
@@ -54,6 +87,11 @@ State Arc::at(double time) const {
   orientation.coeffs() *= (3 - orientation.squaredNorm()) / 2;
   State state = body_->state(path.position_at(time), path.velocity_at(time), orientation,
                              start_.momentum + time * torque_);
+  if (is_flight_) {
+    state.spin = start_.spin + time * start_angular_acceleration_ +
+                 (square(time) / 4) * start_.spin.cross(start_angular_acceleration_);
+  }
+  if (start_energy_ == infinity) return state;
   // Contact does no positive work, so any gain is the step's truncation error or the price of undoing drift.
   body_->limit_kinetic_energy(
       state, (time > time_of_least_energy_ ? least_energy_ : start_energy_) - lifting_work(time));

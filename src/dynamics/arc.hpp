@@ -40,6 +40,16 @@ struct Motion {
   }
 };
 
+/// Constant rates through one step, from whatever cause.
+struct Drive {
+  Vec3 acceleration;  ///< of the centre's path
+  Vec3 angular_acceleration;
+  Vec3 torque;
+  /// m/s2. An integrator's velocity is not quite its path's: it gains this much more.
+  Vec3 velocity_lead = Vec3::Zero();
+  bool is_flight = false;
+};
+
 /// A stretch of smooth motion, from which the state at any instant follows. Looking at it changes nothing.
 class Arc {
  public:
@@ -49,29 +59,46 @@ class Arc {
   Arc(const Body& body, const State& start, double gravity, const Vec3& acceleration, const Vec3& torque,
       double length);
 
-  bool is_flight() const { return top_.has_value(); }
+  /// One step of at most `length` seconds in which the body may gain energy, as from other rocks or a force.
+  Arc(const Body& body, const State& start, const Drive& drive, double length);
+
+  bool is_flight() const { return is_flight_; }
+  /// Flight whose way over the map is straight and steady.
+  bool is_ballistic() const { return is_flight_ && acceleration_.x() == 0 && acceleration_.y() == 0; }
+  /// The rates at the start, to carry on with after a blow.
+  Drive drive() const;
+  /// The same arc as seen from ground that has risen by `height` at its start, and goes on at `speed`.
+  Arc seen_from_rising(double height, double speed) const;
   const State& start() const { return start_; }
   Parabola centre() const { return {start_.position, start_.velocity, acceleration_}; }
   const TurningBounds& turning() const { return turning_; }
-  State at(double time) const;
-  /// `state` lies on this arc.
+  State at(double time) const { return is_stepped() ? stepped(on_path(time), time) : on_path(time); }
+  /// The same pose with the path's own rates, as a sweep needs them. They differ in an integrator's step.
+  State on_path(double time) const;
+  bool is_stepped() const { return is_flight_ && !top_; }
+  /// `state` comes from on_path().
   Motion motion(const State& state) const;
 
  private:
   Vec3 angular_acceleration(const State& state) const;
   double lifting_work(double time) const;
+  State stepped(State state, double time) const;
+  void bound_turning(double length);
 
   const Body* body_;
   State start_;
-  double gravity_;
+  double gravity_ = 0;
   Vec3 acceleration_;
   Vec3 torque_ = Vec3::Zero();
   Vec3 start_angular_acceleration_;
+  Vec3 velocity_lead_ = Vec3::Zero();
   TurningBounds turning_;
-  double start_energy_ = 0;  ///< J: a step never has more, nor more than its least once that is past
+  bool is_flight_ = false;
+  /// J: a step of lasting contact never has more, nor more than its least once that is past.
+  double start_energy_ = infinity;
   double least_energy_ = 0;
   double time_of_least_energy_ = infinity;
-  std::optional<FreeTop> top_;  ///< in flight only
+  std::optional<FreeTop> top_;  ///< in exact flight only
 };
 
 }  // namespace talus

@@ -62,6 +62,11 @@ std::optional<Ending> Fall::advance(double duration, FallObserver& observer) {
     const Arc arc(*body_, now_.state, surroundings_.gravity, step->acceleration, step->torque, step->length);
     return follow(arc, step->length, duration, observer);
   }
+  if (surroundings_.stepping != Stepping::exact) {
+    const double length = longest_flight_step(now_.state, std::min(surroundings_.step, time_left));
+    return follow(flight_step(surroundings_.stepping, *body_, now_.state, surroundings_.gravity, length, {}),
+                  length, duration, observer);
+  }
   return follow(Arc(*body_, now_.state, surroundings_.gravity), time_left, duration, observer);
 }
 

@@ -7,6 +7,7 @@
 #include "dynamics/arc.hpp"
 #include "dynamics/contact_solver.hpp"
 #include "dynamics/ground_law.hpp"
+#include "dynamics/integrator.hpp"
 #include "dynamics/lasting_contact.hpp"
 #include "dynamics/sweep.hpp"
 #include "terrain/terrain.hpp"
@@ -17,7 +18,8 @@ struct Surroundings {
   const Terrain* terrain = nullptr;
   std::span<const Ground> grounds;  ///< indexed by the terrain's zones
   double gravity = 0;
-  double step = 0;  ///< s: the longest step of lasting contact
+  double step = 0;  ///< s: the longest step of lasting contact, and of stepped flight
+  Stepping stepping = Stepping::exact;
 };
 
 /// Sees a fall as it happens, and cannot change it.

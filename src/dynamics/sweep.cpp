@@ -30,9 +30,10 @@ double speed_bound(const Body& body, const Arc& arc, const State& state) {
   return state.velocity.norm() + (body.shape->is_sphere() ? 0 : body.radius * arc.turning().rate);
 }
 
-bool ends_arc(const Arc& arc, const State& state, const Contacts& contacts) {
+bool ends_arc(const Arc& arc, const State& state, const Contacts& contacts, double patience) {
   return std::ranges::any_of(contacts, [&](const Contact& contact) {
     const double rate = contact.rate(state);
+    if (patience > 0 && rate > -patience && contact.gap > -tolerance::yield) return false;
     return rate < -tolerance::lasting_speed ? contact.gap <= tolerance::arrival
                                             : arc.is_flight() && rate <= tolerance::lasting_speed;
   });
@@ -48,14 +49,21 @@ void Sweep::start(const Body& body, const State& state, Contacts& contacts) {
   neighbourhood_.find_contacts(body, state, 0, contacts);
 }
 
-Sweep::End Sweep::follow(const Arc& arc, double length, Contacts& contacts) {
+void Sweep::go_back(const State& state, double distance, Contacts& contacts) {
+  neighbourhood_.moved_by(distance);
+  if (neighbourhood_.reach_left() <= 0) neighbourhood_.list_around(*body_, state, 0);
+  neighbourhood_.start_arc();
+  neighbourhood_.find_contacts(*body_, state, 0, contacts);
+}
+
+Sweep::End Sweep::follow(const Arc& arc, double length, Contacts& contacts, double patience) {
   const double acceleration = arc.centre().acceleration.norm();
-  End end{.state = arc.start()};
+  End end{.state = arc.is_stepped() ? arc.on_path(0) : arc.start()};
   double listed_until = 0;
   neighbourhood_.start_arc();
   while (end.time < length) {
     if (end.time >= listed_until) listed_until = old_list_holds_until(arc, end, length);
-    if (end.time >= listed_until && arc.is_flight() && contacts.empty()) {
+    if (end.time >= listed_until && arc.is_ballistic() && contacts.empty()) {
       leap_while_clear(arc, length, end);
       if (end.time >= length) break;
     }
@@ -65,7 +73,8 @@ Sweep::End Sweep::follow(const Arc& arc, double length, Contacts& contacts) {
     const double speed = speed_bound(*body_, arc, end.state);
     if (now >= listed_until) {
       const bool hops = !contacts.empty() && speed * slow_hop < least_reach * body_->radius;
-      const double lasts = list_features(arc, motion, length - now, hops || !arc.is_flight());
+      const double lasts =
+          list_features(arc, motion, length - now, hops || !arc.is_flight() || arc.is_stepped());
       listed_until = lasts >= length - now ? length : now + std::max(lasts, tolerance::least_advance);
     }
     const double safe =
@@ -77,10 +86,11 @@ Sweep::End Sweep::follow(const Arc& arc, double length, Contacts& contacts) {
       end.time = time_of_sinking(arc.centre(), now, end.time);
       return {end.time, arc.at(end.time), true};
     }
-    end.state = arc.at(end.time);
+    end.state = arc.on_path(end.time);
     neighbourhood_.find_contacts(*body_, end.state, end.time, contacts);
-    if (ends_arc(arc, end.state, contacts)) break;
+    if (ends_arc(arc, end.state, contacts, patience)) break;
   }
+  if (arc.is_stepped()) end.state = arc.at(end.time);
   return end;
 }
 
@@ -101,7 +111,7 @@ void Sweep::leap_while_clear(const Arc& arc, double length, End& end) {
     if (time == 0) break;
     end.time = time >= length - end.time ? length : end.time + time;
   }
-  if (end.time > before) end.state = arc.at(end.time);
+  if (end.time > before) end.state = arc.on_path(end.time);
 }
 
 /// For how long the bounding sphere is clear of the ground, or 0 if that is not worth a leap.
@@ -124,7 +134,7 @@ double Sweep::list_features(const Arc& arc, const Motion& motion, double limit, 
   const double centre_speed = motion.state.velocity.norm();
   if (stays_close) {
     const double speed = speed_bound(*body_, arc, motion.state);
-    const double wanted = arc.is_flight() ? 0 : steps_within_reach * speed * limit;
+    const double wanted = arc.is_flight() && !arc.is_stepped() ? 0 : steps_within_reach * speed * limit;
     const double reach = std::clamp(wanted, least_reach * radius, greatest_reach * radius);
     neighbourhood_.list_around(*body_, motion.state, reach);
     return time_to_cover(reach, speed, acceleration);

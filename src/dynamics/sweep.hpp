@@ -25,7 +25,13 @@ class Sweep {
 
   /// Each arc starts where the last one ended. A step ends at an impact or after `length` seconds; a flight
   /// ends as well where a contact comes to rest. `contacts` goes from those at the start to those at the end.
-  End follow(const Arc& arc, double length, Contacts& contacts);
+  /// A shallow contact that closes more slowly than `patience` (m/s) ends nothing: it is left to the next
+  /// step.
+  End follow(const Arc& arc, double length, Contacts& contacts, double patience = 0);
+
+  /// Gives up the end of the last arc, as when another rock has cut it short, and finds the contacts in
+  /// `state`. No point of the body has moved further than `distance` between there and that end.
+  void go_back(const State& state, double distance, Contacts& contacts);
 
  private:
   double old_list_holds_until(const Arc& arc, const End& now, double length) const;

@@ -33,6 +33,9 @@ inline constexpr double lasting_speed = 0.01;
 /// m/s. A slower impact does not bounce, which ends the series of ever smaller bounces.
 inline constexpr double bounce_speed = 0.05;
 
+/// m. Among other rocks, a slow contact may sink this far before it counts as an impact.
+inline constexpr double yield = 5e-4;
+
 /// m. A step of lasting contact is so short that a corner's circle leaves its tangent by no more than this.
 inline constexpr double step_sag = 2.5e-4;
 

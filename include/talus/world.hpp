@@ -1,0 +1,161 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <functional>
+#include <map>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "talus/error.hpp"
+#include "talus/scenario.hpp"
+
+/// Many rocks together, on ground that may change. Units are SI, energies are in J, and places are on the
+/// map, as in a scenario. docs/library.md shows its use, and docs/world.md the method.
+namespace talus {
+
+/// A closed surface in metres, with z up. Each triangle runs anticlockwise as seen from outside.
+struct MeshSpec {
+  std::vector<std::array<double, 3>> vertices;
+  std::vector<std::array<std::uint32_t, 3>> triangles;
+};
+
+struct WorldOptions {
+  int threads = 1;  ///< 0 is one for each core. It never changes the motion.
+  /// Shapes in memory, by the name of the scenario's rock that takes each in place of a `mesh` or a `shape`.
+  std::map<std::string, MeshSpec> meshes;
+};
+
+/// Where a rock is and how it moves.
+struct RockMotion {
+  std::array<double, 3> position{};  ///< of the centre of mass
+  std::array<double, 3> velocity{};
+  std::array<double, 4> orientation{1, 0, 0, 0};  ///< w, x, y, z: from the mesh's axes to the map's
+  std::array<double, 3> spin{};                   ///< rad/s, about the map's axes
+};
+
+enum class RockPhase : std::uint8_t { waiting, moving, asleep, left_map, caught, removed };
+
+struct RockState : RockMotion {
+  RockPhase phase = RockPhase::waiting;
+  std::size_t kind = 0;  ///< index into Scenario::rocks
+  double scale = 1;      ///< linear
+  double mass = 0;
+  double kinetic_energy = 0;
+  std::array<double, 3> angular_momentum{};  ///< about the centre of mass
+};
+
+enum class Surface : std::uint8_t { terrain, obstacle, tree, barrier, rock };
+
+/// A point at which a rock meets something.
+struct RockContact {
+  std::uint32_t rock = 0;  ///< of two rocks, the lower id
+  Surface surface = Surface::terrain;
+  std::uint64_t other = 0;  ///< which rock, obstacle, tree or barrier
+  std::array<double, 3> point{};
+  std::array<double, 3> normal{};  ///< points into `rock`
+};
+
+struct RockImpact : RockContact {
+  double time = 0;
+  double impulse = 0;  ///< N s, along the normal
+  /// The kinetic energies of `rock` and, if it is a rock, of `other`.
+  std::array<double, 2> energy_before{};
+  std::array<double, 2> energy_after{};
+};
+
+struct RayHit {
+  Surface surface = Surface::terrain;
+  std::uint64_t id = 0;  ///< which rock or obstacle
+  double distance = 0;   ///< m
+  std::array<double, 3> point{};
+  std::array<double, 3> normal{};  ///< outwards
+};
+
+/// Along the map's axes.
+struct Load {
+  std::array<double, 3> force{};   ///< N, through the centre of mass
+  std::array<double, 3> torque{};  ///< N m
+};
+
+/// What acts on a rock in a trial state at a time. It must depend on nothing else that changes, must not call
+/// the world, and is called from all of the world's threads at once.
+using Force = std::function<Load(std::uint32_t rock, const RockState& state, double time)>;
+
+/// Summed over the rocks that are in the world.
+struct WorldEnergy {
+  double translation = 0;
+  double rotation = 0;
+  double potential = 0;  ///< 0 at z = 0
+
+  double total() const { return translation + rotation + potential; }
+};
+
+/// The scenario's rocks have the ids 0, 1, 2... in the order of its releases, and added rocks follow. Reading
+/// a world never changes its motion, and neither does advancing it in more or fewer calls. Every change takes
+/// effect at time(). Bad input throws an InputError and changes nothing.
+class World {
+ public:
+  /// Takes the scenario as one of mode "world". It may have no terrain and no release.
+  explicit World(const Scenario& scenario, const WorldOptions& options = {});
+  World(World&& other) noexcept;
+  World& operator=(World&& other) noexcept;
+  ~World();
+
+  /// `time` may not be in the past. It may be beyond the scenario's duration.
+  void advance_to(double time);
+  /// Goes just past the next impact and returns true. If there is none by `until`, it stops there.
+  bool advance_to_impact(double until);
+
+  /// Places a rock of one of the scenario's kinds, where nothing else is, and returns its id.
+  std::uint32_t add_rock(std::size_t kind, const RockMotion& motion, double scale = 1);
+  void remove_rock(std::uint32_t id);
+  /// Strikes a rock with `impulse` (N s), at `offset` from its centre of mass.
+  void apply_impulse(std::uint32_t id, const std::array<double, 3>& impulse,
+                     const std::array<double, 3>& offset = {});
+  /// Lets it act on every rock, besides gravity and the forces added before. Returns its handle.
+  std::size_t add_force(Force force);
+  void remove_force(std::size_t handle);
+
+  /// Raises a round hump by `lift` m at its centre over `duration` s, or at once. A negative lift digs.
+  void lift_ground(const std::array<double, 2>& centre, double radius, double lift, double duration = 0);
+  /// Takes a block of `columns` cells a row to new heights, given row by row from the south-west. Its first
+  /// cell holds the point `south_west`.
+  void set_heights(const std::array<double, 2>& south_west, std::size_t columns,
+                   const std::vector<double>& heights, double duration = 0);
+
+  void set_integrator(Integrator integrator, double step);
+  /// The values against other rocks, for all rocks of a kind.
+  void set_rock_material(std::size_t kind, double restitution, double friction);
+  /// Gives a class of ground the law "coulomb" with these values.
+  void set_ground_material(const std::string& ground, double restitution, double friction);
+
+  /// From now on keeps the impacts of the rocks whose ids are below `rocks`. At first all are kept.
+  void keep_impacts(std::uint64_t rocks);
+  /// Those kept since the last call, in order.
+  std::vector<RockImpact> take_impacts();
+
+  double time() const;
+  /// Of all ids, whatever their phase.
+  std::uint32_t count() const;
+  RockState rock(std::uint32_t id) const;
+  /// The shape that collides, at scale 1 and with the centre of mass at the origin.
+  MeshSpec shape(std::size_t kind) const;
+  std::vector<RockContact> contacts() const;
+  WorldEnergy energy() const;
+  /// m: the deepest that any contact has been.
+  double max_penetration() const;
+  /// None over a hole, off the map, or without a terrain.
+  std::optional<double> ground_height(const std::array<double, 2>& point) const;
+  /// The first rock, obstacle or terrain along the ray.
+  std::optional<RayHit> cast_ray(const std::array<double, 3>& origin,
+                                 const std::array<double, 3>& direction) const;
+
+ private:
+  struct Parts;
+  std::unique_ptr<Parts> parts_;
+};
+
+}  // namespace talus

@@ -1,0 +1,1 @@
+#include "dynamics/pair_route.hpp"

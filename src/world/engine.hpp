@@ -1,0 +1,153 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <optional>
+#include <vector>
+
+#include "dynamics/arc.hpp"
+#include "dynamics/body.hpp"
+#include "dynamics/fall.hpp"
+#include "dynamics/integrator.hpp"
+#include "dynamics/struck.hpp"
+#include "terrain/moving_ground.hpp"
+
+/// Many rocks together. docs/world.md explains the method. Positions are in the terrain's local frame.
+namespace talus::world {
+
+using RockId = std::uint32_t;
+
+/// A rock's values against other rocks.
+struct Material {
+  double restitution = 0;
+  double friction = 0;
+};
+
+/// One blow, as one rock took it. Two rocks that meet each get one.
+struct Blow {
+  double time = 0;
+  RockId rock = 0;
+  Struck struck = Struck::terrain;
+  std::uint64_t other = 0;
+  Vec3 point;
+  Vec3 normal;               ///< into `rock`
+  double impulse = 0;        ///< N s, along the normal
+  double energy_before = 0;  ///< J: the kinetic energy of `rock`
+  double energy_after = 0;
+};
+
+/// Sees a world as it happens, and cannot change it.
+class Observer {
+ public:
+  virtual ~Observer() = default;
+  /// The rock followed `arc` from `time` for `length` seconds, to `end`. A rock's arcs come in order, each
+  /// once it is over, with gaps only while it sleeps. Those of different rocks may come on different threads.
+  virtual void on_arc(RockId /*rock*/, double /*time*/, const Arc& /*arc*/, double /*length*/,
+                      const State& /*end*/) {}
+  /// In the order of time, on one thread. Touches too slow to bounce are left out.
+  virtual void on_blow(const Blow& /*blow*/) {}
+};
+
+enum class Phase : std::uint8_t {
+  absent,  ///< not yet added, or removed
+  moving,
+  asleep,
+  left_map,
+  held,  ///< stopped for good, by water or a net; other rocks no longer meet it
+};
+
+struct Status {
+  Phase phase = Phase::absent;
+  /// s: when a sleeping rock last moved, or when it left the map or was held.
+  double since = 0;
+  Ending ending = Ending::out_of_time;  ///< what the ground said, where it ended the rock's way
+  double max_penetration = 0;           ///< m: the deepest that any of its contacts was
+};
+
+/// Where a rock touches something now.
+struct TouchPoint {
+  RockId rock = 0;
+  Struck struck = Struck::terrain;
+  std::uint64_t other = 0;
+  Vec3 point;
+  Vec3 normal;  ///< into `rock`
+  double gap = 0;
+};
+
+/// Adds a force and a torque to a rock in any state. It is called from several threads at once.
+using ForceField = std::function<Wrench(RockId rock, const Body& body, const State& state, double time)>;
+
+struct Settings {
+  /// What they point to must outlive the engine. A world without a terrain has none.
+  Surroundings surroundings;
+  /// Moves that terrain, if it ever moves. The engine alone advances it and starts its moves.
+  MovingGround* moving_ground = nullptr;
+  int threads = 1;  ///< 0 is one for each core
+  Observer* observer = nullptr;
+};
+
+class Simulation;
+
+/// Reading an engine never changes the motion, and neither does advancing it in more or fewer calls, or on
+/// more or fewer threads. Every change takes effect at time().
+class Engine {
+ public:
+  explicit Engine(const Settings& settings);
+  Engine(Engine&& other) noexcept;
+  Engine& operator=(Engine&& other) noexcept;
+  ~Engine();
+
+  double time() const;
+  /// Goes through all that happens before `time`. Time in which all rocks sleep costs nothing. Throws
+  /// std::runtime_error if the numbers fail.
+  void advance_to(double time);
+  /// Goes just past the next instant with a blow, or else to `time`. Returns whether there was one.
+  bool advance_to_blow(double time);
+
+  /// The caller chooses ids, which index a table. The body's shape must outlive the engine.
+  void add(RockId id, const Body& body, const Material& material, const State& state);
+  /// Wakes what lay on it.
+  void remove(RockId id);
+  void set_state(RockId id, const State& state);
+  /// `impulse` is in N s, and `arm` runs from the centre of mass.
+  void apply_impulse(RockId id, const Vec3& impulse, const Vec3& arm);
+  void set_material(RockId id, const Material& material);
+  /// An empty one removes it. Rocks under a field wake, and sleep only while it does not change.
+  void set_force_field(ForceField field);
+  /// For another gravity, step, integrator or table of grounds. The terrain must stay. All rocks wake.
+  void set_surroundings(const Surroundings& surroundings);
+  /// Starts a move of the ground, and wakes the rocks over it. A jump may bury a rock: the caller lifts it.
+  void move_ground(const GroundMove& move);
+  /// Ends every arc now, so that the observer has seen all paths up to time(). This is a change: it rounds.
+  void cut_arcs();
+
+  /// One more than the greatest id so far.
+  RockId id_limit() const;
+  Status status(RockId id) const;
+  /// These need a rock that was added. One that is gone keeps its last state.
+  const Body& body(RockId id) const;
+  Material material(RockId id) const;
+  State state(RockId id) const;
+  /// Whether nothing moves, so that nothing will happen without a change.
+  bool is_still() const;
+  /// Whether a body there would be no deeper than a skin in any rock.
+  bool is_free(const Body& body, const State& state) const;
+  /// Ascending: every rock whose bounding sphere reaches into `box` now.
+  std::vector<RockId> rocks_within(const Box3& box) const;
+  /// Each contact once; between two rocks, for the lower id.
+  std::vector<TouchPoint> touch_points() const;
+
+  /// The first time from now on at which the world can be saved. Such pauses come every 128 steps, and
+  /// whenever the world is still.
+  double next_pause() const;
+  /// All of the engine's state, at a pause. The terrain, its moves and the force field are the caller's.
+  std::vector<std::byte> save() const;
+  /// Needs a new engine with the same settings. `body_of` gives each saved rock's body again.
+  void restore(std::span<const std::byte> saved, const std::function<Body(RockId)>& body_of);
+
+ private:
+  std::unique_ptr<Simulation> simulation_;
+};
+
+}  // namespace talus::world
