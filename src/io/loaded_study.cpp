@@ -108,6 +108,7 @@ LoadedStudy load_study(const Scenario& scenario) {
                 .duration = whole.simulation.duration,
                 .gravity = *whole.simulation.gravity,
                 .step = whole.simulation.step,
+                .stepping = static_cast<Stepping>(whole.simulation.integrator),
                 .trajectories = whole.output.trajectories,
                 .interval = whole.output.interval},
       .georeference = {dem.transform, dem.crs.wkt(), dem.crs.name()},

@@ -44,7 +44,7 @@ Launch Launcher::draw(std::uint64_t id) const {
 }
 
 Surroundings surroundings_of(const Scene& scene) {
-  return {&scene.terrain, scene.grounds, scene.gravity, scene.step};
+  return {&scene.terrain, scene.grounds, scene.gravity, scene.step, scene.stepping};
 }
 
 void check_releases(const Scene& scene) {

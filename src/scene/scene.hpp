@@ -15,6 +15,8 @@
 
 namespace talus {
 
+enum class Stepping : std::uint8_t;
+
 struct Gauge;
 
 struct RockType {
@@ -50,9 +52,10 @@ struct Scene {
   std::vector<RockType> rocks;
   std::vector<Release> releases;
   std::uint64_t seed = 1;
-  double duration = 300;           ///< s
-  double gravity = 9.81;           ///< m/s2
-  double step = 0.002;             ///< s
+  double duration = 300;  ///< s
+  double gravity = 9.81;  ///< m/s2
+  double step = 0.002;    ///< s
+  Stepping stepping{};
   std::uint64_t trajectories = 0;  ///< rocks with a lower id are kept in full
   double interval = 0.1;           ///< s
 

@@ -1,1 +1,1 @@
-#include "dynamics/pair_route.hpp"
+#include "world/engine.hpp"

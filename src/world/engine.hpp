@@ -6,6 +6,7 @@
 #include <optional>
 #include <vector>
 
+#include "core/archive.hpp"
 #include "dynamics/arc.hpp"
 #include "dynamics/body.hpp"
 #include "dynamics/fall.hpp"
@@ -142,9 +143,8 @@ class Engine {
   /// whenever the world is still.
   double next_pause() const;
   /// All of the engine's state, at a pause. The terrain, its moves and the force field are the caller's.
-  std::vector<std::byte> save() const;
-  /// Needs a new engine with the same settings. `body_of` gives each saved rock's body again.
-  void restore(std::span<const std::byte> saved, const std::function<Body(RockId)>& body_of);
+  /// Loading needs a new engine with the same settings, and `body_of` to give each rock's body again.
+  void archive(Archive& archive, const std::function<Body(RockId)>& body_of);
 
  private:
   std::unique_ptr<Simulation> simulation_;
