@@ -23,6 +23,17 @@ struct BoxSummary {
   double max_overlap = 0;  ///< m
 };
 
+/// One of the numbers that answer a study's questions. docs/results.md lists them. NaN is no value.
+struct Figure {
+  std::string subject;   ///< "line", "area", "net", or "rocks" for all of them
+  std::string name;      ///< of the line, the area or the net
+  std::string quantity;  ///< such as "design_energy"
+  double value = 0;
+  double low = 0;  ///< the ends of its 95% confidence interval
+  double high = 0;
+  std::uint64_t rocks = 0;  ///< how many it rests on
+};
+
 /// The totals of a run, as in summary.json. A box has only the seconds, the warnings and `box`.
 struct Summary {
   std::uint64_t rocks = 0;
@@ -36,6 +47,7 @@ struct Summary {
   double max_penetration = 0;  ///< m
   /// The ids of rocks whose numbers failed. They count as timed out, where they were last known.
   std::vector<std::uint64_t> failed;
+  std::vector<Figure> figures;
   std::vector<std::string> warnings;
   std::optional<BoxSummary> box;
 };

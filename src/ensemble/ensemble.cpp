@@ -43,7 +43,7 @@ EnsembleResult run_ensemble(const Scene& scene, int threads, const OutcomeSink& 
     more_than_cores.emplace(tbb::global_control::max_allowed_parallelism, threads);
   }
 
-  EnsembleResult result{HazardMaps(scene.terrain.grid())};
+  EnsembleResult result{HazardMaps(scene.terrain.grid(), scene.intensities)};
   const Launcher launcher(scene);
   tbb::enumerable_thread_specific<RockRunner> runners(
       [&] { return RockRunner(scene, launcher, result.maps); });

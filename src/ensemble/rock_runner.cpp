@@ -24,6 +24,7 @@ Outcome RockRunner::run(std::uint64_t id) {
   outcome_ = {
       .id = id, .rock = launch.rock, .scale = body_->scale, .mass = body_->mass, .start = start.position};
   tracer_.start(*body_, start);
+  gauges_.start(0, *body_, start, outcome_.crossings);
 
   FallResult result;
   try {
@@ -43,13 +44,14 @@ Outcome RockRunner::run(std::uint64_t id) {
     outcome_.max_energy = std::max(outcome_.max_energy, passage.energy);
     outcome_.max_height = std::fmax(outcome_.max_height, passage.height);
   }
-  passages_.add(passages);
-  if (outcome_.fate == Fate::stopped) maps_->add_deposit(tracer_.cell());
+  passages_.add(passages, launch.release->weight);
+  if (outcome_.fate == Fate::stopped) maps_->add_deposit(tracer_.cell(), outcome_.reach_slope());
   return std::move(outcome_);
 }
 
 void RockRunner::on_arc(double time, const Arc& arc, double length, const State& end) {
   tracer_.trace(arc, length, end);
+  gauges_.trace(time, arc, length, outcome_.crossings);
   if (!is_kept()) return;
   while (true) {
     const double due = static_cast<double>(outcome_.samples.size()) * scene_->interval;

@@ -3,6 +3,7 @@
 #include <cstdint>
 
 #include "dynamics/fall.hpp"
+#include "maps/gauges.hpp"
 #include "maps/hazard_maps.hpp"
 #include "maps/passage_buffer.hpp"
 #include "maps/path_tracer.hpp"
@@ -21,7 +22,8 @@ class RockRunner : private FallObserver {
         maps_(&maps),
         passages_(maps),
         fall_(surroundings_of(scene)),
-        tracer_(scene.terrain) {}
+        tracer_(scene.terrain),
+        gauges_(scene.gauges, scene.terrain) {}
 
   Outcome run(std::uint64_t id);
   /// Makes sure that the maps hold every rock that was run.
@@ -39,6 +41,7 @@ class RockRunner : private FallObserver {
   PassageBuffer passages_;
   Fall fall_;
   PathTracer tracer_;
+  GaugeTracer gauges_;
   const Body* body_ = nullptr;
   Outcome outcome_;
 };

@@ -5,6 +5,7 @@
 
 #include "core/vector.hpp"
 #include "dynamics/struck.hpp"
+#include "scene/crossing.hpp"
 
 namespace talus {
 
@@ -49,6 +50,10 @@ struct Outcome {
   double max_height = 0;
   double max_penetration = 0;  ///< m
   std::uint64_t impact_count = 0;
+  std::uint64_t tree_hits = 0;
+  std::uint64_t trees_felled = 0;
+  std::vector<Crossing> crossings;  ///< of the measuring lines, and into the areas
+  std::vector<NetHit> net_hits;
   /// These two are empty unless the rock is kept in full.
   std::vector<Sample> samples;
   std::vector<Impact> impacts;
@@ -56,10 +61,12 @@ struct Outcome {
   template <class Archive>
   void archive(Archive& archive) {
     archive(id, rock, scale, mass, start, end, time, fate, failed, max_speed, max_energy, max_height);
-    archive(max_penetration, impact_count, samples, impacts);
+    archive(max_penetration, impact_count, tree_hits, trees_felled, crossings, net_hits, samples, impacts);
   }
 
   double runout() const { return (end - start).head<2>().norm(); }
+  /// The tangent of its reach angle.
+  double reach_slope() const { return (start.z() - end.z()) / runout(); }
 };
 
 }  // namespace talus

@@ -72,6 +72,10 @@ void CsvFile::add(const Vec3& vector) {
   for (const double number : vector) add(number);
 }
 
+void CsvFile::add(std::span<const double> numbers) {
+  for (const double number : numbers) add(number);
+}
+
 void CsvFile::add(const DepositRow& row) {
   for (const DepositValue& value : row) std::visit([this](auto field) { add(field); }, value);
 }

@@ -51,6 +51,7 @@ class CsvFile {
   void add(std::uint64_t number);
   void add(const char* field);
   void add(const Vec3& vector);
+  void add(std::span<const double> numbers);
   void add(const DepositRow& row);
 
   OutputFile file_;
