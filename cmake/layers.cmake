@@ -7,6 +7,8 @@ target_compile_options(talus_options INTERFACE -Wall -Wextra -Wpedantic -Wshadow
 # Results are the same on every CPU: no fused multiply-add, and no sums reordered by Eigen.
 target_compile_options(talus_options INTERFACE -ffp-contract=off)
 target_compile_definitions(talus_options INTERFACE EIGEN_DONT_VECTORIZE)
+# The same objects go into the program and into the shared library.
+target_compile_options(talus_options INTERFACE -fPIC -fno-semantic-interposition)
 if(TALUS_SANITIZE)
   set(sanitizers -fsanitize=address,undefined -fno-sanitize-recover=all)
   target_compile_options(talus_options INTERFACE ${sanitizers})
