@@ -1,6 +1,5 @@
 #include "io/gis/csv_features.hpp"
 
-#include <cpl_string.h>
 #include <ogr_geometry.h>
 
 #include <algorithm>
@@ -8,6 +7,7 @@
 #include <cmath>
 
 #include "io/gis/gdal.hpp"
+#include "io/text/fields.hpp"
 #include "io/text/text_file.hpp"
 #include "io/text/words.hpp"
 
@@ -16,38 +16,8 @@ namespace {
 
 using Fields = std::vector<std::string>;
 
-Fields split(std::string_view line, std::string_view separator) {
-  const int flags = separator == " " ? CSLT_HONOURSTRINGS : CSLT_HONOURSTRINGS | CSLT_ALLOWEMPTYTOKENS;
-  const CPLStringList tokens(
-      CSLTokenizeString2(std::string(line).c_str(), std::string(separator).c_str(), flags));
-  Fields fields(tokens.size());
-  for (int i = 0; i < tokens.size(); ++i) fields[i] = trimmed(tokens[i]);
-  while (!fields.empty() && fields.back().empty()) fields.pop_back();
-  return fields;
-}
-
-std::optional<double> coordinate(std::string_view field) {
-  const std::optional<double> value = parse_number(field);
-  return value ? value : parse_decimal_comma(field);
-}
-
-/// The first column whose heading, less a unit such as "_m" or " [m]", is among `names`, the earlier names
-/// first.
-std::optional<std::size_t> column_named(const Fields& headings,
-                                        std::initializer_list<std::string_view> names) {
-  for (const std::string_view name : names) {
-    const auto found = std::ranges::find_if(headings, [&](const std::string& heading) {
-      std::string bare = lower_case(trimmed(heading.substr(0, heading.find_first_of("(["))));
-      if (bare.ends_with("_m")) bare.resize(bare.size() - 2);
-      return bare == name;
-    });
-    if (found != headings.end()) return found - headings.begin();
-  }
-  return std::nullopt;
-}
-
 struct Layout {
-  std::string_view separator;
+  char separator = ',';
   Fields headings;  ///< none in a bare list of coordinates
   std::size_t width = 0;
   std::optional<std::size_t> x;
@@ -57,50 +27,89 @@ struct Layout {
 };
 
 /// What a line says of the table, if it is the headings or the first of a bare list.
-std::optional<Layout> layout_from(std::string_view line) {
-  for (const std::string_view separator : {";", "\t", ",", "|", " "}) {
-    const Fields fields = split(line, separator);
+std::optional<Layout> layout_from(std::string_view line, const std::filesystem::path& path) {
+  for (const char separator : {';', '\t', ',', '|', ' '}) {
+    const Fields fields = split_fields(line, separator).value_or(Fields{});
     const std::size_t width = fields.size();
-    Layout layout{separator, fields, width};
-    layout.wkt = column_named(fields, {"wkt", "wkt_geom", "geometry", "geom"});
-    layout.x = column_named(fields, {"x", "easting", "east", "e", "point_x", "xcoord", "x_coord"});
-    layout.y = column_named(fields, {"y", "northing", "north", "n", "point_y", "ycoord", "y_coord"});
-    if (layout.wkt && width == 1) layout.separator = "\n";
+    const auto column = [&](std::vector<std::string> names) {
+      return find_column(path, fields, {std::move(names)});
+    };
+    Layout layout{separator,
+                  fields,
+                  width,
+                  column(coordinate_headings()[0]),
+                  column(coordinate_headings()[1]),
+                  column({"wkt", "wkt_geom", "geometry", "geom"})};
+    // A bare heading ends at a bracket, so a whole line that begins with "WKT (m)," looks like one.
+    if (layout.wkt && width == 1 && line.find_first_of(",\t|") != std::string_view::npos) continue;
+    if (layout.wkt && width == 1) layout.separator = '\n';
     if (layout.wkt || (layout.x && layout.y)) return layout;
-    layout.x = column_named(fields, {"longitude", "lon", "long", "lng"});
-    layout.y = column_named(fields, {"latitude", "lat"});
+    layout.x = column({"longitude", "lon", "long", "lng"});
+    layout.y = column({"latitude", "lat"});
     layout.in_degrees = true;
     if (layout.x && layout.y) return layout;
-    const auto is_number = [](const std::string& field) { return coordinate(field).has_value(); };
+    const auto is_number = [](const std::string& field) { return parse_either_decimal(field).has_value(); };
     if ((width == 2 || width == 3) && std::ranges::all_of(fields, is_number))
       return Layout{separator, {}, width, 0, 1};
   }
   return std::nullopt;
 }
 
-void add_shape(const Layout& layout, const Fields& fields, const std::string& place, Feature& feature) {
-  if (layout.wkt) {
-    const GdalScope gdal;
-    OGRGeometry* geometry = nullptr;
-    if (OGRGeometryFactory::createFromWkt(fields[*layout.wkt].c_str(), nullptr, &geometry) != OGRERR_NONE) {
-      refuse("{}: \"{}\" is not WKT. Write a shape such as \"LINESTRING (0 0, 10 5)\", in quotes.", place,
-             excerpt(fields[*layout.wkt]));
-    }
-    add_geometry(*OGRGeometryUniquePtr(geometry), feature);
-    return;
+void add_wkt(const std::string& text, const std::string& place, Feature& feature) {
+  const GdalScope gdal;
+  OGRGeometry* made = nullptr;
+  const char* rest = text.c_str();
+  const OGRErr error = OGRGeometryFactory::createFromWkt(&rest, nullptr, &made);
+  const OGRGeometryUniquePtr geometry(made);
+  if (error != OGRERR_NONE || !trimmed(rest).empty()) {
+    refuse("{}: \"{}\" is not WKT. Write a shape such as \"LINESTRING (0 0, 10 5)\", in quotes.", place,
+           excerpt(text));
   }
-  const auto number = [&](std::size_t column) {
-    const std::optional<double> value = coordinate(fields[column]);
+  // GDAL takes a number up to its first wrong letter.
+  std::string words = text;
+  std::ranges::replace_if(
+      words, [](char letter) { return letter == '(' || letter == ')' || letter == ','; }, ' ');
+  for (std::string_view left = words; !left.empty();) {
+    const std::string_view word = take_word(left);
+    if (word.find_first_of("0123456789") != std::string_view::npos && !parse_number(word))
+      refuse("{}: \"{}\" is not a coordinate. Write a plain number.", place, excerpt(word));
+  }
+  add_geometry(*geometry, feature);
+}
+
+/// Reads the numbers of one table, in which "1,234" beside "5.5" could mean two things.
+class Coordinates {
+ public:
+  double read(const std::string& field, const std::string& place) {
+    const std::optional<double> value = parse_either_decimal(field);
     if (!value || !std::isfinite(*value)) {
       refuse(
           "{}: \"{}\" is not a coordinate. Write a plain number, with no unit and no separator for "
           "thousands.",
-          place, excerpt(fields[column]));
+          place, excerpt(field));
     }
+    has_points_ = has_points_ || field.find('.') != std::string::npos;
+    if (doubt_.empty() && could_be_thousands(field)) doubt_ = fmt::format("{}: in \"{}\"", place, field);
+    if (has_points_ && !doubt_.empty())
+      refuse("{} the comma could mark decimals or thousands. Use decimal points only.", doubt_);
     return *value;
-  };
-  const double x = number(*layout.x);
-  feature.points.emplace_back(x, number(*layout.y));
+  }
+
+ private:
+  bool has_points_ = false;
+  std::string doubt_;
+};
+
+/// A field in quotes may run over several lines.
+Fields take_row(Lines& lines, char separator, const std::string& place) {
+  constexpr int most_lines = 1000;
+  std::string row(lines.line());
+  for (int count = 1;; ++count) {
+    if (std::optional<Fields> fields = split_fields(row, separator)) return std::move(*fields);
+    if (count == most_lines || !lines.next())
+      refuse("{}: a quotation mark is not closed. Close or remove it.", place);
+    row += fmt::format(" {}", lines.line());
+  }
 }
 
 /// Whether a row begins with a label such as "#12".
@@ -113,7 +122,7 @@ bool is_numbered(std::string_view row, const Layout& layout) {
 Layout find_layout(Lines& lines, const std::filesystem::path& path) {
   bool passed_text = false;
   while (lines.next()) {
-    const std::optional<Layout> layout = layout_from(lines.line());
+    const std::optional<Layout> layout = layout_from(lines.line(), path);
     // Text above a bare list may be headings that we do not know, and then the columns are anything.
     if (layout && !(layout->headings.empty() && passed_text)) return *layout;
     const std::string_view line = trimmed(lines.line());
@@ -138,23 +147,23 @@ FeatureSet read_csv_features(const FeatureQuery& query) {
   const std::size_t attribute = valued ? find_attribute(query, layout.headings) : 0;
 
   FeatureSet set{.files = {query.path}};
+  std::vector<std::optional<std::size_t>> columns;
+  for (const Column& column : query.columns) {
+    columns.push_back(find_column(query.path, layout.headings, column));
+    set.headings.push_back(columns.back() ? layout.headings[*columns.back()] : "");
+  }
   if (layout.in_degrees) {
     set.crs = Crs::longitude_latitude();
   } else if (const auto prj = find_prj(query.path)) {
     set.crs = Crs::from_prj(*prj);
     set.files.push_back(*prj);
   }
+  Coordinates coordinates;
   for (bool more = layout.headings.empty() || lines.next(); more; more = lines.next()) {
     const std::string place = fmt::format("{}:{}", query.path.string(), lines.number());
     Feature feature{.label = fmt::format("line {}", lines.number())};
-    std::string row(lines.line());
-    if (is_comment(row) && !is_numbered(row, layout)) continue;
-    // A field in quotes may run over several lines.
-    for (Lines ahead = lines; std::ranges::count(row, '"') % 2 == 1; lines = ahead) {
-      if (!ahead.next()) refuse("{}: a quotation mark is not closed. Close or remove it.", place);
-      row += fmt::format(" {}", ahead.line());
-    }
-    Fields fields = split(row, layout.separator);
+    if (is_comment(lines.line()) && !is_numbered(lines.line(), layout)) continue;
+    Fields fields = take_row(lines, layout.separator, place);
     if (fields.empty()) continue;
     if (fields.size() > layout.width) {
       refuse(
@@ -164,7 +173,13 @@ FeatureSet read_csv_features(const FeatureQuery& query) {
     }
     fields.resize(layout.width);
     if (valued) feature.value = fields[attribute];
-    add_shape(layout, fields, place, feature);
+    for (const auto& column : columns) feature.values.push_back(column ? fields[*column] : "");
+    if (layout.wkt) {
+      add_wkt(fields[*layout.wkt], place, feature);
+    } else {
+      const double x = coordinates.read(fields[*layout.x], place);
+      feature.points.emplace_back(x, coordinates.read(fields[*layout.y], place));
+    }
     set.features.push_back(std::move(feature));
   }
   return set;

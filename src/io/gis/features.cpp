@@ -3,10 +3,14 @@
 #include <fmt/format.h>
 #include <ogrsf_frmts.h>
 
+#include <cmath>
+#include <utility>
+
 #include "io/gis/ascii_grid.hpp"
 #include "io/gis/csv_features.hpp"
 #include "io/gis/dataset.hpp"
 #include "io/gis/gdal.hpp"
+#include "io/gis/offline.hpp"
 #include "io/text/text_file.hpp"
 #include "io/text/words.hpp"
 
@@ -37,33 +41,56 @@ OGRLayer* choose_layer(GDALDataset& dataset, const FeatureQuery& query) {
       query.path.string(), fmt::join(names, ", "));
 }
 
+std::string value_of(const OGRFeature& record, std::optional<std::size_t> column) {
+  const int field = static_cast<int>(column.value_or(0));
+  if (!column || !record.IsFieldSetAndNotNull(field)) return "";
+  if (record.GetFieldDefnRef(field)->GetType() == OFTReal)
+    return fmt::format("{}", record.GetFieldAsDouble(field));
+  return std::string(trimmed(record.GetFieldAsString(field)));
+}
+
+/// GDAL reads GeoJSON only in UTF-8, so it is given the decoded text in place of the file's name.
+GDALDatasetUniquePtr open_json(const std::filesystem::path& path) {
+  const std::string text(trimmed(read_text(path)));
+  if (!text.starts_with('{')) return nullptr;
+  constexpr std::array<const char*, 4> drivers{"GeoJSON", "ESRIJSON", "TopoJSON", nullptr};
+  return GDALDatasetUniquePtr(GDALDataset::Open(text.c_str(), GDAL_OF_VECTOR, drivers.data()));
+}
+
 std::optional<FeatureSet> read_with_gdal(const FeatureQuery& query) {
   GdalScope gdal;
-  const GDALDatasetUniquePtr dataset = open_dataset(query.path, GDAL_OF_VECTOR);
   const std::string extension = extension_of(query.path);
+  GDALDatasetUniquePtr dataset = open_dataset(query.path, GDAL_OF_VECTOR);
+  if (!dataset && extension.ends_with("json")) {
+    gdal.clear();
+    dataset = open_json(query.path);
+  }
   if (!dataset && extension == ".shp") {
     refuse("{}: GDAL cannot open it ({}). A Shapefile needs its .shx and .dbf beside it.",
            query.path.string(), gdal.error());
   }
   if (!dataset && extension.ends_with("json")) {
     refuse("{}: this is not valid GeoJSON ({}). Export it again, in UTF-8.", query.path.string(),
-           gdal.error());
+           gdal.failed() ? gdal.error() : "it does not begin as such");
   }
   OGRLayer* layer = dataset ? choose_layer(*dataset, query) : nullptr;
   if (layer == nullptr) return std::nullopt;
 
   std::vector<std::string> names(layer->GetLayerDefn()->GetFieldCount());
   for (int i = 0; i < std::ssize(names); ++i) names[i] = layer->GetLayerDefn()->GetFieldDefn(i)->GetNameRef();
-  const int field = query.attribute.empty() ? -1 : static_cast<int>(find_attribute(query, names));
-  FeatureSet set{.crs = Crs(layer->GetSpatialRef())};
-  set.files = files_of(*dataset);
+  std::optional<std::size_t> attribute;
+  if (!query.attribute.empty()) attribute = find_attribute(query, names);
+  FeatureSet set{.crs = Crs(layer->GetSpatialRef()), .files = files_of(*dataset)};
+  if (set.files.empty()) set.files = {query.path};
+  std::vector<std::optional<std::size_t>> columns;
+  for (const Column& column : query.columns) {
+    columns.push_back(find_column(query.path, names, column));
+    set.headings.push_back(columns.back() ? names[*columns.back()] : "");
+  }
   for (const auto& record : *layer) {
-    Feature feature{.label = fmt::format("feature {}", record->GetFID())};
-    if (field >= 0)
-      feature.value = record->IsFieldSetAndNotNull(field) ? trimmed(record->GetFieldAsString(field)) : "";
-    if (field >= 0 && record->GetFieldDefnRef(field)->GetType() == OFTReal && !feature.value.empty()) {
-      feature.value = fmt::format("{}", record->GetFieldAsDouble(field));
-    }
+    Feature feature{.label = fmt::format("feature {}", record->GetFID()),
+                    .value = value_of(*record, attribute)};
+    for (const auto& column : columns) feature.values.push_back(value_of(*record, column));
     if (record->GetGeometryRef() != nullptr) add_geometry(*record->GetGeometryRef(), feature);
     set.features.push_back(std::move(feature));
   }
@@ -71,6 +98,17 @@ std::optional<FeatureSet> read_with_gdal(const FeatureQuery& query) {
     refuse("{}: the file is cut short or damaged ({}). Copy or export it again.", query.path.string(),
            gdal.error());
   return set;
+}
+
+void warn_of_missing_shapes(const FeatureSet& set, const std::filesystem::path& path, Warnings& warnings) {
+  const auto is_empty = [](const Feature& feature) {
+    return feature.points.empty() && feature.lines.empty() && feature.polygons.empty();
+  };
+  const auto first = std::ranges::find_if(set.features, is_empty);
+  if (first == set.features.end()) return;
+  warnings.push_back(fmt::format("{}: {} of its {} records have no shape and are left out; the first is {}.",
+                                 path.filename().string(), std::ranges::count_if(set.features, is_empty),
+                                 set.features.size(), first->label));
 }
 
 OGRPolygon as_geometry(const Polygon& polygon) {
@@ -123,14 +161,41 @@ std::size_t find_attribute(const FeatureQuery& query, const std::vector<std::str
       query.path.string(), excerpt(query.attribute), fmt::join(shown, ", "));
 }
 
+std::optional<std::size_t> find_column(const std::filesystem::path& path,
+                                       const std::vector<std::string>& headings, const Column& column) {
+  std::vector<std::string> bare(headings.size());
+  std::ranges::transform(headings, bare.begin(), bare_heading);
+  for (const std::string& name : column.names) {
+    const auto count = std::ranges::count(bare, name);
+    if (count > 1) refuse("{}: it has {} columns called \"{}\". Keep one.", path.string(), count, name);
+    if (count == 1) return std::ranges::find(bare, name) - bare.begin();
+  }
+  if (!column.required) return std::nullopt;
+  std::ranges::transform(headings, bare.begin(), excerpt);
+  refuse("{}: it needs a column \"{}\", and has only: {}. Add or rename one.", path.string(),
+         column.names.front(), fmt::join(bare, ", "));
+}
+
+std::optional<double> number_in(const std::filesystem::path& path, const Feature& feature,
+                                std::size_t column) {
+  const std::string& text = feature.values.at(column);
+  if (text.empty()) return std::nullopt;
+  const std::optional<double> value = parse_either_decimal(text);
+  if (value && std::isfinite(*value)) return value;
+  refuse("{}: {}: \"{}\" is not a number. Write a plain one, with no unit and no separator for thousands.",
+         path.string(), feature.label, excerpt(text));
+}
+
 std::optional<FeatureSet> read_features(const FeatureQuery& query, const Crs& crs, Warnings& warnings) {
   if (is_ascii_grid(query.path)) return std::nullopt;
-  std::optional<FeatureSet> set = is_csv(query.path) ? read_csv_features(query) : read_with_gdal(query);
+  std::optional<FeatureSet> set =
+      is_csv(query.path) ? read_csv_features(query) : offline([&] { return read_with_gdal(query); });
   if (!set) return set;
   const std::string name = query.path.string();
   const Eigen::AlignedBox2d extent = set->extent();
   if (extent.isEmpty())
     refuse("{}: it holds no points, lines or polygons. Draw some, and save the edits.", name);
+  warn_of_missing_shapes(*set, query.path, warnings);
 
   // GeoJSON that names no CRS is in degrees by its standard, yet people write map coordinates into it.
   const bool could_be_degrees = Eigen::AlignedBox2d(Vec2(-180, -90), Vec2(360, 90)).contains(extent);
@@ -147,11 +212,14 @@ std::optional<FeatureSet> read_features(const FeatureQuery& query, const Crs& cr
            name);
   }
   const Reprojection reproject(set->crs, crs);
+  if (reproject(extent.center()) != extent.center()) set->if_swapped = reproject(extent.center().reverse());
   set->for_each_point([&](Vec2& point) {
     const Vec2 given = std::exchange(point, reproject(point));
     if ((point.array().abs() < 1e9).all()) return;
-    refuse("{}: the point {}, {} has no place on the terrain's map. Check it, and the file's CRS.", name,
-           given.x(), given.y());
+    refuse(
+        "{}: the point {}, {} has no place on the terrain's map. Check it, the order of x and y, and the "
+        "file's CRS.",
+        name, given.x(), given.y());
   });
   set->crs = crs;
   return set;

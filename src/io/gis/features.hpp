@@ -21,12 +21,16 @@ struct Feature {
   std::vector<Vec2> points;
   std::vector<Polyline> lines;
   std::vector<Polygon> polygons;
+  std::vector<std::string> values;  ///< of the query's columns; empty where the file has none
 };
 
 struct FeatureSet {
   std::vector<Feature> features;
   Crs crs;
   std::vector<std::filesystem::path> files;
+  std::vector<std::string>
+      headings;                    ///< the query's columns as the file spells them; empty where it has none
+  std::optional<Vec2> if_swapped;  ///< where a reprojected file would lie with its x and y exchanged
 
   template <class Visit>
   void for_each_point(const Visit& visit) {
@@ -41,15 +45,27 @@ struct FeatureSet {
   Eigen::AlignedBox2d extent();
 };
 
+/// An attribute by its names in lower case, the preferred one first. In a file they may have any letter case,
+/// and a unit in brackets or "_m" after them.
+struct Column {
+  std::vector<std::string> names;
+  bool required = false;
+};
+
 struct FeatureQuery {
   std::filesystem::path path;
   std::string layer;      ///< needed only where the file has several
   std::string attribute;  ///< none, if empty
+  std::vector<Column> columns;
 };
 
 /// Reprojects to `crs`; a file without a CRS is taken to be in it. Gives nothing for a file that holds no
 /// vectors, which may then be a raster.
 std::optional<FeatureSet> read_features(const FeatureQuery& query, const Crs& crs, Warnings& warnings);
+
+/// One of a feature's values as a finite number, with a decimal point or comma. Nothing where it is empty.
+std::optional<double> number_in(const std::filesystem::path& path, const Feature& feature,
+                                std::size_t column);
 
 /// The area that the polygons cover, as polygons that neither overlap nor cross themselves.
 std::vector<Polygon> merged(const std::vector<Polygon>& polygons);
@@ -59,5 +75,10 @@ void add_geometry(const OGRGeometry& geometry, Feature& feature);
 
 /// The position of the query's attribute among a file's, in any letter case. Refuses one that is missing.
 std::size_t find_attribute(const FeatureQuery& query, const std::vector<std::string>& names);
+
+/// The position of a column among a file's headings. Refuses one that is there twice, or required and
+/// missing.
+std::optional<std::size_t> find_column(const std::filesystem::path& path,
+                                       const std::vector<std::string>& headings, const Column& column);
 
 }  // namespace talus

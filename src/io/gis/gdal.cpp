@@ -2,23 +2,30 @@
 
 #include <cpl_error.h>
 #include <gdal.h>
+#include <ogr_srs_api.h>
 
 #include <mutex>
 
 namespace talus {
 namespace {
 
-void keep_first_error(CPLErr level, CPLErrorNum /*number*/, const char* message) {
-  auto& error = *static_cast<std::string*>(CPLGetErrorHandlerUserData());
-  if (level >= CE_Failure && error.empty()) error = message;
+void set_up() {
+  GDALAllRegister();
+  // Fetched grids of datum shifts would make results depend on the network.
+  OSRSetPROJEnableNetwork(0);
 }
 
 }  // namespace
 
 GdalScope::GdalScope() {
-  CPLPushErrorHandlerEx(keep_first_error, &error_);
-  static std::once_flag registered;
-  std::call_once(registered, GDALAllRegister);
+  const auto keep_first = [](CPLErr level, CPLErrorNum /*number*/, const char* message) {
+    const auto& scope = *static_cast<const GdalScope*>(CPLGetErrorHandlerUserData());
+    std::string& kept = level >= CE_Failure ? scope.error_ : scope.warning_;
+    if (level >= CE_Warning && kept.empty()) kept = message;
+  };
+  CPLPushErrorHandlerEx(keep_first, this);
+  static std::once_flag is_set_up;
+  std::call_once(is_set_up, set_up);
   clear();
 }
 

@@ -15,10 +15,16 @@ class GdalScope {
   bool failed() const { return !error_.empty(); }
   /// The first error since the scope began or was cleared, which is the cause of those that follow.
   const std::string& error() const { return error_; }
-  void clear() { error_.clear(); }
+  const std::string& warning() const { return warning_; }
+  void clear() {
+    error_.clear();
+    warning_.clear();
+  }
 
  private:
-  mutable std::string error_;  // GDAL writes it even while the scope is const
+  // GDAL writes these even while the scope is const.
+  mutable std::string error_;
+  mutable std::string warning_;
 };
 
 }  // namespace talus

@@ -1,14 +1,22 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <filesystem>
+#include <fstream>
 #include <string>
 #include <string_view>
 
 namespace talus {
 
-/// Refuses a path that is missing, a folder or unreadable.
+/// Of a file that is read whole, and of one line of any other.
+inline constexpr std::uintmax_t max_file_bytes = 4'000'000'000;
+
+/// Refuses a path that is missing, a folder, a device or unreadable.
 void require_file(const std::filesystem::path& path);
+
+/// In bytes; 0 for a pipe.
+std::uintmax_t length_of_file(const std::filesystem::path& path);
 
 /// The file as it is.
 std::string read_bytes(const std::filesystem::path& path);
@@ -40,6 +48,33 @@ class Lines {
  private:
   std::string_view rest_;
   std::string_view line_;
+  std::size_t number_ = 0;
+};
+
+/// The lines that `read_text` would give, without holding the whole file in memory.
+class FileLines {
+ public:
+  explicit FileLines(std::filesystem::path path);
+  /// For a text that is in memory already.
+  explicit FileLines(Lines lines) : more_(false), lines_(lines) {}
+  FileLines(const FileLines&) = delete;
+  FileLines& operator=(const FileLines&) = delete;
+
+  bool next();
+  /// Valid until the next is taken.
+  std::string_view line() const { return lines_.line(); }
+  std::size_t number() const { return number_; }
+
+ private:
+  void read_piece();
+
+  std::filesystem::path path_;
+  std::ifstream file_;
+  bool more_ = true;
+  std::size_t bytes_read_ = 0;
+  std::string waiting_;  ///< bytes after the last whole line
+  std::string text_;
+  Lines lines_{""};
   std::size_t number_ = 0;
 };
 

@@ -64,8 +64,26 @@ std::optional<double> parse_decimal_comma(std::string_view word) {
   return parse_number(with_point);
 }
 
+std::optional<double> parse_either_decimal(std::string_view word) {
+  const std::optional<double> value = parse_number(word);
+  return value ? value : parse_decimal_comma(word);
+}
+
+bool could_be_thousands(std::string_view word) {
+  if (word.starts_with('-') || word.starts_with('+')) word.remove_prefix(1);
+  const std::size_t comma = word.find(',');
+  return comma >= 1 && comma <= 3 && word.size() == comma + 4 && !word.starts_with('0') &&
+         word.find_first_of("eE") == std::string_view::npos;
+}
+
 std::optional<std::int64_t> parse_integer(std::string_view word) {
   return parse_all<std::int64_t>(word);
+}
+
+std::string bare_heading(std::string_view heading) {
+  std::string bare = lower_case(trimmed(heading.substr(0, heading.find_first_of("(["))));
+  if (bare.ends_with("_m")) bare.resize(bare.size() - 2);
+  return bare;
 }
 
 std::string excerpt(std::string_view text) {

@@ -26,7 +26,15 @@ std::optional<double> parse_number(std::string_view word);
 /// The same with a comma in place of the decimal point: "1,5" is a number, and "1.5" and "1,234.5" are not.
 std::optional<double> parse_decimal_comma(std::string_view word);
 
+std::optional<double> parse_either_decimal(std::string_view word);
+
+/// Whether a word such as "1,234" would also be a whole number with a separator of thousands.
+bool could_be_thousands(std::string_view word);
+
 std::optional<std::int64_t> parse_integer(std::string_view word);
+
+/// A column's heading in lower case, less a unit such as "_m" or " [m]".
+std::string bare_heading(std::string_view heading);
 
 /// A user's text made fit to quote in a message: cut short, and without control characters.
 std::string excerpt(std::string_view text);
