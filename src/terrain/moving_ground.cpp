@@ -57,6 +57,7 @@ MovingGround::Tile& MovingGround::tile_for(Cell cell) {
 }
 
 void MovingGround::start(const GroundMove& move) {
+  for (const Rise& rise : move.rises) changed_.extend(Eigen::Vector2i(rise.cell.column, rise.cell.row));
   const double end = time_ + move.duration;
   if (end <= time_) {
     for (const Rise& rise : move.rises) {
@@ -176,6 +177,17 @@ double MovingGround::speed_within(const Box2& area) const {
     }
   }
   return speed;
+}
+
+void MovingGround::archive(Archive& archive) {
+  archive(tiles_, changed_.min(), changed_.max(), time_, next_stop_);
+  for (int row = changed_.min().y(); row <= changed_.max().y(); ++row) {
+    for (int column = changed_.min().x(); column <= changed_.max().x(); ++column) {
+      double height = terrain_->height({column, row});
+      archive(height);
+      terrain_->set_height({column, row}, height);
+    }
+  }
 }
 
 }  // namespace talus

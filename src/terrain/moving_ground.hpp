@@ -5,6 +5,7 @@
 #include <map>
 #include <vector>
 
+#include "core/archive.hpp"
 #include "core/math.hpp"
 #include "core/vector.hpp"
 #include "terrain/terrain.hpp"
@@ -21,6 +22,8 @@ struct Rise {
 struct GroundMove {
   std::vector<Rise> rises;  ///< of cells that are no holes
   double duration = 0;      ///< s; 0 is a jump, which has no velocity
+
+  void archive(Archive& archive) { archive(rises, duration); }
 
   /// Holds every triangle that moves, in the local frame.
   Box2 area(const Grid& grid) const;
@@ -55,6 +58,9 @@ class MovingGround {
   /// How many heights it has written so far, which is its cost.
   std::uint64_t heights_written() const { return heights_written_; }
 
+  /// With the heights that have changed. It loads only onto the terrain as that was at first.
+  void archive(Archive& archive);
+
  private:
   static constexpr int tile_side = 8;
   using TileValues = std::array<double, std::size_t{tile_side} * tile_side>;
@@ -70,6 +76,8 @@ class MovingGround {
     TileValues settled{};  ///< the heights without the parts
     TileValues velocities{};
     std::vector<Part> parts;  ///< by their ends
+
+    void archive(Archive& archive) { archive(first, settled, velocities, parts); }
   };
 
   static std::uint64_t key_of(Cell cell);
@@ -81,6 +89,7 @@ class MovingGround {
 
   Terrain* terrain_;
   std::map<std::uint64_t, Tile> tiles_;
+  Eigen::AlignedBox2i changed_;  ///< columns and rows
   double time_ = 0;
   double next_stop_ = infinity;
   std::uint64_t heights_written_ = 0;

@@ -1,0 +1,308 @@
+#include "terrain/erosion.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <utility>
+
+namespace talus {
+namespace {
+
+// m. A thinner layer of loose ground stays where it is.
+constexpr double film = 1e-6;
+// A slope within this share of the angle of repose has come to rest.
+constexpr double repose_margin = 2e-3;
+// A slump spreads by about the root of this many cells in one call.
+constexpr int slump_passes = 400;
+
+// A crater is 0.4 times as deep as its radius, and one that would be shallower than `least_crater` (m) on
+// this grid is not dug.
+constexpr double crater_shape = 0.4;
+constexpr double least_crater = 1e-3;
+
+// The ground under a rock follows once it is behind by `least_rise` (m), so that creep does not keep every
+// rock awake. It rises at no more than `gentle_speed` (m/s), at which a rock hops 5 mm when it stops.
+constexpr double least_rise = 2e-3;
+constexpr double gentle_speed = 0.3;
+
+template <class Visit>
+void for_each_cell(Cell first, Cell last, const Visit& visit) {
+  for (int row = first.row; row <= last.row; ++row) {
+    for (int column = first.column; column <= last.column; ++column) visit(Cell{column, row});
+  }
+}
+
+template <class Visit>
+void for_each_cell(const Grid& grid, const Visit& visit) {
+  for_each_cell({0, 0}, {grid.columns - 1, grid.rows - 1}, visit);
+}
+
+double equal_radius(double volume) {
+  return portable::cbrt(volume * 3 / (4 * pi));
+}
+
+}  // namespace
+
+void Cliffs::add(const Grid& grid, Cell cell, const Vec2& descent) {
+  faces_.push_back({cell, descent.normalized(), area() + descent.norm() * grid.cell_size.prod()});
+}
+
+Cliffs::Spot Cliffs::draw(const Grid& grid, RandomStream& random) const {
+  const Face& face = *std::ranges::lower_bound(faces_, random.uniform() * area(), {}, &Face::area_so_far);
+  const double down = random.uniform();
+  const double aside = random.uniform(-0.5, 0.5);
+  const Vec2 offset = down * face.downwards + aside * Vec2(-face.downwards.y(), face.downwards.x());
+  return {face.cell, grid.centre(face.cell) + offset.cwiseProduct(grid.cell_size), face.downwards};
+}
+
+Erosion::Erosion(const Terrain& terrain, const Mantle& mantle)
+    : terrain_(&terrain),
+      repose_(mantle.repose),
+      cliff_slope_(mantle.cliff_slope),
+      owed_(grid().size()),
+      loose_(grid().size()),
+      marks_(grid().size()) {
+  for_each_cell(grid(), [&](Cell cell) {
+    const bool is_loose = mantle.is_loose[terrain.zone_at(grid().centre(cell))] &&
+                          descent(cell, height(cell)).norm() <= cliff_slope_;
+    if (is_loose) loose_[grid().index(cell)] = mantle.depth;
+    unsettle(cell);
+  });
+}
+
+Cell Erosion::cell_of(std::size_t index) const {
+  return {static_cast<int>(index % grid().columns), static_cast<int>(index / grid().columns)};
+}
+
+Vec2 Erosion::descent(Cell cell, double top) const {
+  // A comparison with a hole is false.
+  const auto drop_to = [&](int east, int north) {
+    const Cell other{cell.column + east, cell.row + north};
+    return grid().contains(other) && top > height(other) ? top - height(other) : 0;
+  };
+  const auto steeper = [](double forwards, double backwards) {
+    return forwards >= backwards ? forwards : -backwards;
+  };
+  return Vec2(steeper(drop_to(1, 0), drop_to(-1, 0)), steeper(drop_to(0, 1), drop_to(0, -1)))
+      .cwiseQuotient(grid().cell_size);
+}
+
+void Erosion::change(Cell cell, double rise) {
+  if (rise == 0) return;
+  const std::size_t index = grid().index(cell);
+  owed_[index] += rise;
+  loose_[index] = std::max(0.0, loose_[index] + rise);
+  if ((marks_[index] & touched) == 0) touched_.push_back(index);
+  marks_[index] |= touched;
+  for_each_cell({cell.column - 1, cell.row - 1}, cell, [&](Cell square) { unsettle(square); });
+}
+
+void Erosion::unsettle(Cell square) {
+  if (repose_ == infinity || terrain_->split(square) == Split::no_surface) return;
+  std::uint8_t& marks = marks_[grid().index(square)];
+  if ((marks & unsettled) == 0) unsettled_.push_back(square);
+  marks |= unsettled;
+}
+
+void Erosion::disturb(const Box2& area) {
+  if (area.isEmpty()) return;
+  for_each_cell(grid().square_at(area.min()), grid().square_at(area.max()),
+                [&](Cell square) { unsettle(square); });
+}
+
+template <class Work>
+double Erosion::volume_moved_by(const Work& work) {
+  std::vector<double> before(touched_.size());
+  std::ranges::transform(touched_, before.begin(), [&](std::size_t index) { return owed_[index]; });
+  work();
+  before.resize(touched_.size());
+  double lowering = 0;
+  for (std::size_t i = 0; i < touched_.size(); ++i) lowering += std::max(0.0, before[i] - owed_[touched_[i]]);
+  return lowering * grid().cell_size.prod();
+}
+
+double Erosion::creep_passes(const Grid& grid, double spread) {
+  // Half the explicit scheme's limit of stability, at which no wave changes its sign.
+  return std::ceil(4 * spread * grid.cell_size.cwiseAbs2().cwiseInverse().sum());
+}
+
+double Erosion::creep(double spread) {
+  const auto passes = static_cast<std::uint64_t>(creep_passes(grid(), spread));
+  const Vec2 shares = grid().cell_size.cwiseAbs2().cwiseInverse() * spread / static_cast<double>(passes);
+  std::vector<double> rises(grid().size());
+  const auto exchange = [&](Cell one, Cell other, double share) {
+    if (!grid().contains(other)) return;
+    const double drop = height(one) - height(other);
+    if (std::isnan(drop)) return;
+    // A cell may give to four others.
+    const std::size_t from = grid().index(one);
+    const std::size_t to = grid().index(other);
+    const double flow = std::clamp(share * drop, -loose_[to] / 4, loose_[from] / 4);
+    rises[from] -= flow;
+    rises[to] += flow;
+  };
+  return volume_moved_by([&] {
+    for (std::uint64_t pass = 0; pass < passes; ++pass) {
+      for_each_cell(grid(), [&](Cell cell) {
+        exchange(cell, {cell.column + 1, cell.row}, shares.x());
+        exchange(cell, {cell.column, cell.row + 1}, shares.y());
+      });
+      for_each_cell(grid(), [&](Cell cell) { change(cell, std::exchange(rises[grid().index(cell)], 0)); });
+    }
+  });
+}
+
+/// One triangle, from the corner at its right angle. It is judged by its true gradient, so a heap becomes a
+/// round cone and not a pyramid. A leg whose upper end is bare rock is no slope of loose ground.
+void Erosion::slide(Cell corner, Cell along_x, Cell along_y) {
+  const auto loose_drop = [&](Cell other) {
+    const double drop = height(corner) - height(other);
+    return loose_[grid().index(drop > 0 ? corner : other)] > film ? drop : 0;
+  };
+  const Vec2 drops(loose_drop(along_x), loose_drop(along_y));
+  const double squared_slope = drops.cwiseQuotient(grid().cell_size).squaredNorm();
+  if (squared_slope <= square(repose_ * (1 + repose_margin))) return;
+
+  // Both legs draw on the corner, so where they fall the same way less takes away their excess.
+  const double excess = 1 - repose_ / std::sqrt(squared_slope);
+  const double share = excess / (2 + 2 * std::max(0.0, drops.prod()) / drops.squaredNorm());
+  for (const auto& [other, drop] : {std::pair(along_x, drops.x()), std::pair(along_y, drops.y())}) {
+    const double flow = std::clamp(share * drop, -loose_[grid().index(other)], loose_[grid().index(corner)]);
+    change(corner, -flow);
+    change(other, flow);
+  }
+}
+
+double Erosion::slump() {
+  return volume_moved_by([&] {
+    std::vector<Cell> squares;
+    for (int pass = 0; pass < slump_passes && !unsettled_.empty(); ++pass) {
+      squares.swap(unsettled_);
+      unsettled_.clear();
+      squares_visited_ += squares.size();
+      for (const Cell south_west : squares) {
+        marks_[grid().index(south_west)] &= static_cast<std::uint8_t>(~unsettled);
+        const Cell south_east{south_west.column + 1, south_west.row};
+        const Cell north_west{south_west.column, south_west.row + 1};
+        const Cell north_east{south_east.column, north_west.row};
+        if (terrain_->split(south_west) == Split::south_west_to_north_east) {
+          slide(south_east, south_west, north_east);
+          slide(north_west, north_east, south_west);
+        } else {
+          slide(south_west, south_east, north_west);
+          slide(north_east, north_west, south_east);
+        }
+      }
+    }
+  });
+}
+
+/// It reaches at least the nearest cell.
+std::vector<Erosion::Share> Erosion::disc(const Vec2& centre, double radius) const {
+  std::vector<Share> shares;
+  for (const Rise& rise : hump(*terrain_, centre, std::max(radius, grid().cell_size.maxCoeff()), 1)) {
+    shares.push_back({rise.cell, rise.height});
+  }
+  return shares;
+}
+
+void Erosion::spread_over(std::span<const Share> shares, double volume) {
+  double whole = 0;
+  for (const Share& share : shares) whole += share.weight;
+  for (const Share& share : shares) change(share.cell, volume / grid().cell_size.prod() * share.weight / whole);
+}
+
+double Erosion::dig_crater(const Vec2& place, double volume) {
+  const double cell_area = grid().cell_size.prod();
+  const double radius = std::max(portable::cbrt(3 * volume / (pi * crater_shape)), grid().cell_size.maxCoeff());
+  if (3 * volume / (pi * square(radius)) < least_crater) return 0;
+
+  std::vector<Share> rim = disc(place, 2 * radius);
+  for (Share& share : rim) {
+    const double beyond = (grid().centre(share.cell) - place).norm() / radius - 1;
+    share.weight = std::max(0.0, beyond) * square(1 - beyond);
+  }
+  std::erase_if(rim, [](const Share& share) { return share.weight == 0; });
+  if (rim.empty()) return 0;
+
+  const std::vector<Share> bowl = disc(place, radius);
+  double whole = 0;
+  for (const Share& share : bowl) whole += share.weight;
+  double dug = 0;
+  for (const Share& share : bowl) {
+    const double depth = std::min(volume / cell_area * share.weight / whole, loose_[grid().index(share.cell)]);
+    change(share.cell, -depth);
+    dug += depth * cell_area;
+  }
+  spread_over(rim, dug);
+  return dug;
+}
+
+bool Erosion::heap(const Vec2& place, double volume) {
+  // At twice the rock's radius its flanks are at most 38 degrees steep.
+  const std::vector<Share> shares = disc(place, 2 * equal_radius(volume));
+  spread_over(shares, volume);
+  return !shares.empty();
+}
+
+Cliffs Erosion::cliffs() const {
+  Cliffs cliffs;
+  for_each_cell(grid(), [&](Cell cell) {
+    const Vec2 slope = descent(cell, height(cell) - loose_[grid().index(cell)]);
+    if (slope.squaredNorm() > square(cliff_slope_)) cliffs.add(grid(), cell, slope);
+  });
+  return cliffs;
+}
+
+/// A face that goes back by d sinks by d times its slope, so each cell gives in proportion to its slope.
+void Erosion::scar(Cell cell, double volume) {
+  const std::vector<Share> around = disc(grid().centre(cell), 2.5 * equal_radius(volume));
+  std::vector<Share> face;
+  double held = 0;  // m3 above the cells' lower neighbours
+  for (const Share& share : around) {
+    const double slope = descent(share.cell, height(share.cell)).norm();
+    if (slope <= cliff_slope_) continue;
+    face.push_back({share.cell, share.weight * slope});
+    held += share.weight * slope * grid().cell_size.minCoeff() * grid().cell_size.prod();
+  }
+  // A rock that is larger than its face takes the ground around it too, rather than leave a shaft.
+  spread_over(held >= volume ? face : around, -volume);
+}
+
+Erosion::Payment Erosion::pay(std::span<const Box2> occupied_areas, double longest) {
+  const auto for_each_occupied = [&](const auto& visit) {
+    for (const Box2& area : occupied_areas) {
+      const Cell last = grid().square_at(area.max());
+      for_each_cell(grid().square_at(area.min()), {last.column + 1, last.row + 1},
+                    [&](Cell cell) { visit(marks_[grid().index(cell)]); });
+    }
+  };
+  for_each_occupied([](std::uint8_t& marks) { marks |= occupied; });
+
+  Payment payment;
+  std::ranges::sort(touched_);
+  for (const std::size_t index : touched_) {
+    double& owed = owed_[index];
+    if ((marks_[index] & occupied) == 0) {
+      if (owed != 0) payment.jump.rises.push_back({cell_of(index), std::exchange(owed, 0)});
+    } else if (std::abs(owed) >= least_rise) {
+      const double rise = std::min(owed, gentle_speed * longest);
+      payment.steady.rises.push_back({cell_of(index), rise});
+      payment.steady.duration = std::max(payment.steady.duration, std::min(std::abs(rise) / gentle_speed, longest));
+      owed -= rise;
+    }
+    if (owed == 0) marks_[index] &= static_cast<std::uint8_t>(~touched);
+  }
+  std::erase_if(touched_, [&](std::size_t index) { return owed_[index] == 0; });
+  for_each_occupied([](std::uint8_t& marks) { marks &= static_cast<std::uint8_t>(~occupied); });
+  return payment;
+}
+
+std::vector<Rise> Erosion::owed() const {
+  std::vector<Rise> rises;
+  rises.reserve(touched_.size());
+  for (const std::size_t index : touched_) rises.push_back({cell_of(index), owed_[index]});
+  return rises;
+}
+
+}  // namespace talus
