@@ -126,36 +126,56 @@ void MovingGround::write(const Tile& tile) {
   heights_written_ += static_cast<std::uint64_t>(columns) * static_cast<std::uint64_t>(rows);
 }
 
-double MovingGround::velocity(Cell cell) const {
+double MovingGround::final_height(Cell cell) const {
   const auto entry = tiles_.find(key_of(cell));
-  return entry == tiles_.end() ? 0 : entry->second.velocities[place_of(cell)];
+  if (entry == tiles_.end()) return terrain_->height(cell);
+  double height = entry->second.settled[place_of(cell)];
+  for (const Part& part : entry->second.parts) height += part.rises[place_of(cell)];
+  return height;
 }
 
-double MovingGround::rise_to_come(Cell cell) const {
-  const auto entry = tiles_.find(key_of(cell));
-  if (entry == tiles_.end()) return 0;
-  double rise = 0;
-  for (const Part& part : entry->second.parts) {
-    rise += part.rises[place_of(cell)] * (part.end - time_) / (part.end - part.start);
-  }
-  return rise;
+Terrain MovingGround::terrain_at(double time) const {
+  Terrain terrain = *terrain_;
+  MovingGround copy = *this;
+  copy.terrain_ = &terrain;
+  copy.advance_to(time);
+  return terrain;
+}
+
+/// Over the surface's own triangles. `value` gives a number for a tile and a place in it.
+template <class Value>
+double MovingGround::interpolate(const Vec2& point, const Value& value) const {
+  if (tiles_.empty()) return 0;
+  const auto at = [&](Cell cell) {
+    const auto entry = tiles_.find(key_of(cell));
+    return entry == tiles_.end() ? 0 : value(entry->second, place_of(cell));
+  };
+  const Grid& grid = terrain_->grid();
+  const Cell name = grid.square_at(point);
+  const double u = std::clamp(grid.to_cells(point).x() - name.column, 0.0, 1.0);
+  const double v = std::clamp(grid.to_cells(point).y() - name.row, 0.0, 1.0);
+  const double sw = at(name);
+  const double se = at({name.column + 1, name.row});
+  const double nw = at({name.column, name.row + 1});
+  const double ne = at({name.column + 1, name.row + 1});
+  // A point on the rim of a hole may be taken for one within it. Along a side both diagonals agree.
+  const double across =
+      terrain_->split(name) == Split::south_west_to_north_east ? std::min(u, v) : std::max(u + v - 1, 0.0);
+  return sw + u * (se - sw) + v * (nw - sw) + across * ((ne - se) - (nw - sw));
 }
 
 double MovingGround::velocity_at(const Vec2& point) const {
-  if (tiles_.empty()) return 0;
-  const Grid& grid = terrain_->grid();
-  const Cell name = grid.square_at(point);
-  const Vec2 within = (grid.to_cells(point) - Vec2(name.column, name.row)).cwiseMax(0.0).cwiseMin(1.0);
-  const double u = within.x();
-  const double v = within.y();
-  const double sw = velocity(name);
-  const double se = velocity({name.column + 1, name.row});
-  const double nw = velocity({name.column, name.row + 1});
-  const double ne = velocity({name.column + 1, name.row + 1});
-  // A point on the rim of a hole may be taken for one within it. Along a side both diagonals agree.
-  const double across = terrain_->split(name) == Split::south_west_to_north_east ? std::min(u, v)
-                                                                                : std::max(u + v - 1, 0.0);
-  return sw + u * (se - sw) + v * (nw - sw) + across * ((ne - se) - (nw - sw));
+  return interpolate(point, [](const Tile& tile, std::size_t place) { return tile.velocities[place]; });
+}
+
+double MovingGround::rise_by(double time, const Vec2& point) const {
+  return interpolate(point, [&](const Tile& tile, std::size_t place) {
+    double rise = 0;
+    for (const Part& part : tile.parts) {
+      rise += part.rises[place] * (std::clamp(time, part.start, part.end) - time_) / (part.end - part.start);
+    }
+    return rise;
+  });
 }
 
 double MovingGround::speed_within(const Box2& area) const {

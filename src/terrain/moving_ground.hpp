@@ -53,8 +53,12 @@ class MovingGround {
   double velocity_at(const Vec2& point) const;
   /// m/s: no ground within `area` is faster. It is 0 only if all of that ground is still.
   double speed_within(const Box2& area) const;
-  /// m: how far the moves under way have yet to take a cell.
-  double rise_to_come(Cell cell) const;
+  /// m: how far the surface over a point rises from time() to another time, by the moves under way.
+  double rise_by(double time, const Vec2& point) const;
+  /// A copy with the heights of that time, by the moves under way.
+  Terrain terrain_at(double time) const;
+  /// A cell's height once they are over.
+  double final_height(Cell cell) const;
   /// How many heights it has written so far, which is its cost.
   std::uint64_t heights_written() const { return heights_written_; }
 
@@ -83,7 +87,8 @@ class MovingGround {
   static std::uint64_t key_of(Cell cell);
   static std::size_t place_of(Cell cell);
   Tile& tile_for(Cell cell);
-  double velocity(Cell cell) const;
+  template <class Value>
+  double interpolate(const Vec2& point, const Value& value) const;
   static void add_velocities(Tile& tile);
   void write(const Tile& tile);
 

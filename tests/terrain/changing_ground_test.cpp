@@ -6,7 +6,6 @@
 #include "terrain/erosion.hpp"
 #include "terrain/generate.hpp"
 #include "terrain/moving_ground.hpp"
-#include "terrain/planes.hpp"
 
 namespace talus {
 namespace {
@@ -68,6 +67,7 @@ TEST(MovingGround, HasTheVelocityAtWhichItsSurfaceRises) {
     ASSERT_EQ(std::isnan(rise), std::isnan(before.height_at(point)));
     if (std::isnan(rise)) continue;
     ASSERT_NEAR(ground.velocity_at(point), rise / 0.25, 1e-12);
+    ASSERT_NEAR(ground.rise_by(0.5, point), -rise, 1e-12);
     ASSERT_GE(ground.speed_within({point, point}) + 1e-12, std::abs(rise) / 0.25);
   }
   EXPECT_EQ(ground.speed_within({Vec2(-15, 10), Vec2(-10, 14)}), 0);
@@ -149,7 +149,10 @@ TEST(Erosion, SlumpsAHeapOnRockIntoARoundConeAtTheAngleOfRepose) {
   const double radius = std::cbrt(3 * 2000 / (pi * tangent(34)));
   for (int bearing = 0; bearing < 360; bearing += 15) {
     const Vec2 way(std::cos(radians(bearing)), std::sin(radians(bearing)));
-    EXPECT_NEAR(terrain.height_at(4 * way) - terrain.height_at(11 * way), 7 * tangent(34), 0.15) << bearing;
+    // Its triangles stand at the angle, so a line along their edges is a little less steep.
+    const double slope = (terrain.height_at(4 * way) - terrain.height_at(11 * way)) / 7;
+    EXPECT_LT(slope, tangent(34.1)) << bearing;
+    EXPECT_GT(slope, tangent(32.5)) << bearing;
     EXPECT_NEAR(terrain.height_at(11 * way), (radius - 11) * tangent(34), 0.4) << bearing;
     EXPECT_EQ(terrain.height_at((radius + 3) * way), 0) << bearing;
   }
