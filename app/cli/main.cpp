@@ -4,9 +4,12 @@
 #include <algorithm>
 #include <iostream>
 #include <new>
+#include <thread>
 
+#include "interruption.hpp"
 #include "io/scenario/messages.hpp"
 #include "io/text/words.hpp"
+#include "mpi_link.hpp"
 #include "rock_command.hpp"
 #include "run_command.hpp"
 #include "talus/study.hpp"
@@ -30,6 +33,8 @@ struct Request {
   ScenarioArguments scenario;
   RunOptions run;
   bool quiet = false;
+  std::optional<std::string> shard;
+  std::vector<std::string> shards;
   RockOptions rock;
 };
 
@@ -51,16 +56,39 @@ void add_scenario_options(CLI::App& command, ScenarioArguments& arguments) {
   add("-n,--count", arguments.count, "COUNT", "How many rocks (1000)");
 }
 
+void add_output_options(CLI::App& command, Request& request) {
+  command.add_option("-o,--output", request.run.output, "The folder for the results (out)")->type_name("DIR");
+  command.add_flag("--force", request.run.force, "Replace earlier results in the folder");
+  command.add_flag("-q,--quiet", request.quiet, "Print only warnings and errors");
+}
+
 void add_commands(CLI::App& app, Request& request) {
   CLI::App& run = *app.add_subcommand("run", "Run a study, and write its maps, tables and report");
   add_scenario_options(run, request.scenario);
-  run.add_option("-o,--output", request.run.output, "The folder for the results (out)")->type_name("DIR");
+  add_output_options(run, request);
   run.add_option("--threads", request.run.threads, "How many threads (0, one for each core)")
       ->type_name("N")
       ->check(CLI::Range(0, 4096).description(""));
-  run.add_flag("--force", request.run.force, "Replace earlier results in the folder");
-  run.add_flag("-q,--quiet", request.quiet, "Print only warnings and errors");
+  run.add_flag("--resume", request.run.resume,
+               "Go on with the run that was begun in the folder, if there is one");
+  run.add_option("--checkpoint-interval", request.run.checkpoint_interval,
+                 "Seconds between checkpoints (10 to 40)")
+      ->type_name("S");
+  run.add_option("--shard", request.shard, "Run only one of N parts of an ensemble, with I from 0")
+      ->type_name("I/N");
   run.footer(run_examples);
+
+  CLI::App& merge = *app.add_subcommand("merge", "Join the shards of a run into its results");
+  merge.add_option("SHARDS", request.shards, "The folders of all its shards")->type_name("")->required();
+  add_output_options(merge, request);
+  merge.add_option("--scenario", request.scenario.file, "The run's scenario, if its inputs have moved")
+      ->type_name("FILE");
+  merge.add_option("--set", request.scenario.overrides, "A change to that scenario, as the shards had it")
+      ->type_name("KEY=VALUE")
+      ->allow_extra_args(false);
+  merge.footer(
+      "Examples:\n  talus run study.toml --shard 0/2 -o part0\n  talus run study.toml --shard 1/2 -o part1\n "
+      " talus merge part0 part1 -o out");
 
   CLI::App& check =
       *app.add_subcommand("check", "Read every input, say what was understood, and run nothing");
@@ -120,9 +148,15 @@ int run_program(int count, char** words) {
   }
   refuse_leftovers(app);
 
-  if (app.got_subcommand("run"))
-    return run_command(scenario_from(request.scenario), request.run, request.quiet);
-  if (app.got_subcommand("check")) {
+  if (request.shard) request.run.shard = parse_shard(*request.shard);
+  if (app.got_subcommand("run")) {
+    run_command(request.scenario, request.run, request.quiet);
+  } else if (is_follower()) {
+    return 0;
+  } else if (app.got_subcommand("merge")) {
+    merge_command(request.shards, request.scenario.file, request.scenario.overrides, request.run,
+                  request.quiet);
+  } else if (app.got_subcommand("check")) {
     std::cout << check(scenario_from(request.scenario), print_warning);
   } else if (app.got_subcommand("rock")) {
     std::ranges::for_each(run_rock_command(request.rock, std::cout), print_warning);
@@ -145,7 +179,12 @@ int fail(int status, const char* message) {
 int main(int count, char** words) {
   try {
     return talus::run_program(count, words);
+  } catch (const talus::Interrupted&) {
+    std::cerr << "Interrupted. The same command with --resume goes on with a run from here.\n";
+    return talus::interrupted_status;
   } catch (const talus::InputError& error) {
+    // The first process has the same fault, and tells of it before mpirun ends the others.
+    if (talus::is_follower()) std::this_thread::sleep_for(std::chrono::seconds(10));
     return talus::fail(talus::bad_input_status, error.what());
   } catch (const std::bad_alloc&) {
     return talus::fail(talus::failure_status,

@@ -18,7 +18,7 @@ std::string time_in_words(double seconds) {
   return fmt::format("{} h {:02} min", whole / 3600, whole / 60 % 60);
 }
 
-std::string line_for(const Progress& progress, double seconds) {
+std::string line_for(const Progress& progress, std::uint64_t done_at_start, double seconds) {
   if (progress.done == progress.total) return "Writing the results...";
   constexpr std::size_t length = 20;
   const auto done = static_cast<double>(progress.done);
@@ -27,9 +27,10 @@ std::string line_for(const Progress& progress, double seconds) {
   std::string line = fmt::format("[{:.<{}}] ", filled, length);
   line += progress.time ? fmt::format("t = {:.4g} s", *progress.time)
                         : fmt::format("{}/{} rocks", progress.done, progress.total);
-  if (progress.done == 0) return line;
-  if (!progress.time) line += fmt::format(", {:.0f}/s", done / seconds);
-  return line + fmt::format(", {} left", time_in_words(seconds * (total - done) / done));
+  if (progress.done == done_at_start) return line;
+  const double rate = static_cast<double>(progress.done - done_at_start) / seconds;
+  if (!progress.time) line += fmt::format(", {:.0f}/s", rate);
+  return line + fmt::format(", {} left", time_in_words((total - done) / rate));
 }
 
 /// A line that wraps cannot be drawn over.
@@ -45,9 +46,14 @@ ProgressBar::ProgressBar(bool wanted) : enabled_(wanted && isatty(STDERR_FILENO)
 void ProgressBar::show(const Progress& progress) {
   if (!enabled_) return;
   const Clock::time_point now = Clock::now();
-  if (progress.done == 0) started_ = now;
+  // A resumed run starts in its middle, after a report of nothing done while it loads.
+  if (!done_at_start_ || progress.done < *done_at_start_ || *done_at_start_ == 0) {
+    done_at_start_ = progress.done;
+    started_ = now;
+  }
   if (drawn_ && progress.done < progress.total && now - drawn_at_ < std::chrono::milliseconds(100)) return;
-  const std::string line = line_for(progress, std::chrono::duration<double>(now - started_).count());
+  const std::string line =
+      line_for(progress, *done_at_start_, std::chrono::duration<double>(now - started_).count());
   fmt::print(stderr, "\r{}\x1b[K", line.substr(0, terminal_width() - 1));
   drawn_ = true;
   drawn_at_ = now;

@@ -14,7 +14,7 @@ class ProgressBar {
   ProgressBar& operator=(const ProgressBar&) = delete;
   ~ProgressBar() { clear(); }
 
-  /// The rate counts from the call with nothing done.
+  /// The rate counts from the first call.
   void show(const Progress& progress);
   /// Frees the line for other text.
   void clear();
@@ -24,6 +24,7 @@ class ProgressBar {
 
   bool enabled_;
   bool drawn_ = false;
+  std::optional<std::uint64_t> done_at_start_;
   Clock::time_point started_;
   Clock::time_point drawn_at_;
 };

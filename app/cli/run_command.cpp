@@ -1,33 +1,23 @@
 #include "run_command.hpp"
 
 #include <fmt/core.h>
+#include <tbb/info.h>
 
 #include <algorithm>
-#include <atomic>
-#include <csignal>
 #include <cstdio>
-#include <cstdlib>
+#include <thread>
 
+#include "interruption.hpp"
+#include "io/ensemble_study.hpp"
 #include "io/scenario/read.hpp"
 #include "io/scenario/schema.hpp"
 #include "io/text/text_file.hpp"
 #include "io/text/words.hpp"
+#include "mpi_link.hpp"
 #include "progress_bar.hpp"
 
 namespace talus {
 namespace {
-
-constexpr int interrupted_status = 130;
-
-struct Interrupted {};
-
-/// While it is set, there are unfinished files to remove, so a first signal only asks the run to stop.
-std::atomic<bool> must_tidy_up{false};
-std::atomic<bool> stop_asked{false};
-
-void on_signal(int /*signal*/) {
-  if (!must_tidy_up || stop_asked.exchange(true)) std::_Exit(interrupted_status);
-}
 
 bool is_file(const std::string& name) {
   std::error_code ignored;
@@ -64,7 +54,14 @@ std::vector<Setting> settings_from_flags(const ScenarioArguments& arguments) {
   return settings;
 }
 
-void print_summary(const Summary& summary, const std::filesystem::path& output) {
+void print_summary(const Summary& summary, const RunOptions& options) {
+  const std::filesystem::path& output = options.output;
+  if (options.shard.count > 0) {
+    fmt::print("Shard {}/{}: {} rocks in {:.2f} s, in {}. talus merge joins the shards.\n",
+               options.shard.index, options.shard.count, summary.rocks, summary.compute_seconds,
+               output.string());
+    return;
+  }
   if (const std::optional<BoxSummary>& box = summary.box) {
     fmt::print("{} {} in {:.2f} s: {} collisions, and {} with walls.\nThe report is {}\n", box->balls,
                box->balls == 1 ? "ball" : "balls", summary.compute_seconds, box->collisions,
@@ -105,28 +102,67 @@ void print_warning(const std::string& warning) {
   fmt::print(stderr, "warning: {}\n", warning);
 }
 
-int run_command(const Scenario& scenario, RunOptions options, bool quiet) {
-  for (const int signal : {SIGINT, SIGTERM}) std::signal(signal, on_signal);
+Shard parse_shard(const std::string& text) {
+  const std::size_t slash = text.find('/');
+  const std::int64_t index = parse_integer(text.substr(0, slash)).value_or(-1);
+  const std::int64_t count =
+      slash == std::string::npos ? 0 : parse_integer(text.substr(slash + 1)).value_or(0);
+  if (index < 0 || index >= count) {
+    refuse("--shard {}: write I/N, with I from 0 to N - 1, as in 0/8.", excerpt(text));
+  }
+  return {static_cast<std::uint64_t>(index), static_cast<std::uint64_t>(count)};
+}
+
+void with_progress(RunOptions options, bool quiet, const std::function<void(const RunOptions&)>& work) {
   ProgressBar bar(!quiet);
+  options.stop = catch_interruption();
   options.on_progress = [&](const Progress& progress) {
-    must_tidy_up = true;
-    if (stop_asked) throw Interrupted{};
+    defer_interruption();
     bar.show(progress);
   };
   options.on_warning = [&](const std::string& warning) {
     bar.clear();
     print_warning(warning);
   };
-  try {
-    const Summary summary = run(scenario, options);
-    bar.clear();
-    if (!quiet) print_summary(summary, options.output);
-    return 0;
-  } catch (const Interrupted&) {
-    bar.clear();
-    fmt::print(stderr, "Interrupted. Nothing in {} was changed.\n", options.output.string());
-    return interrupted_status;
+  work(options);
+}
+
+void run_command(const ScenarioArguments& arguments, RunOptions options, bool quiet) {
+  const Cluster cluster = join_cluster();
+  if (cluster.link && options.threads == 0) {
+    const auto share = static_cast<int>(std::thread::hardware_concurrency()) / cluster.processes_here;
+    options.threads = std::clamp(share, 1, tbb::info::default_concurrency());
   }
+  if (cluster.link && cluster.link->rank() > 0) {
+    options.stop = catch_interruption();
+    defer_interruption();
+    help_ensemble([&] { return scenario_from(arguments); }, options, *cluster.link);
+    return;
+  }
+
+  catch_interruption();
+  const Scenario scenario = scenario_from(arguments);
+  if (cluster.link && scenario.simulation.mode != Mode::ensemble) {
+    refuse("Only an ensemble can be spread over several processes. Run this without mpirun.");
+  }
+  Summary summary;
+  with_progress(options, quiet, [&](const RunOptions& watched) {
+    summary =
+        cluster.link ? run_ensemble_study(scenario, watched, cluster.link.get()) : run(scenario, watched);
+  });
+  if (!quiet) print_summary(summary, options);
+}
+
+void merge_command(const std::vector<std::string>& shards, const std::optional<std::string>& scenario,
+                   const std::vector<std::string>& overrides, const RunOptions& options, bool quiet) {
+  if (!scenario && !overrides.empty())
+    refuse("--set changes the scenario that --scenario names. Give both, or neither.");
+  Summary summary;
+  with_progress(options, quiet, [&](const RunOptions& watched) {
+    summary = merge({shards.begin(), shards.end()}, watched,
+                    scenario ? std::optional(read_scenario(*scenario, overrides)) : std::nullopt);
+  });
+  if (!quiet) print_summary(summary, options);
 }
 
 }  // namespace talus

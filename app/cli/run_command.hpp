@@ -25,7 +25,14 @@ Scenario scenario_from(const ScenarioArguments& arguments);
 
 void print_warning(const std::string& warning);
 
-/// `talus run`. Returns the exit status of a run that was done or interrupted.
-int run_command(const Scenario& scenario, RunOptions options, bool quiet);
+/// From I/N.
+Shard parse_shard(const std::string& text);
+
+/// Does the work with options that show a progress bar and warnings, and that heed Ctrl-C.
+void with_progress(RunOptions options, bool quiet, const std::function<void(const RunOptions&)>& work);
+
+void run_command(const ScenarioArguments& arguments, RunOptions options, bool quiet);
+void merge_command(const std::vector<std::string>& shards, const std::optional<std::string>& scenario,
+                   const std::vector<std::string>& overrides, const RunOptions& options, bool quiet);
 
 }  // namespace talus

@@ -146,6 +146,7 @@ class Box {
   double max_pair_range() const;
 
  private:
+  friend struct Checkpointing;
   struct Parts;
   std::unique_ptr<Parts> parts_;
 };

@@ -4,6 +4,7 @@
 #include <bit>
 #include <cmath>
 
+#include "core/archive.hpp"
 #include "core/math.hpp"
 
 namespace talus {
@@ -34,6 +35,19 @@ void EventQueue::clear() {
   horizon_ = 1;
   waste_ = 1;
   patience_ = 0;
+}
+
+void EventQueue::archive(Archive& archive) {
+  const std::size_t items = archive.count(nodes_.size());
+  if (archive.is_loading()) {
+    grow(items);
+    clear();
+  }
+  for (std::uint32_t item = 0; item < items; ++item) {
+    double time = contains(item) ? nodes_[item].time : no_value;
+    archive(time);
+    if (archive.is_loading() && !std::isnan(time)) schedule(item, time);
+  }
 }
 
 void EventQueue::refill() {

@@ -10,6 +10,8 @@
 
 namespace talus {
 
+class Archive;
+
 /// What IndexedHeap does, in constant time for many items: later events wait unsorted in a ring of time
 /// buckets, and only those of the present bucket are in a ternary heap (Paul 2007). The queue fits the
 /// buckets to the times that it is given, which never changes the order of events.
@@ -55,6 +57,9 @@ class EventQueue {
   std::span<const std::uint32_t> take_arrivals() { return {arrivals_.data(), std::exchange(arrived_, 0)}; }
 
   void prefetch(std::uint32_t item) const { __builtin_prefetch(&nodes_[item]); }
+
+  /// Only the times are saved, since the buckets never change their order.
+  void archive(Archive& archive);
 
  private:
   /// A bucket is several lists, so that walking it waits for several reads at once.

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <cstdint>
 
 #include "dynamics/fall.hpp"
@@ -16,8 +17,13 @@ namespace talus {
 /// Runs one rock after another and records each. A thread has one.
 class RockRunner : private FallObserver {
  public:
-  RockRunner(const Scene& scene, const Launcher& launcher, HazardMaps& maps)
-      : scene_(&scene),
+  /// Thrown once `stop` is set. The rock under way has then left no trace in the maps.
+  struct Dropped {};
+
+  RockRunner(const Scene& scene, const Launcher& launcher, HazardMaps& maps,
+             const std::atomic<bool>* stop = nullptr)
+      : stop_(stop),
+        scene_(&scene),
         launcher_(&launcher),
         maps_(&maps),
         passages_(maps),
@@ -32,9 +38,11 @@ class RockRunner : private FallObserver {
  private:
   void on_arc(double time, const Arc& arc, double length, const State& end) override;
   void on_impact(double time, const State& before, const State& after, const Contacts& contacts) override;
+  void check_progress(double time);
   void add_sample(double time, const State& state);
   bool is_kept() const { return outcome_.id < scene_->trajectories; }
 
+  const std::atomic<bool>* stop_;
   const Scene* scene_;
   const Launcher* launcher_;
   HazardMaps* maps_;
@@ -44,6 +52,9 @@ class RockRunner : private FallObserver {
   GaugeTracer gauges_;
   const Body* body_ = nullptr;
   Outcome outcome_;
+  FallResult last_known_;
+  std::uint64_t arcs_ = 0;
+  double time_at_last_check_ = 0;
 };
 
 }  // namespace talus

@@ -7,9 +7,9 @@
 
 #include "core/math.hpp"
 #include "io/box/box_study.hpp"
+#include "io/ensemble_study.hpp"
 #include "io/gis/dem.hpp"
 #include "io/loaded_study.hpp"
-#include "io/results/result_writer.hpp"
 #include "io/scenario/complete.hpp"
 
 namespace talus {
@@ -87,27 +87,16 @@ std::string check(const Scenario& scenario, const WarningHandler& on_warning) {
 
 Summary run(const Scenario& scenario, const RunOptions& options) {
   if (options.threads < 0) refuse("threads must not be negative. 0 uses every core.");
-  if (scenario.simulation.mode == Mode::box) return run_box(completed(scenario), options);
-  check_output_folder(options.output, options.force);
-  const LoadedStudy study = load_study(scenario);
-  announce(study.warnings, options.on_warning);
-
-  Progress progress{.total = study.scene.rock_count()};
-  const auto advance = [&](std::size_t rocks) {
-    progress.done += rocks;
-    if (options.on_progress) options.on_progress(progress);
-  };
-  advance(0);
-  ResultWriter writer(study, format_scenario(scenario, options.output), options.output, options.force);
-  const EnsembleResult result =
-      run_ensemble(study.scene, options.threads, [&](std::span<const Outcome> outcomes) {
-        writer.add(outcomes);
-        advance(outcomes.size());
-      });
-  Summary summary = writer.finish(result);
-  announce(summary.warnings, options.on_warning);
-  summary.warnings.insert(summary.warnings.begin(), study.warnings.begin(), study.warnings.end());
-  return summary;
+  if (options.checkpoint_interval && !(*options.checkpoint_interval >= 0))
+    refuse("The time between checkpoints must not be negative.");
+  const Mode mode = scenario.simulation.mode;
+  const auto [index, count] = options.shard;
+  if (index >= std::max<std::uint64_t>(count, 1))
+    refuse("There is no shard {0}/{1}: of {1} shards, the first is 0/{1}.", index, count);
+  if (count > 0 && mode != Mode::ensemble)
+    refuse("Only an ensemble can be split into shards, since only its rocks never meet.");
+  if (mode == Mode::box) return run_box(completed(scenario), options);
+  return run_ensemble_study(scenario, options);
 }
 
 }  // namespace talus

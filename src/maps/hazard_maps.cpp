@@ -9,6 +9,7 @@
 #include <numeric>
 #include <utility>
 
+#include "core/archive.hpp"
 #include "core/math.hpp"
 #include "maps/log_histogram.hpp"
 
@@ -38,11 +39,27 @@ struct HazardMaps::CellRecord {
   const LogHistogram& operator[](Quantity quantity) const {
     return values[static_cast<std::size_t>(quantity)];
   }
+
+  void archive(Archive& archive) { archive(passages, deposits, tree_hits, least_reach_slope, values); }
+  void merge(const CellRecord& other) {
+    passages += other.passages;
+    deposits += other.deposits;
+    tree_hits += other.tree_hits;
+    least_reach_slope = std::fmin(least_reach_slope, other.least_reach_slope);
+    for (std::size_t i = 0; i < values.size(); ++i) values[i].merge(other.values[i]);
+  }
 };
 
 struct HazardMaps::Tile {
   std::array<CellRecord, tile_side * tile_side> cells;
   std::vector<std::uint64_t> weights;  ///< for each cell, those of its classes; empty until one is added
+
+  void archive(Archive& archive) { archive(cells, weights); }
+  void merge(const Tile& other) {
+    for (std::size_t i = 0; i < cells.size(); ++i) cells[i].merge(other.cells[i]);
+    weights.resize(std::max(weights.size(), other.weights.size()));
+    for (std::size_t i = 0; i < other.weights.size(); ++i) weights[i] += other.weights[i];
+  }
 };
 
 struct HazardMaps::Slot {
@@ -117,6 +134,26 @@ void HazardMaps::add_tree_hit(Cell cell) {
   Slot& slot = slot_of(cell);
   const std::scoped_lock lock(slot.mutex);
   ++slot.touch(cell).tree_hits;
+}
+
+void HazardMaps::archive(Archive& archive) {
+  for (Slot& slot : slots_) {
+    const std::scoped_lock lock(slot.mutex);
+    bool is_reached = slot.tile != nullptr;
+    archive(is_reached);
+    if (!is_reached) continue;
+    if (!archive.is_loading()) {
+      archive(*slot.tile);
+      continue;
+    }
+    auto saved = std::make_unique<Tile>();
+    archive(*saved);
+    if (slot.tile) {
+      slot.tile->merge(*saved);
+    } else {
+      slot.tile = std::move(saved);
+    }
+  }
 }
 
 const HazardMaps::CellRecord* HazardMaps::find(Cell cell) const {

@@ -10,6 +10,8 @@
 
 namespace talus {
 
+class Archive;
+
 /// One rock's greatest values within one cell.
 struct Passage {
   Cell cell;
@@ -35,6 +37,8 @@ class HazardMaps {
   /// `reach_slope` is the rock's drop over its runout.
   void add_deposit(Cell cell, double reach_slope = no_value);
   void add_tree_hit(Cell cell);
+  /// Loading adds the saved maps, which are of the same grid, to these. Other threads may add meanwhile.
+  void archive(Archive& archive);
   /// Cells of one tile share a lock and lie together in memory.
   std::size_t tile_of(Cell cell) const;
 

@@ -48,6 +48,18 @@ void LogHistogram::add(double value) {
   maximum_ = std::max(maximum_, value);
 }
 
+void LogHistogram::merge(const LogHistogram& other) {
+  if (runs_.empty()) runs_.reserve(other.runs_.size());
+  auto run = runs_.begin();
+  for (const Run& added : other.runs_) {
+    while (run != runs_.end() && run->number < added.number) ++run;
+    if (run == runs_.end() || run->number != added.number)
+      run = runs_.insert(run, Run{.number = added.number});
+    for (std::uint32_t i = 0; i < Run::length; ++i) run->counts[i] += added.counts[i];
+  }
+  maximum_ = std::max(maximum_, other.maximum_);
+}
+
 std::uint64_t LogHistogram::count() const {
   std::uint64_t total = 0;
   for (const Run& run : runs_) {

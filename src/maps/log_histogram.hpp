@@ -20,6 +20,12 @@ class LogHistogram {
   /// The ceil(q n)-th smallest of the n values; NaN when empty.
   double quantile(double q) const;
 
+  void merge(const LogHistogram& other);
+  template <class Archive>
+  void archive(Archive& archive) {
+    archive(runs_, maximum_);
+  }
+
  private:
   /// A run of consecutive bins. Only the runs that hold values exist, in ascending order.
   struct Run {

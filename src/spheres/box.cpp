@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "core/error.hpp"
+#include "spheres/checkpointing.hpp"
 #include "spheres/checks.hpp"
 #include "spheres/engine.hpp"
 #include "spheres/measures.hpp"
@@ -31,6 +32,10 @@ struct Box::Parts {
   std::array<double, 2> radii;
   std::uint64_t seed;
 };
+
+void Checkpointing::archive(Box& box, Archive& archive) {
+  archive(box.parts_->engine, box.parts_->density);
+}
 
 double BallState::kinetic_energy() const {
   return spheres::translation_energy(mass, velocity) + spheres::rotation_energy(mass, radius, spin);

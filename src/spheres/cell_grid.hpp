@@ -7,6 +7,7 @@
 #include <utility>
 #include <vector>
 
+#include "core/archive.hpp"
 #include "spheres/balls.hpp"
 #include "spheres/next_hit.hpp"
 
@@ -47,6 +48,8 @@ class CellGrid {
   /// Makes room for one more id.
   void grow() { next_.push_back(no_ball); }
   void fit(Buffer& buffer) const { buffer.resize(next_.size() + candidate_padding + 1); }
+
+  void archive(Archive& archive) { archive(levels_, first_, next_); }
 
   std::size_t levels() const { return levels_.size(); }
   bool holds(double radius) const { return !levels_.empty() && 2 * radius <= levels_.front().diameter; }
@@ -144,6 +147,10 @@ class CellGrid {
     std::array<std::vector<std::uint16_t>, 3> wrapped;
     std::array<std::vector<std::uint32_t>, 3> offsets;
     std::array<std::vector<std::uint8_t>, 3> at_periodic_face;  ///< by axis and index
+
+    void archive(Archive& archive) {
+      archive(diameter, cells, width, plain, wrapped, offsets, at_periodic_face);
+    }
   };
 
   /// The cells from `first` to `last` along an axis, in the box that is `image` boxes away.

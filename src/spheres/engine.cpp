@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "core/archive.hpp"
 #include "core/error.hpp"
 
 namespace talus::spheres {
@@ -212,6 +213,14 @@ void Engine::refuse_if_jammed() {
       "Ball {} is jammed at t = {:g} s: it collides again and again while time stands still, as in a row of "
       "touching balls that spans the box. Leave a gap.",
       queue_.next().item, time_);
+}
+
+void Engine::archive(Archive& archive) {
+  archive(balls_.motion, balls_.turning, balls_.mass, plans_, last_hits_, grid_, queue_);
+  archive(contact_time_, time_, origin_, now_, events_, epoch_events_, epoch_balls_, stalled_events_,
+          cell_width_);
+  archive(effort_, totals_, kinetic_, max_overlap_, kept_balls_, kept_impacts_);
+  for (CellGrid::Buffer& buffer : buffers_) grid_.fit(buffer);
 }
 
 double Engine::motion_time() const {

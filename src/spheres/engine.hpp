@@ -46,6 +46,8 @@ class Engine {
   /// Every ball that could touch one at this place now, and some more.
   std::vector<Id> near(const Triple& position, double radius);
 
+  void archive(Archive& archive);
+
  private:
   /// What lies ahead of a ball.
   struct alignas(32) Plan {

@@ -8,8 +8,9 @@
 
 #include "io/box/box_writer.hpp"
 #include "io/box/loaded_box.hpp"
-#include "io/results/result_writer.hpp"
+#include "io/resume/resumable_run.hpp"
 #include "io/scenario/messages.hpp"
+#include "spheres/checkpointing.hpp"
 
 namespace talus {
 namespace {
@@ -39,12 +40,16 @@ class Ticks {
   double taken_ = 0;
 };
 
-template <class Work>
-double seconds_of(const Work& work) {
-  const auto start = std::chrono::steady_clock::now();
-  work();
-  return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
-}
+/// Adds up the time for which it runs.
+struct Stopwatch {
+  using Clock = std::chrono::steady_clock;
+
+  void start() { started = Clock::now(); }
+  void stop() { seconds += std::chrono::duration<double>(Clock::now() - started).count(); }
+
+  double seconds = 0;
+  Clock::time_point started;
+};
 
 Progress progress_at(double time, double duration) {
   constexpr std::uint64_t parts = 1'000'000;
@@ -66,42 +71,60 @@ Summary run_box(const Scenario& scenario, const RunOptions& options) {
   const auto report = [&](double time) {
     if (options.on_progress) options.on_progress(progress_at(time, duration));
   };
-  check_output_folder(options.output, options.force, Mode::box);
+  check_output_folder(options, Mode::box);
 
-  // Impacts are written in the midst of a long advance too, so that they never pile up in memory.
-  std::function<void(double)> on_pause = report;
-  LoadedBox loaded = load_box(scenario, [&](double time) { on_pause(time); });
-  if (options.on_warning) std::ranges::for_each(loaded.warnings, options.on_warning);
-  report(0);
-  Box& box = loaded.box;
-  BoxWriter writer(scenario, loaded, options);
-  double paused = 0;
-  on_pause = [&](double time) {
-    paused += seconds_of([&] {
-      writer.add_impacts(box.take_impacts());
-      report(time);
-    });
+  std::function<void()> on_pause = [&] {
+    if (options.stop != nullptr && *options.stop) throw Interrupted();
+    report(0);
   };
+  LoadedBox loaded = load_box(scenario, [&](double /*time*/) { on_pause(); });
+  ResumableRun run(scenario, loaded.inputs, {}, options);
+  if (options.on_warning) std::ranges::for_each(loaded.warnings, options.on_warning);
+  if (run.finished()) return *run.finished();
+  Box& box = loaded.box;
+  BoxWriter writer(scenario, loaded, options, run.folder());
 
   const OutputSpec& output = scenario.output;
   box.keep_impacts(output.trajectories);
   Ticks samples(output.trajectories > 0 ? output.interval : 0, duration);
   Ticks moments(duration / History::spans, duration);
   Ticks frames(*output.frames > 1 ? duration / static_cast<double>(*output.frames - 1) : 0, duration);
-  double advancing = 0;
-  // The first rows show the start as it was given, even where balls collide at once.
-  for (double time = 0;;) {
+  Stopwatch advancing;
+  const ArchiveState state = [&](Archive& archive) {
+    Checkpointing::archive(box, archive);
+    archive(writer, samples, moments, frames, advancing.seconds);
+  };
+  const auto write_what_is_due = [&](double time) {
     if (samples.take(time)) writer.add_samples();
     if (moments.take(time)) writer.add_moment();
     if (frames.take(time)) writer.add_frame();
+  };
+  const auto pause = [&] {
     writer.add_impacts(box.take_impacts());
-    report(time);
-    if (time == duration) break;
-    time = std::min({samples.next(), moments.next(), frames.next()});
-    advancing += seconds_of([&] { on_behalf_of(scenario.source, "box", [&] { box.advance_to(time); }); });
-  }
+    report(box.time());
+    run.offer(state);
+  };
+  // It pauses in the midst of a long advance too, so that impacts never pile up in memory.
+  on_pause = [&] {
+    advancing.stop();
+    pause();
+    advancing.start();
+  };
 
-  Summary summary = writer.finish(advancing - paused);
+  // The first rows show the start as it was given, even where balls collide at once.
+  if (!run.load(state)) write_what_is_due(0);
+  pause();
+  while (moments.next() != infinity) {
+    const double time = std::min({samples.next(), moments.next(), frames.next()});
+    advancing.start();
+    on_behalf_of(scenario.source, "box", [&] { box.advance_to(time); });
+    advancing.stop();
+    write_what_is_due(time);
+    pause();
+  }
+  run.offer_last(state);
+
+  Summary summary = writer.finish(advancing.seconds);
   if (options.on_warning) std::ranges::for_each(summary.warnings, options.on_warning);
   summary.warnings.insert(summary.warnings.begin(), loaded.warnings.begin(), loaded.warnings.end());
   return summary;

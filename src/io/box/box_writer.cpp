@@ -41,13 +41,21 @@ std::string summary_text(const Summary& summary, const LoadedBox& loaded) {
 
 }  // namespace
 
-BoxWriter::BoxWriter(const Scenario& scenario, const LoadedBox& loaded, const RunOptions& options)
+BoxWriter::BoxWriter(const Scenario& scenario, const LoadedBox& loaded, const RunOptions& options,
+                     OutputFolder& folder)
     : scenario_(scenario),
       loaded_(loaded),
       scenario_toml_(format_scenario(scenario, options.output)),
-      folder_(options.output, options.force, Mode::box, {}, loaded.inputs),
+      folder_(folder),
       trajectories_(folder_.staging() / result_file::trajectories, trajectory_header),
-      impacts_(folder_.staging() / result_file::impacts, impact_header) {}
+      impacts_(folder_.staging() / result_file::impacts, impact_header) {
+  if (*scenario.output.frames > 0) frames_.emplace(folder_.staging() / result_file::frames);
+}
+
+void BoxWriter::archive(Archive& archive) {
+  archive(trajectories_, impacts_, history_);
+  if (frames_) archive(*frames_);
+}
 
 void BoxWriter::add_samples() {
   const Box& box = loaded_.box;
@@ -60,7 +68,6 @@ void BoxWriter::add_samples() {
 }
 
 void BoxWriter::add_frame() {
-  if (!frames_) frames_.emplace(folder_.staging() / result_file::frames);
   write_xyz_frame(loaded_.box, *frames_);
 }
 

@@ -15,14 +15,17 @@ namespace talus {
 /// Writes every result file of a box. Nothing appears in the folder before finish().
 class BoxWriter {
  public:
-  /// The completed scenario and the box must outlive the writer.
-  BoxWriter(const Scenario& scenario, const LoadedBox& loaded, const RunOptions& options);
+  /// The completed scenario, the box and the folder must outlive the writer.
+  BoxWriter(const Scenario& scenario, const LoadedBox& loaded, const RunOptions& options,
+            OutputFolder& folder);
 
   /// These three read the box as it is now.
   void add_samples();
   void add_moment() { history_.add(loaded_.box); }
   void add_frame();
   void add_impacts(std::span<const BallImpact> impacts);
+
+  void archive(Archive& archive);
 
   /// The summary's warnings are those of the writing, without the loaded box's own.
   Summary finish(double compute_seconds);
@@ -33,7 +36,7 @@ class BoxWriter {
   const Scenario& scenario_;
   const LoadedBox& loaded_;
   std::string scenario_toml_;
-  OutputFolder folder_;
+  OutputFolder& folder_;
   CsvFile trajectories_;
   CsvFile impacts_;
   std::optional<OutputFile> frames_;

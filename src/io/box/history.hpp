@@ -2,6 +2,7 @@
 
 #include <vector>
 
+#include "core/archive.hpp"
 #include "core/math.hpp"
 #include "talus/box.hpp"
 
@@ -31,6 +32,8 @@ class History {
   std::vector<double> pair_distribution() const;
   /// m: the middle of a bin.
   double distance_of(std::size_t bin) const;
+
+  void archive(Archive& archive) { archive(moments_, totals_, pair_sums_, mean_diameter_, snapshots_); }
 
  private:
   void add_pairs(const Box& box);

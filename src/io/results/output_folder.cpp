@@ -127,6 +127,10 @@ std::string sealed_scenario(std::string toml) {
   return fmt::format("{}{}{:02x}\n", toml, seal_start, fmt::join(std::span(digest).first<8>(), ""));
 }
 
+bool holds_unfinished_run(const fs::path& folder) {
+  return is_taken(folder / work_folder);
+}
+
 void check_output_folder(const fs::path& folder, bool force, Mode mode) {
   if (folder.empty()) refuse("The output folder has no name. Give one with -o.");
   fs::path nearest = fs::absolute(folder);

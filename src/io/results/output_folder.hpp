@@ -18,6 +18,9 @@ std::string sealed_scenario(std::string toml);
 /// It is cheap and changes nothing, so it belongs before any long work.
 void check_output_folder(const std::filesystem::path& folder, bool force, Mode mode = Mode::ensemble);
 
+/// Whether a run is under way in the folder, or has left work there.
+bool holds_unfinished_run(const std::filesystem::path& folder);
+
 /// What an unfinished run keeps in its hidden folder.
 namespace work_file {
 inline constexpr const char* identity = "identity";

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 #include <bit>
+#include <fstream>
 
 #include "core/error.hpp"
 #include "io/text/text_file.hpp"
@@ -14,7 +15,7 @@ namespace {
 
 static_assert(std::endian::native == std::endian::little, "archives hold numbers as the CPU does");
 
-constexpr std::size_t longest_block = std::size_t{1} << 20U;
+constexpr std::size_t longest_block = std::size_t{1} << 16U;
 
 struct FileHeader {
   std::array<char, 12> signature{"Talus state"};
@@ -83,10 +84,11 @@ void FileSaver::close() {
 }
 
 FileLoader::FileLoader(std::filesystem::path path)
-    : Archive(true), path_(std::move(path)), file_(path_, std::ios::binary) {
+    : Archive(true), path_(std::move(path)), offset_(sizeof(FileHeader)) {
   require_file(path_);
+  std::ifstream file(path_, std::ios::binary);
   FileHeader header;
-  if (!read_header(file_, header) || header.signature != FileHeader{}.signature) {
+  if (!read_header(file, header) || header.signature != FileHeader{}.signature) {
     refuse("{}: this file is damaged, or was not written by Talus.", path_.string());
   }
   if (header.format != archive_format) {
@@ -105,11 +107,14 @@ void FileLoader::transfer(void* bytes, std::size_t size) {
 }
 
 void FileLoader::read_block() {
+  std::ifstream file(path_, std::ios::binary);
+  file.seekg(static_cast<std::streamoff>(offset_));
   BlockHeader header;
-  const bool has_header = read_header(file_, header) && header.length <= longest_block;
+  const bool has_header = read_header(file, header) && header.length <= longest_block;
   block_.resize(has_header ? header.length : 0);
   used_ = 0;
-  if (!has_header || !file_.read(block_.data(), std::ssize(block_)) || header != header_of(block_)) {
+  offset_ += sizeof header + block_.size();
+  if (!has_header || !file.read(block_.data(), std::ssize(block_)) || header != header_of(block_)) {
     refuse("{}: this file is damaged or cut short. Copy it again, or repeat its run with --force.",
            path_.string());
   }

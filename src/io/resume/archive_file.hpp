@@ -1,7 +1,6 @@
 #pragma once
 
 #include <filesystem>
-#include <fstream>
 #include <functional>
 #include <string>
 
@@ -41,7 +40,8 @@ class FileLoader : public Archive {
   void read_block();
 
   std::filesystem::path path_;
-  std::ifstream file_;
+  std::uint64_t
+      offset_;  ///< of the next block. The file is closed between blocks, as a merge reads thousands.
   std::string block_;
   std::size_t used_ = 0;
 };

@@ -98,10 +98,13 @@ bool ResumableRun::is_due() const {
 }
 
 void ResumableRun::offer(const ArchiveState& state) {
-  if (!is_due()) return;
-  const bool stops = must_stop();
+  if (must_stop()) stop(state);
+  if (is_due()) save(state);
+}
+
+void ResumableRun::stop(const ArchiveState& state) {
   save(state);
-  if (stops) throw Interrupted();
+  throw Interrupted();
 }
 
 void ResumableRun::offer_last(const ArchiveState& state) {

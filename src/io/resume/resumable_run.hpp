@@ -41,6 +41,8 @@ class ResumableRun {
   void offer(const ArchiveState& state);
   /// The same before the results are written, when less work is worth a checkpoint.
   void offer_last(const ArchiveState& state);
+  /// Saves the state, and throws Interrupted.
+  [[noreturn]] void stop(const ArchiveState& state);
   /// Whether offer() would save. Any thread may ask.
   bool is_due() const;
 

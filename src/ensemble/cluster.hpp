@@ -1,0 +1,44 @@
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <string>
+
+#include "ensemble/crew.hpp"
+#include "ensemble/ledger.hpp"
+
+/// An ensemble on several processes. The leader, of rank 0, keeps the ledger and runs rocks too. Each of the
+/// others asks it for more whenever it runs out, so that fast and slow machines end together.
+namespace talus {
+
+/// Carries messages between the processes, in order. It is used from one thread at a time.
+class Link {
+ public:
+  virtual ~Link() = default;
+  virtual int rank() const = 0;
+  virtual int size() const = 0;
+  virtual void send(int to, const std::string& message) = 0;
+  virtual std::optional<std::string> poll(int from) = 0;
+
+  /// Waits, without keeping a core busy.
+  std::string receive(int from);
+};
+
+struct Stint {
+  double seconds = 0;
+  bool was_stopped = false;  ///< some process was told to stop
+};
+
+/// Has rocks run, here and over `link` if there is one, until none is left or `pauses` says so. Then all is
+/// at rest, and `maps` holds just the rocks that the ledger has taken. `pauses` is called from several
+/// threads.
+Stint lead_stint(const Crew& crew, Ledger& ledger, HazardMaps& maps, const std::function<bool()>& pauses,
+                 Link* link);
+
+/// Ends the other processes' follow().
+void dismiss(Link& link);
+
+/// Runs the rocks that the leader deals, until it is dismissed.
+void follow(const Crew& crew, Link& link);
+
+}  // namespace talus
