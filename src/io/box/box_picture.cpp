@@ -7,7 +7,7 @@
 #include <queue>
 #include <vector>
 
-#include "io/box/line_chart.hpp"
+#include "io/report/line_chart.hpp"
 #include "io/report/markup.hpp"
 
 namespace talus {

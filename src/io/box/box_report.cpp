@@ -9,7 +9,7 @@
 #include "embedded/box_report.hpp"
 #include "embedded/report.hpp"
 #include "io/box/box_picture.hpp"
-#include "io/box/line_chart.hpp"
+#include "io/report/line_chart.hpp"
 #include "io/report/markup.hpp"
 #include "io/results/format.hpp"
 
@@ -77,7 +77,7 @@ std::string temperature_chart(const BoxFindings& findings, const std::optional<T
       return theory->cooled(history.moments().front().temperature, moment.time);
     }));
   }
-  return line_chart(curves, "Time (s)", "Temperature kT (J)", true);
+  return line_chart(curves, "Time (s)", "Temperature kT (J)", {.may_be_logarithmic = true});
 }
 
 /// A measured mean, beside what the theory gives for the measured temperature.
@@ -90,7 +90,7 @@ std::string mean_chart(const History& history, std::string_view title, double Mo
       return ((*theory).*expected)(moment.temperature);
     }));
   }
-  return line_chart(curves, "Time (s)", title, true);
+  return line_chart(curves, "Time (s)", title, {.may_be_logarithmic = true});
 }
 
 std::string pair_chart(const History& history) {
@@ -98,7 +98,7 @@ std::string pair_chart(const History& history) {
   Curve curve{"g(r)"};
   for (std::size_t bin = 0; bin < values.size(); ++bin)
     curve.points.push_back({history.distance_of(bin), values[bin]});
-  return line_chart({&curve, 1}, "Distance between centres r (m)", "Pair distribution g(r)", false);
+  return line_chart({&curve, 1}, "Distance between centres r (m)", "Pair distribution g(r)");
 }
 
 std::string setup_table(const LoadedBox& loaded) {

@@ -11,7 +11,7 @@ namespace talus {
 /// The classes in which a map is drawn. The three maps of a quantity share theirs, so that they compare.
 class ColourScale {
  public:
-  ColourScale(const MapLayer& layer, const MapValues& values);
+  ColourScale(const MapLayer& layer, const MapSource& values);
 
   /// A map's value in the unit that is shown; NaN where nothing is drawn.
   double shown(double value) const;
@@ -19,15 +19,18 @@ class ColourScale {
   /// Of a shown value, from 0. A class holds its lower limit.
   std::size_t class_of(double shown) const;
   const std::vector<Colour>& colours() const { return colours_; }
+  /// In the map's own unit; infinite for the last class.
+  double upper_limit(std::size_t index) const;
+  std::string label(std::size_t index) const;
   /// As HTML.
   std::string legend() const;
 
  private:
-  std::string label(std::size_t index) const;
+  double factor() const { return layer_.unit == "1" ? 100 : 1; }
 
   const MapLayer& layer_;
   std::string unit_;
-  double greatest_ = 0;
+  double greatest_ = -infinity;
   std::vector<double> limits_;  ///< between the classes, ascending
   std::vector<Colour> colours_;
 };

@@ -21,14 +21,15 @@ constexpr int most_bars = 50;
 class Axis {
  public:
   explicit Axis(const Distribution& values)
-      : logarithmic_(values.quantile(0.25) > 0.001 && values.maximum() > 25 * values.quantile(0.5)) {
+      : logarithmic_(values.minimum() >= 0 && values.quantile(0.25) > 0.001 &&
+                     values.maximum() > 25 * values.quantile(0.5)) {
     const double least = logarithmic_ ? std::max(values.minimum(), values.maximum() / 1e7) : values.minimum();
     const double spread = std::max(place_of(values.maximum()) - place_of(least),
                                    logarithmic_ ? 1 : std::max(values.maximum() / 5, 0.01));
     bar_ = round_step(spread / most_bars);
     const double middle = (place_of(values.maximum()) + place_of(least)) / 2;
     low_ = std::floor((middle - spread / 2) / bar_) * bar_;
-    if (!logarithmic_) low_ = std::max(low_, 0.0);
+    if (!logarithmic_ && least >= 0) low_ = std::max(low_, 0.0);
     bars_ = static_cast<int>((middle + spread / 2 - low_) / bar_ + 1e-9) + 1;
   }
 
@@ -55,16 +56,22 @@ class Axis {
   int bars_ = 0;
 };
 
+struct Bar {
+  std::uint64_t count = 0;
+  double share = 0;  ///< of the weight
+};
+
 /// The first and the last bar take whatever lies beyond them.
-std::vector<std::uint64_t> bar_counts(const Distribution& values, const Axis& axis) {
-  std::vector<std::uint64_t> counts;
-  std::uint64_t before = 0;
+std::vector<Bar> bars_of(const Distribution& values, const Axis& axis) {
+  std::vector<Bar> bars;
+  Bar before;
   for (int bar = 1; bar <= axis.bars(); ++bar) {
-    const std::uint64_t below = bar == axis.bars() ? values.count() : values.count_below(axis.edge(bar));
-    counts.push_back(below - before);
+    const double limit = bar == axis.bars() ? infinity : axis.edge(bar);
+    const Bar below{values.count_below(limit), values.share_below(limit)};
+    bars.push_back({below.count - before.count, below.share - before.share});
     before = below;
   }
-  return counts;
+  return bars;
 }
 
 /// Where one label passes the other's line, it stands above it.
@@ -90,10 +97,9 @@ std::string histogram(const Distribution& all, const Distribution& marked, std::
                       std::string_view unit) {
   if (!std::isfinite(all.maximum())) return "";
   const Axis axis(all);
-  const std::vector<std::uint64_t> counts = bar_counts(all, axis);
-  const std::vector<std::uint64_t> marked_counts = bar_counts(marked, axis);
-  const double percent_per_rock = 100 / static_cast<double>(all.count());
-  const double tallest = static_cast<double>(std::ranges::max(counts)) * percent_per_rock;
+  const std::vector<Bar> bars = bars_of(all, axis);
+  const std::vector<Bar> marked_bars = bars_of(marked, axis);
+  const double tallest = 100 * std::ranges::max(bars, {}, &Bar::share).share;
   const double step = round_step(tallest / 5);
   const double top = std::ceil(tallest / step - 1e-9) * step;
 
@@ -108,14 +114,15 @@ std::string histogram(const Distribution& all, const Distribution& marked, std::
     const auto draw = [&](std::uint64_t count, std::string_view style, std::string_view remark) {
       if (count == 0) return;
       // A single rock in the tail must still show.
-      const double rise = std::max(1.0, static_cast<double>(count) * percent_per_rock / top * height);
+      const double part = static_cast<double>(count) / static_cast<double>(std::max(bars[bar].count, count));
+      const double rise = std::max(1.0, 100 * bars[bar].share * part / top * height);
       svg += fmt::format(R"(<rect class="{}" x="{:.1f}" y="{:.1f}" width="{:.1f}" height="{:.1f}">)"
                          "<title>{} – {} {}: {}{}</title></rect>",
                          style, bar * pitch + 0.5, height - rise, pitch - 1, rise, rounded(axis.edge(bar)),
                          rounded(axis.edge(bar + 1)), unit, grouped(count), remark);
     };
-    draw(counts[bar], "bar", "");
-    draw(marked_counts[bar], "bar cut-short", fmt::format(" of {} cut short", grouped(counts[bar])));
+    draw(bars[bar].count, "bar", "");
+    draw(marked_bars[bar].count, "bar cut-short", fmt::format(" of {} cut short", grouped(bars[bar].count)));
   }
   for (const double tick : axis.ticks()) {
     svg += fmt::format(R"(<path class="ink" d="M{0:.1f} {1}v5"/><text x="{0:.1f}" y="{2}">{3}</text>)",
@@ -127,6 +134,16 @@ std::string histogram(const Distribution& all, const Distribution& marked, std::
                      R"(<path class="ink" d="M0 {4}H{5}"/><text x="{6}" y="{7}">{0} ({8}{9})</text></svg>)",
                      title, width + 70, height + 84, svg, height, width, width / 2, height + 40, unit,
                      axis.logarithmic() ? ", logarithmic" : "");
+}
+
+QuantileTable::QuantileTable(const std::string& heading)
+    : table_({heading, "#Least", "#5%", "#25%", "#Median", "#75%", "#95%", "#99%", "#Greatest"}) {}
+
+void QuantileTable::add(const std::string& title, const Distribution& values) {
+  std::vector<std::string> cells = {title};
+  for (const double q : {0.0, 0.05, 0.25, 0.5, 0.75, 0.95, 0.99, 1.0})
+    cells.push_back(rounded(values.quantile(q)));
+  table_.add_row(cells);
 }
 
 }  // namespace talus

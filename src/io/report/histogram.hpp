@@ -3,7 +3,8 @@
 #include <string>
 #include <string_view>
 
-#include "io/results/tally.hpp"
+#include "io/report/markup.hpp"
+#include "io/results/distribution.hpp"
 
 namespace talus {
 
@@ -11,5 +12,17 @@ namespace talus {
 /// `marked` are among those of `all`, and are drawn in another colour.
 std::string histogram(const Distribution& all, const Distribution& marked, std::string_view title,
                       std::string_view unit);
+
+/// A row of quantiles for each distribution.
+class QuantileTable {
+ public:
+  explicit QuantileTable(const std::string& heading);
+
+  void add(const std::string& title, const Distribution& values);
+  std::string html() const { return table_.html(); }
+
+ private:
+  Table table_;
+};
 
 }  // namespace talus

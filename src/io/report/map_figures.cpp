@@ -1,6 +1,6 @@
 #include "io/report/map_figures.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>
@@ -8,7 +8,9 @@
 #include <vector>
 
 #include "core/math.hpp"
+#include "embedded/report.hpp"
 #include "io/report/colour_scale.hpp"
+#include "io/report/landmarks.hpp"
 #include "io/report/map_frame.hpp"
 #include "io/report/markup.hpp"
 #include "io/report/relief.hpp"
@@ -16,54 +18,71 @@
 namespace talus {
 namespace {
 
-/// Three significant digits and an exponent in 16 bits, as report.js reads them. 0 is no value, and 1 is 0.
+/// A sign, three significant digits and an exponent in 16 bits, as report.js reads them. 0 is no value, and 1
+/// is 0.
 std::uint16_t value_code(double value) {
   constexpr int least_exponent = -20;
   if (std::isnan(value)) return 0;
-  if (value < 1e-12) return 1;
-  const double bounded = std::min(value, 1e30);
+  if (std::abs(value) < 1e-12) return 1;
+  const double bounded = std::min(std::abs(value), 1e15);
   const int exponent = static_cast<int>(std::floor(std::log10(bounded))) - 2;
   const auto digits = static_cast<int>(std::lround(bounded / std::pow(10.0, exponent)));
-  return static_cast<std::uint16_t>((exponent - least_exponent) * 900 + digits - 100);
+  return static_cast<std::uint16_t>((value < 0 ? 0x8000 : 0) + (exponent - least_exponent) * 900 + digits -
+                                    100);
 }
 
 std::string_view hidden_unless(bool shown) {
   return shown ? "" : " hidden";
 }
 
+/// Of two values in one pixel, the one that a reader must not miss. NaN is no value.
+double graver(const MapLayer& layer, double one, double other) {
+  if (layer.statistic == Statistic::reach_angle) return std::fmin(one, other);
+  if (layer.statistic == Statistic::change)
+    return std::isnan(one) || std::abs(other) > std::abs(one) ? other : one;
+  return std::fmax(one, other);
+}
+
+const MapLayer* thin_layer(const MapContent& content) {
+  const auto found = std::ranges::find(content.layers, Statistic::thin, &MapLayer::statistic);
+  return found == content.layers.end() ? nullptr : &*found;
+}
+
 /// One window of the terrain, with every map over it.
 class View {
  public:
-  View(const Findings& findings, std::string_view name, const Window& window)
-      : findings_(findings),
+  View(const MapContent& content, std::string_view name, const Window& window)
+      : content_(content),
         name_(name),
-        frame_(findings.study.scene.terrain.grid(), window),
+        frame_(content.study.scene.terrain.grid(), window),
         // On a narrow screen or in print a block is still a pixel, so no thin path is dropped.
         blocks_(frame_.blocks(1.25)) {}
 
   std::string figure(const std::vector<ColourScale>& scales, bool shown) const {
-    const Terrain& terrain = findings_.study.scene.terrain;
+    const Terrain& terrain = content_.study.scene.terrain;
     const Contours lines = contours(terrain, frame_);
-    std::string content =
+    std::string svg =
         fmt::format(R"(<g id="{}-relief"><rect class="hole" width="{:.2f}" height="{:.2f}"/>{}</g>)", name_,
                     frame_.size().x(), frame_.size().y(), shaded_relief(terrain, frame_));
-    for (std::size_t i = 0; i < scales.size(); ++i) content += layer(map_layers()[i], scales[i], i == 0);
-    content += fmt::format(R"(<g data-overlay="contours"><g id="{}-contours" class="contours">{}</g></g>)",
-                           name_, lines.svg);
-    content += fmt::format(R"(<path data-overlay="paths" class="paths" hidden d="{}"/>)"
-                           R"(<g data-overlay="releases"><g id="{}-releases">{}</g></g>)",
-                           paths(), name_, releases());
+    const std::vector<Landmark>& landmarks = content_.study.landmarks;
+    svg += overlay("landmarks", "forests", "", forest_drawing(landmarks, frame_));
+    for (std::size_t i = 0; i < scales.size(); ++i) svg += layer(content_.layers[i], scales[i], i == 0);
+    svg += overlay("contours", "contours", "contours", lines.svg);
+    svg += fmt::format(R"(<path data-overlay="paths" class="paths"{} d="{}"/>)",
+                       hidden_unless(content_.shows_paths), paths());
+    svg += overlay("releases", "releases", "", releases());
+    svg += overlay("landmarks", "landmarks", "landmarks", landmark_drawing(landmarks, frame_));
 
     const Vec2 block = frame_.size_of_block(blocks_);
     const std::string placement =
         fmt::format(R"(data-west="{}" data-north="{}" data-scale="{}" data-width="{}" data-height="{}" )"
                     R"(data-block-width="{}" data-block-height="{}" data-columns="{}")",
-                    frame_.north_west().x(), frame_.north_west().y(), frame_.pixels_per_metre(),
+                    frame_.north_west().x(), frame_.north_west().y(), frame_.pixels_per_map_unit(),
                     frame_.size().x(), frame_.size().y(), block.x(), block.y(), blocks_.columns());
     return fmt::format(
         "<figure data-view=\"{}\" {}{}>{}<figcaption>{}</figcaption></figure>\n", name_, placement,
         hidden_unless(shown),
-        frame_.figure(content, fmt::format(R"(<g id="{}-furniture">{}</g>)", name_, frame_.furniture())),
+        frame_.figure(svg, fmt::format(R"(<g id="{}-furniture">{}</g>)", name_, frame_.furniture())),
         caption(lines.interval));
   }
 
@@ -72,18 +91,41 @@ class View {
     const auto use = [this](std::string_view part) {
       return fmt::format(R"(<use href="#{}-{}"/>)", name_, part);
     };
-    return frame_.figure(use("relief") + use(layer.name) + use("contours") + use("releases"),
-                         use("furniture"));
+    const std::string dots = layer.statistic == Statistic::sources ? "" : use("releases");
+    return frame_.figure(
+        use("relief") + use("forests") + use(layer.name) + use("contours") + dots + use("landmarks"),
+        use("furniture"));
+  }
+
+  /// Lets through what is drawn over thin cells.
+  std::string mask() const {
+    const MapLayer* thin = thin_layer(content_);
+    if (thin == nullptr) return "";
+    Image image{blocks_.columns(), blocks_.rows(), {{255, 255, 255}}};
+    for (const double value : pixels(*thin, ColourScale(*thin, content_.values))) {
+      image.pixels.push_back(value > 0 ? 1 : 0);
+    }
+    return fmt::format(R"(<mask id="{}-thin-mask">{}</mask>)", name_, frame_.image(blocks_, image));
   }
 
  private:
-  std::string layer(const MapLayer& layer, const ColourScale& scale, bool shown) const {
-    std::vector<double> greatest(blocks_.size(), no_value);
-    findings_.maps.reached().for_each([&](Cell cell) {
-      double& block = greatest[blocks_.index(cell)];
-      block = std::fmax(block, scale.shown(findings_.maps.at(layer, cell)));
-    });
+  std::string overlay(std::string_view choice, std::string_view part, std::string_view style,
+                      std::string_view svg) const {
+    return fmt::format(R"(<g data-overlay="{}"><g id="{}-{}" class="{}">{}</g></g>)", choice, name_, part,
+                       style, svg);
+  }
 
+  std::vector<double> pixels(const MapLayer& layer, const ColourScale& scale) const {
+    std::vector<double> values(blocks_.size(), no_value);
+    content_.values.reached().for_each([&](Cell cell) {
+      double& block = values[blocks_.index(cell)];
+      block = graver(layer, block, scale.shown(content_.values.at(layer, cell)));
+    });
+    return values;
+  }
+
+  std::string layer(const MapLayer& layer, const ColourScale& scale, bool shown) const {
+    const std::vector<double> greatest = pixels(layer, scale);
     Image image{blocks_.columns(), blocks_.rows(), scale.colours(),
                 std::vector<std::uint8_t>(greatest.size())};
     // All high bytes, then all low ones: that deflates better.
@@ -95,15 +137,21 @@ class View {
       codes[i] = static_cast<std::uint8_t>(code / 256);
       codes[greatest.size() + i] = static_cast<std::uint8_t>(code % 256);
     }
-    return fmt::format(R"(<g data-layer="{0}" data-unit="{1}" data-values="{2}"{3}>)"
-                       R"(<g id="{4}-{0}" class="layer">{5}</g></g>)",
-                       layer.name, scale.unit(), packed(codes), hidden_unless(shown), name_,
-                       frame_.image(blocks_, image));
+    std::string picture = frame_.image(blocks_, image);
+    if (layer.is_quantile() && thin_layer(content_) != nullptr) {
+      picture += fmt::format(
+          R"svg(<rect class="thin" width="{:.2f}" height="{:.2f}" mask="url(#{}-thin-mask)"/>)svg",
+          frame_.size().x(), frame_.size().y(), name_);
+    }
+    return fmt::format(R"(<g data-layer="{0}" data-unit="{1}" data-labels="{2}" data-first-label="{3}" )"
+                       R"(data-values="{4}"{5}><g id="{6}-{0}" class="layer">{7}</g></g>)",
+                       layer.name, scale.unit(), fmt::join(layer.labels, "|"), layer.first_label,
+                       packed(codes), hidden_unless(shown), name_, picture);
   }
 
   std::string paths() const {
     std::string data;
-    for (std::vector<Vec2> path : findings_.tally.paths) {
+    for (std::vector<Vec2> path : content_.paths) {
       for (Vec2& point : path) point = frame_.to_pixels(point);
       data += path_through(path);
     }
@@ -115,7 +163,7 @@ class View {
     constexpr double spacing = 6;  // pixels
     std::set<std::pair<double, double>> dots;
     std::string data;
-    for (const Vec2& start : findings_.tally.starts) {
+    for (const Vec2& start : content_.starts) {
       const Vec2 at = frame_.to_pixels(start);
       if (dots.emplace(std::floor(at.x() / spacing), std::floor(at.y() / spacing)).second) {
         data += fmt::format("M{:.1f} {:.1f}h0", at.x(), at.y());
@@ -126,7 +174,7 @@ class View {
   }
 
   std::string caption(double contour_interval) const {
-    const std::string& crs = findings_.study.georeference.crs_name;
+    const std::string& crs = content_.study.georeference.crs_name;
     std::string text = crs.empty()
                            ? "Coordinates in metres, with no CRS."
                            : fmt::format("Coordinates in {}; the arrow points to grid north.", escaped(crs));
@@ -137,7 +185,7 @@ class View {
     return text;
   }
 
-  const Findings& findings_;
+  const MapContent& content_;
   std::string_view name_;
   MapFrame frame_;
   Blocks blocks_;
@@ -148,57 +196,96 @@ std::string choice(std::string_view group, std::string_view value, std::string_v
                      value, checked ? " checked" : "", label);
 }
 
-/// A row for each group of maps: a title such as "Speed, median" is the row "Speed" and the button "median".
-std::string layer_choices() {
+/// A row for each group of maps.
+std::string layer_choices(std::span<const MapLayer> layers) {
   std::string html;
   std::string_view open_group;
-  for (const MapLayer& layer : map_layers()) {
-    const std::string_view title = layer.title;
-    const std::size_t comma = title.find(", ");
-    const std::string_view group = comma == std::string_view::npos ? "Rocks" : title.substr(0, comma);
-    if (group != open_group) {
+  for (const MapLayer& layer : layers) {
+    if (layer.group != open_group) {
       html += fmt::format(R"({}<fieldset class="buttons"><legend>{}</legend>)",
-                          open_group.empty() ? "" : "</fieldset>", group);
-      open_group = group;
+                          open_group.empty() ? "" : "</fieldset>", escaped(layer.group));
+      open_group = layer.group;
     }
-    html +=
-        choice("layer", layer.name, comma == std::string_view::npos ? layer.name : title.substr(comma + 2),
-               &layer == &map_layers().front());
+    html += choice("layer", layer.name, escaped(layer.button.empty() ? layer.name : layer.button),
+                   &layer == layers.data());
   }
   return html + "</fieldset>";
 }
 
+bool has_holes(const Terrain& terrain) {
+  bool found = false;
+  Window::of(terrain.grid()).for_each([&](Cell cell) { found = found || std::isnan(terrain.height(cell)); });
+  return found;
+}
+
+std::string legend_of(const MapLayer& layer, const ColourScale& scale, const MapContent& content) {
+  const MapLayer* thin = thin_layer(content);
+  if (thin == nullptr || !layer.is_quantile()) return scale.legend();
+  return fmt::format(R"({}<ul class="classes symbols"><li><i class="thin-symbol"></i>from {}</li></ul>)",
+                     scale.legend(), thin->labels.back());
+}
+
 }  // namespace
 
-MapFigures map_figures(const Findings& findings) {
-  const Grid& grid = findings.study.scene.terrain.grid();
+MapFigures map_figures(const MapContent& content) {
+  const Terrain& terrain = content.study.scene.terrain;
+  const Grid& grid = terrain.grid();
   const Window whole = Window::of(grid);
-  const Window near = surroundings(findings.maps.reached(), grid);
+  const Window near = surroundings(content.values.reached(), grid);
   const bool cropped =
-      findings.maps.reached_cells() > 0 &&
+      content.values.reached().columns > 0 &&
       MapFrame(grid, near).pixels_per_metre() > 1.15 * MapFrame(grid, whole).pixels_per_metre();
 
   std::vector<ColourScale> scales;
-  for (const MapLayer& layer : map_layers()) scales.emplace_back(layer, findings.maps);
+  for (const MapLayer& layer : content.layers) scales.emplace_back(layer, content.values);
 
-  const View first = cropped ? View(findings, "reached", near) : View(findings, "whole", whole);
-  MapFigures figures{.views = first.figure(scales, true), .layer_choices = layer_choices()};
+  const View first = cropped ? View(content, "reached", near) : View(content, "whole", whole);
+  std::string views = first.figure(scales, true);
+  std::string masks = first.mask();
+  std::string view_choices;
   if (cropped) {
-    figures.views += View(findings, "whole", whole).figure(scales, false);
-    figures.view_choices = fmt::format(R"(<fieldset class="buttons"><legend>Extent</legend>{}{}</fieldset>)",
-                                       choice("view", "reached", "reached area", true),
-                                       choice("view", "whole", "whole terrain", false));
+    const View second(content, "whole", whole);
+    views += second.figure(scales, false);
+    masks += second.mask();
+    view_choices = fmt::format(R"(<fieldset class="buttons"><legend>Extent</legend>{}{}</fieldset>)",
+                               choice("view", "reached", "reached area", true),
+                               choice("view", "whole", "whole terrain", false));
   }
 
+  MapFigures figures;
+  std::string legends;
   for (std::size_t i = 0; i < scales.size(); ++i) {
-    const MapLayer& layer = map_layers()[i];
-    const std::string heading = fmt::format("<h3>{} <small>({})</small></h3>", layer.title, scales[i].unit());
-    const std::string legend = scales[i].legend();
-    figures.legends +=
-        fmt::format("<div data-layer=\"{}\"{}>{}{}<p class=\"note\">{} <code>{}</code></p></div>\n",
-                    layer.name, hidden_unless(i == 0), heading, legend, layer.meaning, layer.file_name());
-    figures.atlas += fmt::format("<figure>{}{}{}</figure>\n", heading, first.copy(layer), legend);
+    const MapLayer& layer = content.layers[i];
+    const std::string unit =
+        layer.labels.empty() ? fmt::format(" <small>({})</small>", scales[i].unit()) : "";
+    const std::string heading = fmt::format("<h3>{}{}</h3>", escaped(layer.title), unit);
+    const std::string legend = legend_of(layer, scales[i], content);
+    const std::string note = fmt::format(R"(<p class="note">{} <code>{}</code></p>)", escaped(layer.meaning),
+                                         content.names_files ? escaped(layer.file_name()) : "");
+    legends += fmt::format("<div data-layer=\"{}\"{}>{}{}{}</div>\n", layer.name, hidden_unless(i == 0),
+                           heading, legend, note);
+    if (layer.statistic == Statistic::sources) {
+      figures.source_maps.push_back(
+          fmt::format("{}{}<div>{}{}</div>", heading, first.copy(layer), legend, note));
+    } else {
+      figures.atlas += fmt::format("<figure>{}{}{}</figure>\n", heading, first.copy(layer), legend);
+    }
   }
+  const auto hidden = [](bool shown) { return std::string(hidden_unless(shown)); };
+  figures.viewer =
+      filled(embedded::viewer_html,
+             {{"masks", masks},
+              {"views", views},
+              {"layer_choices", layer_choices(content.layers)},
+              {"view_choices", view_choices},
+              {"legends", legends},
+              {"symbols", landmark_symbols(content.study.landmarks)},
+              {"landmarks_hidden", hidden(!content.study.landmarks.empty())},
+              {"holes_hidden", hidden(has_holes(terrain))},
+              {"path_count", content.paths.size() == 1 ? "path" : grouped(content.paths.size()) + " paths"},
+              {"paths_checked", content.shows_paths ? " checked" : ""},
+              {"path_symbol_hidden", hidden(content.shows_paths)},
+              {"paths_hidden", hidden(!content.paths.empty())}});
   return figures;
 }
 

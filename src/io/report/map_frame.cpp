@@ -63,21 +63,22 @@ std::string MapFrame::image(const Blocks& blocks, const Image& image) const {
 }
 
 std::string MapFrame::coordinates() const {
-  const double step = round_step(least_tick_spacing / scale_);
+  const double scale = pixels_per_map_unit();
+  const double step = round_step(least_tick_spacing / scale);
   const Vec2 corner = north_west();
-  const Vec2 inner = (size_ - Vec2::Constant(half_label)) / scale_;
-  const double margin = half_label / scale_;
+  const Vec2 inner = (size_ - Vec2::Constant(half_label)) / scale;
+  const double margin = half_label / scale;
   std::string svg;
   for (const double east : multiples(step, corner.x() + margin, corner.x() + inner.x())) {
     svg += fmt::format(R"svg(<g transform="translate({:.1f} {:.1f})"><path class="ink" d="M0 0v5"/>)svg"
                        R"(<text y="20">{}</text></g>)",
-                       (east - corner.x()) * scale_, size_.y(), rounded(east, 10));
+                       (east - corner.x()) * scale, size_.y(), rounded(east, 10));
   }
   for (const double north : multiples(step, corner.y() - inner.y(), corner.y() - margin)) {
     svg +=
         fmt::format(R"svg(<g transform="translate(0 {:.1f}) rotate(-90)"><path class="ink" d="M0 0v-5"/>)svg"
                     R"(<text y="-10">{}</text></g>)",
-                    (corner.y() - north) * scale_, rounded(north, 10));
+                    (corner.y() - north) * scale, rounded(north, 10));
   }
   return svg;
 }

@@ -33,6 +33,7 @@ class MapFrame {
   const Window& window() const { return window_; }
   const Vec2& size() const { return size_; }
   double pixels_per_metre() const { return scale_; }
+  double pixels_per_map_unit() const { return scale_ * grid_.map_unit; }
   /// Map coordinates of the corner.
   Vec2 north_west() const { return grid_.to_map(north_west_); }
   Vec2 to_pixels(const Vec2& local) const;

@@ -2,14 +2,18 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <array>
-#include <cmath>
+#include <iterator>
 
 #include "embedded/report.hpp"
+#include "io/report/convergence.hpp"
 #include "io/report/histogram.hpp"
 #include "io/report/map_figures.hpp"
 #include "io/report/markup.hpp"
+#include "io/report/place_pages.hpp"
 #include "io/report/setup_tables.hpp"
+#include "io/report/site_tables.hpp"
 
 namespace talus {
 namespace {
@@ -18,22 +22,7 @@ namespace {
 constexpr std::array<const char*, fate_names.size()> fate_titles = {"Stopped", "Left the map", "Timed out",
                                                                     "Caught"};
 
-std::string warnings(const Findings& findings) {
-  std::string items;
-  for (const Warnings* list : {&findings.summary.warnings, &findings.study.warnings}) {
-    for (const std::string& warning : *list) items += fmt::format("<li>{}</li>", escaped(warning));
-  }
-  return items.empty() ? ""
-                       : fmt::format(R"(<aside id="warnings"><h2>Warnings</h2><ul>{}</ul></aside>)", items);
-}
-
-std::string headline(std::string_view title, std::string_view figure, std::string_view unit,
-                     std::string_view detail) {
-  return fmt::format(R"(<div><dt>{}</dt><dd>{} <small>{}</small></dd><dd class="note">{}</dd></div>)", title,
-                     figure, unit, detail);
-}
-
-std::string headline(std::string_view title, const Distribution& values, std::string_view unit) {
+std::string peak_headline(std::string_view title, const Distribution& values, std::string_view unit) {
   return headline(
       fmt::format("{}, 95%", title), rounded(values.quantile(0.95)), unit,
       fmt::format("median {}<br>maximum {}", rounded(values.quantile(0.5)), rounded(values.maximum())));
@@ -48,22 +37,17 @@ std::string headlines(const Findings& findings) {
                   percent(tally.all[Fate::stopped], tally.all.rocks) + " stopped<br>on the map") +
          headline("Area reached", rounded(hectares ? area / 1e4 : area), hectares ? "ha" : "m²",
                   grouped(findings.maps.reached_cells()) + " cells") +
-         headline("Runout", tally.runout, "m") + headline("Peak energy", tally.energy, "kJ") +
-         headline("Peak speed", tally.speed, "m/s") + headline("Peak height", tally.height, "m");
+         peak_headline("Runout", tally.runout, "m") + peak_headline("Peak energy", tally.energy, "kJ") +
+         peak_headline("Peak speed", tally.speed, "m/s") + peak_headline("Peak height", tally.height, "m");
 }
 
 std::string quantiles_table(const Tally& tally) {
-  Table table({"Of each rock", "#Least", "#5%", "#25%", "#Median", "#75%", "#95%", "#99%", "#Greatest"});
-  const auto add = [&](const char* title, const Distribution& values) {
-    std::vector<std::string> cells = {title};
-    for (const double q : {0.0, 0.05, 0.25, 0.5, 0.75, 0.95, 0.99, 1.0})
-      cells.push_back(rounded(values.quantile(q)));
-    table.add_row(cells);
-  };
-  add("Runout (m)", tally.runout);
-  add("Peak kinetic energy (kJ)", tally.energy);
-  add("Peak speed (m/s)", tally.speed);
-  add("Peak height above ground (m)", tally.height);
+  QuantileTable table("Of each rock");
+  table.add("Runout (m)", tally.runout);
+  table.add("Peak kinetic energy (kJ)", tally.energy);
+  table.add("Peak speed (m/s)", tally.speed);
+  table.add("Peak height above ground (m)", tally.height);
+  table.add("Reach angle, if it stopped (degrees)", tally.reach_angle);
   return table.html();
 }
 
@@ -100,7 +84,7 @@ std::string fates_table(const Findings& findings) {
   };
   add("<strong>All rocks</strong>", tally.all);
   for (std::size_t i = 0; tally.by_release.size() > 1 && i < tally.by_release.size(); ++i) {
-    add(fmt::format("From release.{}", i), tally.by_release[i]);
+    add("From " + release_title(findings.study.scenario, i), tally.by_release[i]);
   }
   for (std::size_t i = 0; tally.by_rock.size() > 1 && i < tally.by_rock.size(); ++i) {
     add("Of the kind " + escaped(findings.study.scene.rocks[i].name), tally.by_rock[i]);
@@ -122,12 +106,6 @@ std::string rock_list(const Findings& findings) {
   return table.html();
 }
 
-bool has_holes(const Terrain& terrain) {
-  bool found = false;
-  Window::of(terrain.grid()).for_each([&](Cell cell) { found = found || std::isnan(terrain.height(cell)); });
-  return found;
-}
-
 std::string run_line(const Summary& summary) {
   return fmt::format(
       "Talus {} simulated {} s of motion and {} impacts in {} s. No rock went deeper into the "
@@ -136,47 +114,66 @@ std::string run_line(const Summary& summary) {
       rounded(summary.compute_seconds), rounded(summary.max_penetration * 1000, 2));
 }
 
+std::string distributions_section(const Tally& tally) {
+  return filled(embedded::distributions_html,
+                {{"runout_chart", histogram(tally.runout, tally.cut_short_runout, "Runout", "m")},
+                 {"cut_short_hidden", tally.cut_short_runout.count() == 0 ? " hidden" : ""},
+                 {"energy_chart", histogram(tally.energy, {}, "Peak kinetic energy", "kJ")},
+                 {"quantiles", quantiles_table(tally)}});
+}
+
+std::string fates_section(const Findings& findings) {
+  const Tally& tally = findings.tally;
+  const std::size_t listed = tally.first_rocks.size();
+  return filled(embedded::fates_html,
+                {{"fates", fates_bar(tally.all) + fates_table(findings)},
+                 {"rock_list_title",
+                  listed == tally.all.rocks
+                      ? "Each rock"
+                      : fmt::format("The first {} of {} rocks", grouped(listed), grouped(tally.all.rocks))},
+                 {"rock_list", rock_list(findings)}});
+}
+
+std::string setup_section(const Findings& findings) {
+  const LoadedStudy& study = findings.study;
+  return filled(embedded::setup_html, {{"terrain", terrain_table(study)},
+                                       {"settings", settings_table(study.scene)},
+                                       {"releases", releases_table(study)},
+                                       {"rocks", rocks_table(study.scene, findings.tally)},
+                                       {"grounds", grounds_table(study.scene)},
+                                       {"site", site_tables(study.scenario)},
+                                       {"inputs", inputs_table(study)},
+                                       {"scenario", escaped(findings.scenario_toml)}});
+}
+
 }  // namespace
 
 std::string report_page(const Findings& findings) {
   const LoadedStudy& study = findings.study;
   const Tally& tally = findings.tally;
-  MapFigures maps = map_figures(findings);
-  const std::size_t listed = tally.first_rocks.size();
-  return filled(embedded::report_html,
-                {{"style", std::string(embedded::report_css)},
-                 {"script", std::string(embedded::report_js)},
-                 {"format", std::to_string(results_format)},
-                 {"version", version()},
-                 {"title", escaped(study.title)},
-                 {"warnings", warnings(findings)},
-                 {"headlines", headlines(findings)},
-                 {"views", std::move(maps.views)},
-                 {"view_choices", std::move(maps.view_choices)},
-                 {"layer_choices", std::move(maps.layer_choices)},
-                 {"legends", std::move(maps.legends)},
-                 {"atlas", std::move(maps.atlas)},
-                 {"holes_hidden", has_holes(study.scene.terrain) ? "" : " hidden"},
-                 {"path_count", grouped(tally.paths.size())},
-                 {"paths_hidden", tally.paths.empty() ? " hidden" : ""},
-                 {"runout_chart", histogram(tally.runout, tally.cut_short_runout, "Runout", "m")},
-                 {"cut_short_hidden", tally.cut_short_runout.count() == 0 ? " hidden" : ""},
-                 {"energy_chart", histogram(tally.energy, {}, "Peak kinetic energy", "kJ")},
-                 {"quantiles", quantiles_table(tally)},
-                 {"fates", fates_bar(tally.all) + fates_table(findings)},
-                 {"rock_list_title",
-                  listed == tally.all.rocks
-                      ? "Each rock"
-                      : fmt::format("The first {} of {} rocks", grouped(listed), grouped(tally.all.rocks))},
-                 {"rock_list", rock_list(findings)},
-                 {"terrain", terrain_table(study)},
-                 {"settings", settings_table(study.scene)},
-                 {"releases", releases_table(study)},
-                 {"rocks", rocks_table(study.scene, tally)},
-                 {"grounds", grounds_table(study.scene)},
-                 {"inputs", inputs_table(study)},
-                 {"scenario", escaped(findings.scenario_toml)},
-                 {"run", run_line(findings.summary)}});
+  const MapFigures maps = map_figures({study, findings.layers, findings.maps, tally.starts, tally.paths});
+  Page page{.kind = "Rockfall report",
+            .title = study.title,
+            .warnings = findings.summary.warnings,
+            .headlines = headlines(findings),
+            .sections = {{"maps", "Maps", maps.viewer}},
+            .atlas = maps.atlas,
+            .footer = run_line(findings.summary)};
+  std::ranges::copy(study.warnings, std::back_inserter(page.warnings));
+  std::vector<Section>& sections = page.sections;
+  std::ranges::copy(findings.sections, std::back_inserter(sections));
+  std::ranges::move(place_pages(findings, maps), std::back_inserter(sections));
+  // The rocks of a world meet one another, so they are no independent samples.
+  if (study.scenario.simulation.mode == Mode::ensemble) {
+    sections.push_back({"convergence", "Enough rocks?", convergence_section(findings)});
+  }
+  sections.push_back({"distributions", "Runout and energy", distributions_section(tally)});
+  sections.push_back({"fates", "Fates", fates_section(findings)});
+  sections.push_back({"setup", "Inputs and settings", setup_section(findings)});
+  sections.push_back(
+      {"notes", "How to read this",
+       filled(embedded::notes_html, {{"rates_hidden", study.scene.rate_per_weight > 0 ? "" : " hidden"}})});
+  return page_html(page);
 }
 
 }  // namespace talus

@@ -1,9 +1,13 @@
 #pragma once
 
+#include <span>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "io/loaded_study.hpp"
+#include "io/report/page.hpp"
+#include "io/results/arrivals.hpp"
 #include "io/results/map_layers.hpp"
 #include "io/results/tally.hpp"
 #include "talus/study.hpp"
@@ -16,7 +20,10 @@ struct Findings {
   std::string_view scenario_toml;
   const Summary& summary;
   const Tally& tally;
+  const ArrivalTally& arrivals;
+  std::span<const MapLayer> layers;
   const MapValues& maps;
+  std::vector<Section> sections;  ///< of the mode's own, which follow the maps
 };
 
 /// One HTML page that needs no other file and no network.

@@ -28,6 +28,7 @@ function codesOf(layer) {
 /** Undoes value_code of map_figures.cpp. */
 function decode(code) {
   if (code === 0) return null;
+  if (code >= 0x8000) return -decode(code - 0x8000);
   return code === 1 ? 0 : (100 + (code % 900)) * 10 ** (Math.floor(code / 900) - 20);
 }
 
@@ -35,8 +36,9 @@ function written(number, options) {
   return number.toLocaleString("en", options).replaceAll(",", "\u202f");
 }
 
-function describe(value, unit) {
+function describe(value, { unit, labels, firstLabel }) {
   if (value === null) return "none";
+  if (labels) return labels.split("|")[Math.round(value) - Number(firstLabel)];
   const number = written(value, { maximumSignificantDigits: 3 });
   if (unit === "rocks" && value < 1000) return number === "1" ? "1 rock" : `${number} rocks`;
   return `≈ ${number} ${unit}`;
@@ -61,7 +63,7 @@ async function showValue(figure, event) {
   const value = decode(256 * codes[pixel] + codes[codes.length / 2 + pixel]);
   const digits = { maximumFractionDigits: frame.scale > 5 ? 1 : 0 };
   const place = [frame.west + x / frame.scale, frame.north - y / frame.scale].map((v) => written(v, digits));
-  readout.textContent = `${describe(value, layer.dataset.unit)}\n${place.join(", ")}`;
+  readout.textContent = `${describe(value, layer.dataset)}\n${place.join(", ")}`;
 
   const corner = readout.parentElement.getBoundingClientRect();
   readout.hidden = false;
@@ -70,9 +72,11 @@ async function showValue(figure, event) {
   readout.style.top = `${event.clientY - corner.top + 18}px`;
 }
 
-controls.hidden = false;
-controls.addEventListener("change", applyChoices);
-applyChoices();
+if (controls) {
+  controls.hidden = false;
+  controls.addEventListener("change", applyChoices);
+  applyChoices();
+}
 
 if ("DecompressionStream" in window) {
   for (const figure of document.querySelectorAll("figure[data-view]")) {
@@ -83,5 +87,5 @@ if ("DecompressionStream" in window) {
 }
 
 window.addEventListener("beforeprint", () => {
-  document.getElementById("scenario").open = true;
+  document.getElementById("scenario")?.setAttribute("open", "");
 });

@@ -44,6 +44,11 @@ std::string law_and_values(const Ground& ground) {
 
 }  // namespace
 
+std::string release_title(const Scenario& scenario, std::size_t index) {
+  const bool named = index < scenario.releases.size() && !scenario.releases[index].name.empty();
+  return named ? escaped(scenario.releases[index].name) : fmt::format("release.{}", index);
+}
+
 std::string terrain_table(const LoadedStudy& study) {
   const Terrain& terrain = study.scene.terrain;
   const Grid& grid = terrain.grid();
@@ -55,8 +60,9 @@ std::string terrain_table(const LoadedStudy& study) {
     high = std::fmax(high, terrain.height(cell));
     holes += std::isnan(terrain.height(cell)) ? 1 : 0;
   });
-  const Vec2 south_west = grid.south_west - grid.cell_size / 2;
-  const Vec2 north_east = south_west + grid.cell_size.cwiseProduct(Vec2(grid.columns, grid.rows));
+  const Vec2 south_west = grid.south_west - grid.cell_size / grid.map_unit / 2;
+  const Vec2 north_east =
+      south_west + grid.cell_size.cwiseProduct(Vec2(grid.columns, grid.rows)) / grid.map_unit;
   const std::string& crs = study.georeference.crs_name;
 
   Table table({"Terrain", ""});
@@ -93,8 +99,8 @@ std::string releases_table(const LoadedStudy& study) {
     kinds.reserve(release.rocks.size());
     for (const std::size_t rock : release.rocks) kinds.push_back(escaped(scene.rocks[rock].name));
     const std::optional<Quat>& turn = release.orientation;
-    table.add_row({fmt::format("release.{}", i), grouped(release.count), escaped(study.release_sites.at(i)),
-                   fmt::to_string(fmt::join(kinds, ", ")),
+    table.add_row({release_title(study.scenario, i), grouped(release.count),
+                   escaped(study.release_sites.at(i)), fmt::to_string(fmt::join(kinds, ", ")),
                    release.elevation ? fmt::format("centre at {}&nbsp;m", exact(*release.elevation))
                                      : fmt::format("a fall of {}&nbsp;m", exact(release.fall)),
                    exact(release.velocity), exact(release.spin),

@@ -7,6 +7,9 @@
 
 namespace talus {
 
+/// Its name, or else its key.
+std::string release_title(const Scenario& scenario, std::size_t index);
+
 /// HTML tables of what went into a study.
 std::string terrain_table(const LoadedStudy& study);
 std::string settings_table(const Scene& scene);

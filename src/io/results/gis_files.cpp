@@ -9,8 +9,10 @@
 #include <vector>
 
 #include "io/gis/gdal.hpp"
+#include "io/gis/polygonize.hpp"
 #include "io/results/format.hpp"
 #include "io/results/output_file.hpp"
+#include "io/results/qgis_style.hpp"
 #include "io/results/tables.hpp"
 #include "talus/study.hpp"
 
@@ -38,8 +40,8 @@ void stamp(GDALDataset& dataset) {
 
 /// Writes the tiles that rocks reached, one at a time. GDAL fills the others with no data, or else 0.
 template <class Number>
-bool write_tiles(GDALRasterBand& band, bool north_first, const MapValues& values, const MapLayer& layer) {
-  const Window& reached = values.reached();
+bool write_tiles(GDALRasterBand& band, bool north_first, const MapSource& values, const MapLayer& layer) {
+  const Window reached = values.reached();
   const int rows = band.GetYSize();
   const int west = reached.first.column;
   const int east = west + reached.columns;
@@ -104,12 +106,60 @@ struct RockLayer {
   }
 };
 
+/// A map's cells above 0 by their class. A map without classes is all of class 1.
+ClassGrid classes_of(const MapLayer& layer, const MapSource& values, const Grid& grid) {
+  const Window window = values.reached();
+  const Vec2 corner = grid.to_map(Vec2(grid.centre(window.first) - grid.cell_size / 2));
+  const Vec2 size = grid.cell_size / grid.map_unit;
+  ClassGrid classes{window.columns, window.rows, {corner.x(), size.x(), 0, corner.y(), 0, size.y()}};
+  window.for_each([&](Cell cell) {
+    const double value = values.at(layer, cell);
+    const double number = layer.labels.empty() ? 1 : value;
+    classes.classes.push_back(static_cast<std::uint8_t>(value > 0 ? number : 0));
+  });
+  return classes;
+}
+
+OGRMultiPolygon geometry_of(const std::vector<Polygon>& polygons) {
+  OGRMultiPolygon all;
+  for (const Polygon& polygon : polygons) {
+    OGRPolygon part;
+    for (const Polyline& corners : polygon) {
+      OGRLinearRing ring;
+      for (const Vec2& corner : corners) ring.addPoint(corner.x(), corner.y());
+      part.addRing(&ring);
+    }
+    all.addGeometry(&part);
+  }
+  return all;
+}
+
+/// A feature for each class.
+bool write_polygons(OGRLayer& target, const MapLayer& layer, const MapSource& values, const Grid& grid) {
+  for (const auto& [name, type] : {std::pair{"class", OFTInteger}, {"label", OFTString}, {"area", OFTReal}}) {
+    OGRFieldDefn field(name, type);
+    if (target.CreateField(&field) != OGRERR_NONE) return false;
+  }
+  for (const auto& [number, polygons] : polygons_of(classes_of(layer, values, grid))) {
+    const OGRMultiPolygon geometry = geometry_of(polygons);
+    OGRFeature feature(target.GetLayerDefn());
+    feature.SetField(0, number);
+    feature.SetField(1,
+                     layer.labels.empty() ? "reached" : layer.labels.at(number - layer.first_label).c_str());
+    feature.SetField(2, geometry.get_Area() * square(grid.map_unit));
+    feature.SetGeometry(&geometry);
+    if (target.CreateFeature(&feature) != OGRERR_NONE) return false;
+  }
+  return true;
+}
+
 }  // namespace
 
-void write_raster(const fs::path& path, const LoadedStudy& study, const MapValues& values,
+void write_raster(const fs::path& path, const LoadedStudy& study, const MapSource& values,
                   const MapLayer& layer) {
   const GdalScope gdal;
   const Grid& grid = study.scene.terrain.grid();
+  const bool is_whole = layer.is_count() || layer.statistic == Statistic::intensity;
   CPLStringList options;
   options.SetNameValue("TILED", "YES");
   options.SetNameValue("BLOCKXSIZE", std::to_string(tile_side).c_str());
@@ -117,25 +167,26 @@ void write_raster(const fs::path& path, const LoadedStudy& study, const MapValue
   // Unlike deflate, whose libraries tune themselves to the CPU, LZW gives the same bytes everywhere.
   options.SetNameValue("COMPRESS", "LZW");
   options.SetNameValue("BIGTIFF", "IF_SAFER");
-  GDALDatasetUniquePtr dataset(driver("GTiff").Create(
-      path.c_str(), grid.columns, grid.rows, 1, layer.is_count() ? GDT_UInt32 : GDT_Float32, options.List()));
+  GDALDatasetUniquePtr dataset(driver("GTiff").Create(path.c_str(), grid.columns, grid.rows, 1,
+                                                      is_whole ? GDT_UInt32 : GDT_Float32, options.List()));
   check(gdal, path, dataset != nullptr);
 
   std::array<double, 6> transform = study.georeference.transform;
   dataset->SetGeoTransform(transform.data());
   if (!study.georeference.crs_wkt.empty()) dataset->SetProjection(study.georeference.crs_wkt.c_str());
   stamp(*dataset);
-  dataset->SetMetadataItem("TIFFTAG_IMAGEDESCRIPTION", layer.meaning);
+  dataset->SetMetadataItem("TIFFTAG_IMAGEDESCRIPTION", layer.meaning.c_str());
   GDALRasterBand& band = *dataset->GetRasterBand(1);
-  band.SetDescription(layer.title);
-  band.SetUnitType(layer.unit);
+  band.SetDescription(layer.title.c_str());
+  band.SetUnitType(layer.unit.c_str());
   if (!layer.is_zero_unreached()) band.SetNoDataValue(no_data);
 
   const bool north_first = transform[5] < 0;
-  const bool written = layer.is_count() ? write_tiles<std::uint32_t>(band, north_first, values, layer)
-                                        : write_tiles<float>(band, north_first, values, layer);
+  const bool written = is_whole ? write_tiles<std::uint32_t>(band, north_first, values, layer)
+                                : write_tiles<float>(band, north_first, values, layer);
   dataset.reset();
   check(gdal, path, written);
+  write_file(fs::path(path).replace_extension(".qml"), qgis_style(layer, values));
 }
 
 struct GeoPackage::Open {
@@ -196,6 +247,16 @@ void GeoPackage::add(std::span<const Outcome> outcomes) {
       line.setPoint(static_cast<int>(i), at.x(), at.y(), at.z());
     }
     check(gdal, path_, open_->trajectories.append(row));
+  }
+}
+
+void GeoPackage::add_polygons(std::span<const MapLayer> layers, const MapSource& values) {
+  const GdalScope gdal;
+  for (const MapLayer& layer : layers) {
+    if (layer.statistic != Statistic::reach && layer.labels.empty()) continue;
+    OGRLayer* target = open_->dataset->CreateLayer(layer.name.c_str(), open_->deposits.layer->GetSpatialRef(),
+                                                   wkbMultiPolygon);
+    check(gdal, path_, target != nullptr && write_polygons(*target, layer, values, scene_.terrain.grid()));
   }
 }
 

@@ -10,8 +10,8 @@
 
 namespace talus {
 
-/// Writes one map as a GeoTIFF with exactly the terrain's grid and CRS.
-void write_raster(const std::filesystem::path& path, const LoadedStudy& study, const MapValues& values,
+/// Writes one map as a GeoTIFF with exactly the terrain's grid and CRS, and its QGIS style beside it.
+void write_raster(const std::filesystem::path& path, const LoadedStudy& study, const MapSource& values,
                   const MapLayer& layer);
 
 /// Streams every rock's last position, and the paths of those kept in full, into a GeoPackage.
@@ -23,6 +23,8 @@ class GeoPackage {
   ~GeoPackage();
 
   void add(std::span<const Outcome> outcomes);
+  /// The reach envelope, and the thin cells and classes of intensity among `layers`, as polygons.
+  void add_polygons(std::span<const MapLayer> layers, const MapSource& values);
   void close();
 
  private:

@@ -1,16 +1,28 @@
 #include "io/results/map_layers.hpp"
 
 #include <algorithm>
-#include <array>
 
 #include "core/math.hpp"
 
 namespace talus {
+namespace {
+
+/// A title such as "Speed, median" is the row "Speed" and the button "median".
+std::vector<MapLayer> with_buttons(std::vector<MapLayer> layers) {
+  for (MapLayer& layer : layers) {
+    const std::size_t comma = layer.title.find(", ");
+    layer.group = comma == std::string::npos ? "Rocks" : layer.title.substr(0, comma);
+    if (comma != std::string::npos) layer.button = layer.title.substr(comma + 2);
+  }
+  return layers;
+}
+
+}  // namespace
 
 std::span<const MapLayer> map_layers() {
   using enum Statistic;
   using enum Quantity;
-  static constexpr auto layers = std::to_array<MapLayer>({
+  static const std::vector<MapLayer> layers = with_buttons({
       {"reach",
        reach,
        {},
@@ -40,17 +52,24 @@ std::span<const MapLayer> map_layers() {
   return layers;
 }
 
-MapValues::MapValues(const HazardMaps& maps, const Grid& grid, std::uint64_t rocks)
-    : maps_(maps), rocks_(static_cast<double>(std::max<std::uint64_t>(rocks, 1))) {
+Window window_about(const Grid& grid, const std::function<bool(Cell)>& holds) {
   Cell first{grid.columns, grid.rows};
-  Cell last;
+  Cell last{-1, -1};
   Window::of(grid).for_each([&](Cell cell) {
-    if (maps.passages(cell) == 0 && maps.deposits(cell) == 0) return;
-    ++reached_cells_;
+    if (!holds(cell)) return;
     first = {std::min(first.column, cell.column), std::min(first.row, cell.row)};
     last = {std::max(last.column, cell.column), cell.row};
   });
-  if (reached_cells_ > 0) reached_ = {first, last.column - first.column + 1, last.row - first.row + 1};
+  return last.row < 0 ? Window{} : Window{first, last.column - first.column + 1, last.row - first.row + 1};
+}
+
+MapValues::MapValues(const HazardMaps& maps, const Grid& grid, std::uint64_t rocks)
+    : maps_(maps), rocks_(static_cast<double>(std::max<std::uint64_t>(rocks, 1))) {
+  reached_ = window_about(grid, [&](Cell cell) {
+    const bool reached = maps.passages(cell) > 0 || maps.deposits(cell) > 0;
+    reached_cells_ += reached ? 1 : 0;
+    return reached || maps.tree_hits(cell) > 0;
+  });
 }
 
 double MapValues::at(const MapLayer& layer, Cell cell) const {
@@ -67,8 +86,9 @@ double MapValues::at(const MapLayer& layer, Cell cell) const {
       return maps_.quantile(layer.quantity, cell, 0.5);
     case Statistic::q95:
       return maps_.quantile(layer.quantity, cell, 0.95);
+    default:
+      return no_value;
   }
-  return no_value;
 }
 
 }  // namespace talus

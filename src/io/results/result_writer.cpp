@@ -4,10 +4,13 @@
 #include <vector>
 
 #include "io/report/report.hpp"
+#include "io/results/arrival_tables.hpp"
+#include "io/results/figures.hpp"
 #include "io/results/format.hpp"
 #include "io/results/gis_files.hpp"
 #include "io/results/output_folder.hpp"
 #include "io/results/rock_files.hpp"
+#include "io/results/study_maps.hpp"
 #include "io/results/summary_file.hpp"
 #include "io/results/tables.hpp"
 #include "io/results/tally.hpp"
@@ -23,7 +26,9 @@ struct ResultWriter::Parts {
         folder(its_folder),
         tables(folder.staging(), study.scene),
         geopackage(folder.staging() / result_file::geopackage, study),
-        tally(study.scene) {}
+        tally(study.scene),
+        arrivals(study),
+        arrival_tables(folder.staging(), study.scene.terrain.grid(), arrivals) {}
 
   const LoadedStudy& study;
   std::string scenario_toml;
@@ -32,6 +37,8 @@ struct ResultWriter::Parts {
   Tables tables;
   GeoPackage geopackage;
   Tally tally;
+  ArrivalTally arrivals;
+  ArrivalTables arrival_tables;
 };
 
 ResultWriter::ResultWriter(const LoadedStudy& study, std::string scenario_toml,
@@ -49,6 +56,8 @@ void ResultWriter::add(std::span<const Outcome> outcomes) {
   parts_->tables.add(outcomes);
   parts_->geopackage.add(outcomes);
   parts_->tally.add(outcomes);
+  parts_->arrivals.add(outcomes);
+  parts_->arrival_tables.add(outcomes);
 }
 
 Summary ResultWriter::finish(const EnsembleResult& result) {
@@ -57,17 +66,23 @@ Summary ResultWriter::finish(const EnsembleResult& result) {
   const LoadedStudy& study = parts->study;
   const std::filesystem::path& staging = parts->folder.staging();
   Summary summary = parts->tally.summary(result.compute_seconds);
+  const std::vector<MapLayer> layers = layers_of(study, parts->arrivals);
+  const StudyMaps maps(result.maps, study, parts->arrivals, summary.rocks);
+  summary.figures =
+      key_figures(parts->tally, parts->arrivals,
+                  static_cast<double>(maps.reached_cells()) * study.scene.terrain.grid().cell_size.prod());
 
   parts->tables.close();
+  parts->arrival_tables.close();
+  parts->geopackage.add_polygons(layers, maps);
   parts->geopackage.close();
-  const MapValues maps(result.maps, study.scene.terrain.grid(), summary.rocks);
-  for (const MapLayer& layer : map_layers()) write_raster(staging / layer.file_name(), study, maps, layer);
+  for (const MapLayer& layer : layers) write_raster(staging / layer.file_name(), study, maps, layer);
   for (std::size_t i = 0; i < parts->shapes.size(); ++i) {
     write_file(staging / parts->shapes[i], obj_text(collision_mesh(study.scene.rocks[i].solid)));
   }
   write_file(staging / result_file::scenario, sealed_scenario(parts->scenario_toml));
-  write_file(staging / result_file::report,
-             report_page({study, parts->scenario_toml, summary, parts->tally, maps}));
+  write_file(staging / result_file::report, report_page({study, parts->scenario_toml, summary, parts->tally,
+                                                         parts->arrivals, layers, maps}));
   write_file(staging / result_file::summary, summary_json(summary, study, parts->shapes));
 
   for (std::string& warning : parts->folder.publish()) summary.warnings.push_back(std::move(warning));

@@ -14,11 +14,13 @@ namespace {
 
 using Json = nlohmann::ordered_json;
 
+double number_in(const Json& json, const char* key) {
+  return json.value(key, Json()).is_null() ? no_value : json.at(key).get<double>();
+}
+
 StoredSummary stored_summary(const Json& json) {
   const auto count = [&](const char* key) { return json.value(key, std::uint64_t{0}); };
-  const auto number = [&](const char* key) {
-    return json.value(key, Json()).is_null() ? no_value : json.at(key).get<double>();
-  };
+  const auto number = [&](const char* key) { return number_in(json, key); };
   StoredSummary stored{.totals = {.rocks = count("rocks"),
                                   .stopped = count(name_of(Fate::stopped)),
                                   .left_map = count(name_of(Fate::left_map)),
@@ -32,6 +34,11 @@ StoredSummary stored_summary(const Json& json) {
     stored.totals.box = {
         count("balls"),         count("collisions"),  count("wall_collisions"), number("compressibility"),
         number("energy_start"), number("energy_end"), number("max_overlap")};
+  }
+  for (const Json& figure : json.value("figures", Json::array())) {
+    stored.totals.figures.push_back({figure.at("subject"), figure.at("name"), figure.at("quantity"),
+                                     number_in(figure, "value"), number_in(figure, "low"),
+                                     number_in(figure, "high"), figure.at("rocks")});
   }
   for (const Json& input : json.at("inputs")) {
     stored.inputs.push_back({.key = input.at("key"), .name = input.at("file"), .sha256 = input.at("sha256")});

@@ -8,6 +8,29 @@ namespace talus {
 
 using Json = nlohmann::ordered_json;
 
+namespace {
+
+Json figures_json(std::span<const Figure> figures) {
+  Json list = Json::array();
+  for (const Figure& figure : figures) {
+    list.push_back({{"subject", figure.subject},
+                    {"name", figure.name},
+                    {"quantity", figure.quantity},
+                    {"value", figure.value},
+                    {"low", figure.low},
+                    {"high", figure.high},
+                    {"rocks", figure.rocks}});
+  }
+  return list;
+}
+
+std::string text_of(const Json& json) {
+  // A file's name need not be UTF-8.
+  return json.dump(2, ' ', false, Json::error_handler_t::replace) + "\n";
+}
+
+}  // namespace
+
 std::string summary_json(const Summary& summary, const LoadedStudy& study,
                          std::span<const std::string> rock_files) {
   Json json = {{"format", results_format},
@@ -22,6 +45,7 @@ std::string summary_json(const Summary& summary, const LoadedStudy& study,
                {"impacts", summary.impacts},
                {"max_penetration", summary.max_penetration},
                {"failed", summary.failed},
+               {"figures", figures_json(summary.figures)},
                {"inputs", Json::array()},
                {"shapes", Json::array()}};
   for (const InputFile& input : study.inputs) {
@@ -30,8 +54,16 @@ std::string summary_json(const Summary& summary, const LoadedStudy& study,
   for (std::size_t i = 0; i < rock_files.size(); ++i) {
     json["shapes"].push_back({{"rock", study.scene.rocks[i].name}, {"file", rock_files[i]}});
   }
-  // A file's name need not be UTF-8.
-  return json.dump(2, ' ', false, Json::error_handler_t::replace) + "\n";
+  return text_of(json);
+}
+
+std::string derived_summary_json(std::string_view kind, std::span<const std::string> labels,
+                                 std::span<const std::vector<Figure>> figures) {
+  Json json = {{"format", results_format}, {"version", version()}, {"kind", kind}, {"runs", Json::array()}};
+  for (std::size_t i = 0; i < labels.size(); ++i) {
+    json["runs"].push_back({{"label", labels[i]}, {"figures", figures_json(figures[i])}});
+  }
+  return text_of(json);
 }
 
 }  // namespace talus

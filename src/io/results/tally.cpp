@@ -3,15 +3,10 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <bit>
 #include <cmath>
 
 namespace talus {
 namespace {
-
-// A bin is a double's exponent and the first 11 bits of its fraction.
-constexpr int dropped_bits = 52 - 11;
-constexpr double least_value = 1e-6;
 
 constexpr std::size_t most_listed_rocks = 1000;
 constexpr std::size_t most_named_failures = 10;
@@ -24,35 +19,6 @@ constexpr double many_left_map = 0.05;
 constexpr double many_timed_out = 0.01;
 
 }  // namespace
-
-void Distribution::add(double value) {
-  if (std::isnan(value)) return;
-  ++bins_[value < least_value ? 0 : std::bit_cast<std::uint64_t>(value) >> dropped_bits];
-  ++count_;
-  minimum_ = std::fmin(minimum_, value);
-  maximum_ = std::fmax(maximum_, value);
-}
-
-double Distribution::middle_of(std::uint64_t bin) const {
-  return std::clamp(std::bit_cast<double>((2 * bin + 1) << (dropped_bits - 1)), minimum_, maximum_);
-}
-
-double Distribution::quantile(double q) const {
-  const auto rank = static_cast<std::uint64_t>(std::ceil(q * static_cast<double>(count_) * (1 - 1e-15)));
-  if (rank >= count_) return maximum_;
-  if (rank <= 1) return minimum_;
-  auto bin = bins_.begin();
-  for (std::uint64_t seen = bin->second; seen < rank; seen += bin->second) ++bin;
-  return middle_of(bin->first);
-}
-
-std::uint64_t Distribution::count_below(double limit) const {
-  std::uint64_t count = 0;
-  for (auto bin = bins_.begin(); bin != bins_.end() && middle_of(bin->first) < limit; ++bin) {
-    count += bin->second;
-  }
-  return count;
-}
 
 void Fates::add(const Outcome& outcome) {
   ++counts[static_cast<std::size_t>(outcome.fate)];
@@ -85,6 +51,7 @@ void Tally::add(std::span<const Outcome> outcomes) {
     energy.add(outcome.max_energy);
     speed.add(outcome.max_speed);
     height.add(outcome.max_height);
+    if (outcome.fate == Fate::stopped) reach_angle.add(portable::atan(outcome.reach_slope()) / radians(1));
 
     if (outcome.failed) failed_.push_back(outcome.id);
     impacts_ += outcome.impact_count;

@@ -2,41 +2,17 @@
 
 #include <array>
 #include <cstdint>
-#include <map>
 #include <span>
 #include <vector>
 
 #include "core/math.hpp"
+#include "io/results/distribution.hpp"
 #include "io/results/format.hpp"
 #include "scene/outcome.hpp"
 #include "scene/scene.hpp"
 #include "talus/study.hpp"
 
 namespace talus {
-
-/// Values that are not negative, counted in bins 0.05% wide: fine enough for a chart of a narrow spread,
-/// which the bins of the maps are not.
-class Distribution {
- public:
-  /// NaN is not counted.
-  void add(double value);
-
-  std::uint64_t count() const { return count_; }
-  /// The extremes are exact. These three are NaN when there are no values.
-  double minimum() const { return minimum_; }
-  double maximum() const { return maximum_; }
-  /// The ceil(q n)-th smallest of the n values.
-  double quantile(double q) const;
-  std::uint64_t count_below(double limit) const;
-
- private:
-  double middle_of(std::uint64_t bin) const;
-
-  std::map<std::uint64_t, std::uint64_t> bins_;
-  std::uint64_t count_ = 0;
-  double minimum_ = no_value;
-  double maximum_ = no_value;
-};
 
 /// What became of a group of rocks.
 struct Fates {
@@ -70,6 +46,7 @@ class Tally {
   Distribution energy;            ///< these three are of each rock's maximum
   Distribution speed;
   Distribution height;
+  Distribution reach_angle;  ///< degrees, of the rocks that stopped
 
   std::vector<Outcome> first_rocks;      ///< without samples and impacts
   std::vector<Vec2> starts;              ///< a sample from every release

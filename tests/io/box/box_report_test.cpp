@@ -1,6 +1,6 @@
 #include <gmock/gmock.h>
 
-#include "io/box/line_chart.hpp"
+#include "io/report/line_chart.hpp"
 #include "support/browser.hpp"
 #include "talus/study.hpp"
 
@@ -19,9 +19,9 @@ TEST(LineChart, WritesFarNumbersWithPowersOfTen) {
 
 TEST(LineChart, TurnsLogarithmicForOrdersOfMagnitudeAndLeavesGaps) {
   const Curve curve{.points = {{0, 1}, {1, 0.01}, {2, NAN}, {3, 0.01}, {4, 1e-4}}};
-  EXPECT_THAT(line_chart({&curve, 1}, "x", "y", true),
+  EXPECT_THAT(line_chart({&curve, 1}, "x", "y", {.may_be_logarithmic = true}),
               HasSubstr("M0.0 0.0L110.0 105.0M330.0 105.0L440.0 210.0"));
-  EXPECT_THAT(line_chart({&curve, 1}, "x", "y", false), Not(HasSubstr("logarithmic")));
+  EXPECT_THAT(line_chart({&curve, 1}, "x", "y"), Not(HasSubstr("logarithmic")));
 }
 
 class BoxReport : public testing::Test {

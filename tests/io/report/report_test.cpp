@@ -162,7 +162,7 @@ TEST_F(Report, ShowsAMapWithoutScriptsAndPrintsAll) {
   for (const MapLayer& layer : map_layers()) {
     EXPECT_EQ(drawn(fmt::format("#atlas use[href$={}]", layer.name), "href").size(), 1U) << layer.name;
   }
-  EXPECT_EQ(drawn("#atlas use[href$=relief], #atlas use[href$=furniture]", "href").size(), 2U * 12U);
+  EXPECT_EQ(drawn("#atlas use[href$=relief], #atlas use[href$=furniture]", "href").size(), 2U * 14U);
 }
 
 TEST_F(Report, UsersTextStaysText) {

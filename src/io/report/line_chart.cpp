@@ -1,4 +1,4 @@
-#include "io/box/line_chart.hpp"
+#include "io/report/line_chart.hpp"
 
 #include <fmt/core.h>
 
@@ -12,11 +12,12 @@ namespace talus {
 namespace {
 
 // The plot, in pixels.
-constexpr double width = 440;
+constexpr double narrow_width = 440;
+constexpr double wide_width = 980;
 constexpr double height = 210;
 
 /// In the order of Curve::Style.
-constexpr std::array style_names = {"first", "second", "theory"};
+constexpr std::array style_names = {"first", "second", "theory", "ground", "dots", "stars"};
 
 /// Those above 0, from the least.
 std::vector<double> positive_values(std::span<const Curve> curves) {
@@ -32,10 +33,10 @@ std::vector<double> positive_values(std::span<const Curve> curves) {
 
 class VerticalAxis {
  public:
-  VerticalAxis(std::span<const Curve> curves, bool may_be_logarithmic) {
+  VerticalAxis(std::span<const Curve> curves, const ChartOptions& options) {
     const std::vector<double> first = positive_values(curves.first(1));
     const std::vector<double> all = positive_values(curves);
-    logarithmic_ = may_be_logarithmic && 2 * first.size() > curves.front().points.size() &&
+    logarithmic_ = options.may_be_logarithmic && 2 * first.size() > curves.front().points.size() &&
                    first.back() > 20 * first[first.size() / 2];
     if (logarithmic_) {
       const double low = std::log10(std::max(all.front(), first.front() / 100));
@@ -43,8 +44,18 @@ class VerticalAxis {
       low_ = std::floor(low / step_) * step_;
       high_ = std::ceil(std::log10(all.back()) / step_ - 1e-9) * step_;
     } else {
-      const double most = all.empty() ? 1 : 1.04 * all.back();
-      step_ = round_step(most / 6);
+      double least = options.holds_zero ? 0 : infinity;
+      double most = options.holds_zero ? 0 : -infinity;
+      for (const Curve& curve : curves) {
+        for (const auto& [x, y] : curve.points) {
+          least = std::fmin(least, y);
+          most = std::fmax(most, y);
+        }
+      }
+      if (least > most) least = most = 0;
+      most += most > least ? 0.04 * (most - least) : 1;
+      step_ = round_step((most - least) / 6);
+      low_ = std::floor(least / step_) * step_;
       high_ = std::ceil(most / step_) * step_;
     }
   }
@@ -70,16 +81,40 @@ class VerticalAxis {
   double step_ = 1;
 };
 
-std::string path_of(const Curve& curve, double right, const VerticalAxis& axis) {
+/// `scale` is in pixels for each unit of x.
+std::string path_of(const Curve& curve, double scale, const VerticalAxis& axis) {
+  const bool is_points = curve.style >= Curve::Style::dots;
   std::string path;
-  bool drawing = false;
-  for (const auto& [x, y] : curve.points) {
-    const double row = axis.pixel(y);
-    if (!std::isnan(row)) path += fmt::format("{}{:.1f} {:.1f}", drawing ? 'L' : 'M', x / right * width, row);
-    drawing = !std::isnan(row);
+  std::string under;
+  for (auto point = curve.points.begin(); point != curve.points.end();) {
+    const auto first = point;
+    std::string run;
+    for (; point != curve.points.end() && !std::isnan(axis.pixel((*point)[1])); ++point) {
+      run += fmt::format("{}{:.1f} {:.1f}{}", point == first || is_points ? 'M' : 'L', (*point)[0] * scale,
+                         axis.pixel((*point)[1]), is_points ? "h0" : "");
+    }
+    if (point == first) ++point;
+    path += run;
+    if (curve.style == Curve::Style::ground && !run.empty()) {
+      under += fmt::format(R"(<path class="under" d="{}V{}H{:.1f}"/>)", run, height, (*first)[0] * scale);
+    }
   }
-  return fmt::format(R"(<path class="curve {}" d="{}"/>)", style_names[static_cast<std::size_t>(curve.style)],
-                     path);
+  return fmt::format(R"({}<path class="curve {}" d="{}"/>)", under,
+                     style_names[static_cast<std::size_t>(curve.style)], path);
+}
+
+/// Names take turns on three heights, so that neighbours can be read.
+std::string marks_of(const ChartOptions& options, double scale, double width) {
+  std::string svg;
+  int turn = 0;
+  for (const auto& [place, name] : options.marks) {
+    const double x = place * scale;
+    const bool leftwards = x > width / 2;
+    svg += fmt::format(
+        R"(<path class="marker" d="M{:.1f} 0V{}"/><text class="quantile {}" x="{:.1f}" y="{}">{}</text>)", x,
+        height, leftwards ? "end" : "start", leftwards ? x - 5 : x + 5, 14 + 16 * (turn++ % 3), name);
+  }
+  return svg;
 }
 
 }  // namespace
@@ -98,16 +133,18 @@ std::string compact(double value, int digits) {
 }
 
 std::string line_chart(std::span<const Curve> curves, std::string_view x_title, std::string_view y_title,
-                       bool may_be_logarithmic) {
+                       const ChartOptions& options) {
   if (curves.front().points.empty()) return "";
-  const VerticalAxis axis(curves, may_be_logarithmic);
-  const double right = curves.front().points.back()[0];
+  const VerticalAxis axis(curves, options);
+  const double width = options.is_wide ? wide_width : narrow_width;
+  const double end = curves.front().points.back()[0];
+  const double right = end > 0 ? end : 1;
 
   std::string svg;
   for (const double tick : axis.ticks()) {
     svg += fmt::format(
         R"(<path class="grid" d="M0 {0:.1f}H{1}"/><text class="end" x="-7" y="{0:.1f}" dy="4">{2}</text>)",
-        axis.pixel(tick), width, compact(tick));
+        axis.pixel(tick), width, compact(tick, 6));
   }
   for (const double tick : multiples(round_step(right / 7), 0, right)) {
     svg += fmt::format(R"(<path class="ink" d="M{0:.1f} {1}v5"/><text x="{0:.1f}" y="{2}">{3}</text>)",
@@ -115,10 +152,11 @@ std::string line_chart(std::span<const Curve> curves, std::string_view x_title, 
   }
   std::string key;
   for (const Curve& curve : curves) {
-    svg += path_of(curve, right, axis);
+    svg += path_of(curve, width / right, axis);
     key += fmt::format(R"(<li><i class="key {}"></i>{}</li>)",
                        style_names[static_cast<std::size_t>(curve.style)], curve.name);
   }
+  svg += marks_of(options, width / right, width);
   return fmt::format(
       R"(<h3>{0}{1}</h3><svg class="chart" role="img" aria-label="{0}" viewBox="-62 -10 {2} {3}">)"
       R"(<path class="ink" d="M0 {4}H{5}"/>{6}<text x="{7}" y="{8}">{9}</text></svg>)"
