@@ -8,6 +8,7 @@
 #include <memory>
 #include <span>
 
+#include "core/math.hpp"
 #include "io/gis/dem.hpp"
 #include "io/rock/load_rock.hpp"
 #include "io/scenario/complete.hpp"
@@ -39,7 +40,13 @@ void add_inputs(LoadedStudy& study, const std::string& key, std::span<const std:
   for (const auto& file : files) study.inputs.push_back(input_file(key, file));
 }
 
+/// All hole, and with the map's own origin as that of its frame.
+Dem no_dem() {
+  return as_dem({{.columns = 2, .rows = 2, .south_west = {-1, -1}}, std::vector(4, no_value)});
+}
+
 Dem load_dem(const TerrainSpec& spec, Warnings& warnings) {
+  if (!spec.generate && spec.dem.empty()) return no_dem();
   if (!spec.generate) return read_dem(spec.dem, warnings);
   const Vec2 size(spec.size->data());
   return as_dem(spec.generate == Landform::plane ? generate_plane(size, *spec.cell, *spec.slope, *spec.aspect)
@@ -63,7 +70,12 @@ void add_release(const Scenario& scenario, const ReleaseSpec& spec, const Crs& c
                   .rocks = {},
                   .count = spec.count,
                   .velocity = Vec3(spec.velocity.data()),
-                  .spin = Vec3(spec.spin.data())};
+                  .spin = Vec3(spec.spin.data()),
+                  .time = spec.time};
+  if (spec.block) {
+    release.block = *spec.block;
+    release.spacing = Vec3(spec.spacing->data());
+  }
   for (std::size_t i = 0; i < scenario.rocks.size(); ++i) {
     if (spec.rock.empty() || spec.rock == scenario.rocks[i].name) release.rocks.push_back(i);
   }
@@ -79,6 +91,10 @@ void add_release(const Scenario& scenario, const ReleaseSpec& spec, const Crs& c
   std::string site_key = key + (spec.file.empty() ? ".point" : ".file");
   if (spec.slope_above) site_key = key + ".slope_above";
   ReleaseSite site = on_behalf_of(scenario.source, site_key, [&] {
+    if (!has_terrain(scenario)) {
+      return ReleaseSite{take_turns({Vec2(spec.point.data())}, 1),
+                         fmt::format("from {}", fmt::join(spec.point, ", "))};
+    }
     return load_release_site(spec, release.rocks.size(), study.scene.terrain, crs, study.warnings);
   });
   release.place = std::move(site.place);
@@ -119,7 +135,7 @@ LoadedStudy load_study(const Scenario& scenario) {
   add_rocks(whole, study);
   for (const ReleaseSpec& spec : whole.releases) add_release(whole, spec, dem.crs, study);
   load_hazard(whole, dem.crs, study);
-  check_releases(study.scene);
+  if (has_terrain(whole)) check_releases(study.scene);
   return study;
 }
 

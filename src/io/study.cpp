@@ -96,6 +96,7 @@ Summary run(const Scenario& scenario, const RunOptions& options) {
   if (count > 0 && mode != Mode::ensemble)
     refuse("Only an ensemble can be split into shards, since only its rocks never meet.");
   if (mode == Mode::box) return run_box(completed(scenario), options);
+  if (mode == Mode::world) refuse("This version of Talus cannot run a world.");
   return run_ensemble_study(scenario, options);
 }
 

@@ -37,6 +37,12 @@ class GaugeTracer {
     if (!gauges_.empty()) follow(time, arc, length, crossings);
   }
 
+  /// To load, start it with the same body first.
+  template <class Archive>
+  void archive(Archive& archive) {
+    archive(position_, clear_.min(), clear_.max());
+  }
+
  private:
   void follow(double time, const Arc& arc, double length, std::vector<Crossing>& crossings);
 

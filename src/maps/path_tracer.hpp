@@ -24,6 +24,14 @@ class PathTracer {
   std::span<const Passage> finish();
   /// Where the rock is now.
   Cell cell() const { return cell_; }
+  /// Reads the heights under the rock again, which have changed.
+  void note_moved_ground() { enter_square(square_.name); }
+
+  /// To load, start it with the same body first.
+  template <class Archive>
+  void archive(Archive& archive) {
+    archive(quarter_, square_, cell_, peaks_, passages_, slots_);
+  }
 
  private:
   /// The ground's height, and which side of the diagonal a point is on, as a x + b y + c in quarters' units.

@@ -10,11 +10,20 @@ namespace {
 // m. A height that was typed with four decimals may put a rock this far into the ground.
 constexpr double forgiven_depth = 1e-4;
 
+/// In spacings, from the middle of the lowest layer.
+Vec3 offset_in_block(const std::array<std::uint64_t, 3>& block, std::uint64_t n) {
+  const auto [columns, rows, layers] = block;
+  const std::uint64_t row = n / columns % rows;
+  const std::uint64_t layer = n / (columns * rows);
+  return {static_cast<double>(n % columns) - static_cast<double>(columns - 1) / 2,
+          static_cast<double>(row) - static_cast<double>(rows - 1) / 2, static_cast<double>(layer)};
+}
+
 }  // namespace
 
 State Launch::state(Fall& fall) const {
   const double elevation = release->elevation
-                               ? *release->elevation
+                               ? *release->elevation + lift
                                : fall.touching_height(body, place, orientation) + release->fall;
   return body.launch({place.x(), place.y(), elevation}, release->velocity, orientation, release->spin);
 }
@@ -39,12 +48,24 @@ Launch Launcher::draw(std::uint64_t id) const {
   RandomStream volumes(scene_->seed, id, Draw::volume);
   RandomStream orientations(scene_->seed, id, Draw::orientation);
   const double scale = type.draw_volume ? portable::cbrt(type.draw_volume(volumes) / type.solid.volume) : 1;
-  return {&release, rock, Body(shapes_[rock], scale, type.density), release.place(n, places),
-          release.orientation ? *release.orientation : orientations.orientation()};
+  Launch launch{&release, rock, body(rock, scale), release.place(n, places),
+                release.orientation ? *release.orientation : orientations.orientation()};
+  if (release.is_block()) {
+    const Vec3 offset = offset_in_block(release.block, n).cwiseProduct(release.spacing);
+    launch.place += offset.head<2>();
+    launch.lift = offset.z();
+  }
+  return launch;
 }
 
 Surroundings surroundings_of(const Scene& scene) {
   return {&scene.terrain, scene.grounds, scene.gravity, scene.step, scene.stepping};
+}
+
+bool is_in_ground(const Body& body, const State& state, Fall& fall) {
+  return fall.touching_height(body, state.position.head<2>(), body.solid_orientation(state)) -
+             state.position.z() >
+         forgiven_depth;
 }
 
 void check_releases(const Scene& scene) {
@@ -56,8 +77,8 @@ void check_releases(const Scene& scene) {
     if (!release.elevation) continue;
     for (std::uint64_t id = end - release.count; id < end; ++id) {
       const Launch launch = launcher.draw(id);
-      const double depth =
-          fall.touching_height(launch.body, launch.place, launch.orientation) - *release.elevation;
+      const double depth = fall.touching_height(launch.body, launch.place, launch.orientation) -
+                           *release.elevation - launch.lift;
       if (depth <= forgiven_depth) continue;
       const Vec2 place = scene.terrain.grid().to_map(launch.place);
       refuse(
@@ -65,7 +86,7 @@ void check_releases(const Scene& scene) {
           "vertically. The "
           "third number is the height of the centre of mass: raise it, or give two numbers and a height to "
           "fall.",
-          release.label, place.x(), place.y(), *release.elevation, id, depth);
+          release.label, place.x(), place.y(), *release.elevation + launch.lift, id, depth);
     }
   }
 }

@@ -17,6 +17,7 @@ struct Launch {
   Body body;
   Vec2 place;
   Quat orientation;
+  double lift = 0;  ///< m above the lowest layer of its block
 
   State state(Fall& fall) const;
 };
@@ -26,7 +27,11 @@ class Launcher {
  public:
   explicit Launcher(const Scene& scene);
 
+  /// Ids beyond the scene's rocks continue its last release.
   Launch draw(std::uint64_t id) const;
+  Body body(std::size_t rock, double scale) const {
+    return {shapes_[rock], scale, scene_->rocks[rock].density};
+  }
 
  private:
   const Scene* scene_;
@@ -35,6 +40,9 @@ class Launcher {
 };
 
 Surroundings surroundings_of(const Scene& scene);
+
+/// Whether a body is deeper in the ground than a typed height may put it.
+bool is_in_ground(const Body& body, const State& state, Fall& fall);
 
 /// Throws an InputError if a release with a given elevation puts a rock in the ground.
 void check_releases(const Scene& scene);

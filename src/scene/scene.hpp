@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <functional>
 #include <memory>
@@ -43,6 +44,13 @@ struct Release {
   std::optional<Quat> orientation;  ///< random without it
   /// How often each of its rocks falls, in units of Scene::rate_per_weight. Whole, so that sums are exact.
   std::uint64_t weight = 0;
+
+  double time = 0;  ///< s: when its rocks are due in a world
+  /// Rocks along x, y and z, in that order of their ids. The lowest layer is centred on the place.
+  std::array<std::uint64_t, 3> block{1, 1, 1};
+  Vec3 spacing = Vec3::Zero();  ///< m
+
+  bool is_block() const { return spacing.x() > 0; }
 };
 
 /// Everything that an ensemble needs, read and validated. All threads share it and none changes it.

@@ -209,12 +209,14 @@ std::vector<Erosion::Share> Erosion::disc(const Vec2& centre, double radius) con
 void Erosion::spread_over(std::span<const Share> shares, double volume) {
   double whole = 0;
   for (const Share& share : shares) whole += share.weight;
-  for (const Share& share : shares) change(share.cell, volume / grid().cell_size.prod() * share.weight / whole);
+  for (const Share& share : shares)
+    change(share.cell, volume / grid().cell_size.prod() * share.weight / whole);
 }
 
 double Erosion::dig_crater(const Vec2& place, double volume) {
   const double cell_area = grid().cell_size.prod();
-  const double radius = std::max(portable::cbrt(3 * volume / (pi * crater_shape)), grid().cell_size.maxCoeff());
+  const double radius =
+      std::max(portable::cbrt(3 * volume / (pi * crater_shape)), grid().cell_size.maxCoeff());
   if (3 * volume / (pi * square(radius)) < least_crater) return 0;
 
   std::vector<Share> rim = disc(place, 2 * radius);
@@ -230,7 +232,8 @@ double Erosion::dig_crater(const Vec2& place, double volume) {
   for (const Share& share : bowl) whole += share.weight;
   double dug = 0;
   for (const Share& share : bowl) {
-    const double depth = std::min(volume / cell_area * share.weight / whole, loose_[grid().index(share.cell)]);
+    const double depth =
+        std::min(volume / cell_area * share.weight / whole, loose_[grid().index(share.cell)]);
     change(share.cell, -depth);
     dug += depth * cell_area;
   }
@@ -288,7 +291,8 @@ Erosion::Payment Erosion::pay(std::span<const Box2> occupied_areas, double longe
     } else if (std::abs(owed) >= least_rise) {
       const double rise = std::min(owed, gentle_speed * longest);
       payment.steady.rises.push_back({cell_of(index), rise});
-      payment.steady.duration = std::max(payment.steady.duration, std::min(std::abs(rise) / gentle_speed, longest));
+      payment.steady.duration =
+          std::max(payment.steady.duration, std::min(std::abs(rise) / gentle_speed, longest));
       owed -= rise;
     }
     if (owed == 0) marks_[index] &= static_cast<std::uint8_t>(~touched);

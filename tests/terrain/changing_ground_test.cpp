@@ -25,7 +25,8 @@ Terrain level(int cells, const Vec2& cell_size = {1, 1}) {
 
 Terrain rough() {
   RandomStream random(5, 0, Draw::relief);
-  return shaped(30, [&](const Vec2& at) { return (at - Vec2(4, 4)).norm() < 2 ? no_value : random.uniform(0, 3); });
+  return shaped(
+      30, [&](const Vec2& at) { return (at - Vec2(4, 4)).norm() < 2 ? no_value : random.uniform(0, 3); });
 }
 
 std::vector<double> heights_of(const Terrain& terrain) {
@@ -211,7 +212,8 @@ TEST(Erosion, KeepsVolumeWhateverHappensInAnyOrder) {
   double expected = volume_of(terrain);
   const std::size_t cells = heights_of(terrain).size();
   MovingGround ground(terrain);
-  Erosion erosion(terrain, {.is_loose = {true}, .depth = 0.5, .repose = tangent(33), .cliff_slope = tangent(50)});
+  Erosion erosion(terrain,
+                  {.is_loose = {true}, .depth = 0.5, .repose = tangent(33), .cliff_slope = tangent(50)});
   RandomStream random(2, 0, Draw::erosion);
   for (int step = 1; step <= 60; ++step) {
     const Vec2 place(random.uniform(-15, 14), random.uniform(-15, 14));

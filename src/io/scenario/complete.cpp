@@ -65,7 +65,7 @@ void complete_rockfall(Scenario& scenario) {
   Rules{&scenario.source, "output"}.only_for("frames", scenario.output.frames.has_value(), false,
                                              R"(mode = "box")");
   complete_grounds(scenario);
-  complete_terrain(scenario);
+  if (has_terrain(scenario)) complete_terrain(scenario);
   complete_rocks(scenario);
   complete_releases(scenario);
   complete_obstacles(scenario);
@@ -77,6 +77,7 @@ void complete_rockfall(Scenario& scenario) {
 std::string default_title(const Scenario& scenario) {
   if (!scenario.source.file.empty()) return scenario.source.file.stem().string();
   if (scenario.simulation.mode == Mode::box) return "Balls in a box";
+  if (!has_terrain(scenario)) return "Rocks in free space";
   if (scenario.terrain.generate)
     return fmt::format("Rockfall on a generated {}", word_for(*scenario.terrain.generate));
   return "Rockfall on " + scenario.terrain.dem.filename().string();

@@ -12,6 +12,9 @@ namespace talus {
 /// again changes nothing.
 Scenario completed(Scenario scenario);
 
+/// Only a world can do without one.
+bool has_terrain(const Scenario& scenario);
+
 /// A completed scenario's own class of that name, or else the built-in one. Refuses a name that is neither.
 Ground find_ground(const Scenario& scenario, const std::string& name);
 

@@ -7,6 +7,22 @@
 namespace talus {
 namespace {
 
+/// A block's count is its own, unless the user has given another.
+void complete_block(ReleaseSpec& spec, const Rules& rules) {
+  rules.only_for("spacing", spec.spacing.has_value(), spec.block.has_value(), "a block = [nx, ny, nz]");
+  if (!spec.block) return;
+  rules.of("block").require(!spec.point.empty(),
+                            "needs a point to stand on, and cannot be spread over an area.");
+  rules.of("block").require(spec.spacing.has_value(),
+                            "needs a spacing: the metres between the centres of its rocks.");
+  const std::uint64_t count = (*spec.block)[0] * (*spec.block)[1] * (*spec.block)[2];
+  const bool is_given =
+      spec.count != ReleaseSpec().count || rules.source->places.contains(child_key(rules.table, "count"));
+  rules.of("count").require(!is_given || spec.count == count,
+                            fmt::format("is {}, but the block has {} rocks. Remove it.", spec.count, count));
+  spec.count = count;
+}
+
 void complete_release(ReleaseSpec& spec, const std::vector<RockSpec>& rocks, const Rules& rules) {
   const auto places = std::ranges::count(
       std::array{!spec.point.empty(), !spec.file.empty(), spec.slope_above.has_value()}, true);
@@ -20,27 +36,37 @@ void complete_release(ReleaseSpec& spec, const std::vector<RockSpec>& rocks, con
       .require(!spec.orientation ||
                    std::ranges::any_of(*spec.orientation, [](double part) { return std::abs(part) > 1e-9; }),
                "must not be all zeros. An unturned rock has [1, 0, 0, 0].");
-  if (spec.rock.empty() || std::ranges::count(rocks, spec.rock, &RockSpec::name) > 0) return;
-  std::vector<std::string> names(rocks.size());
-  std::ranges::transform(rocks, names.begin(), &RockSpec::name);
-  refuse_key(*rules.source, child_key(rules.table, "rock"), "= \"{}\" is the name of no [[rock]]. {}",
-             excerpt(spec.rock), suggest(spec.rock, names));
+  check_rock_name(spec.rock, rocks, rules.of("rock"));
 }
 
 }  // namespace
 
+void check_rock_name(const std::string& name, const std::vector<RockSpec>& rocks, const Rules& key) {
+  if (name.empty() || std::ranges::count(rocks, name, &RockSpec::name) > 0) return;
+  std::vector<std::string> names(rocks.size());
+  std::ranges::transform(rocks, names.begin(), &RockSpec::name);
+  refuse_key(*key.source, key.table, "= \"{}\" is the name of no [[rock]]. {}", excerpt(name),
+             suggest(name, names));
+}
+
 void complete_releases(Scenario& scenario) {
-  if (scenario.releases.empty()) {
+  const bool is_world = scenario.simulation.mode == Mode::world;
+  if (scenario.releases.empty() && !is_world) {
     refuse_key(scenario.source, "release", "is missing. Add a [[release]] table with point = [x, y].");
   }
   std::uint64_t total = 0;
   for (std::size_t i = 0; i < scenario.releases.size(); ++i) {
     const Rules rules{&scenario.source, child_key("release", i)};
-    complete_release(scenario.releases[i], scenario.rocks, rules);
-    total += scenario.releases[i].count;
-    rules.of("count").require(
-        total <= max_rocks,
-        fmt::format("brings the rocks to {}, and the most is {}. Release fewer.", total, max_rocks));
+    ReleaseSpec& spec = scenario.releases[i];
+    rules.only_for("time", spec.time > 0, is_world, R"(mode = "world")");
+    rules.only_for("block", spec.block.has_value(), is_world, R"(mode = "world")");
+    complete_release(spec, scenario.rocks, rules);
+    complete_block(spec, rules);
+    total += spec.count;
+    const std::uint64_t most = is_world ? max_world_rocks : max_rocks;
+    rules.of(spec.block ? "block" : "count")
+        .require(total <= most,
+                 fmt::format("brings the rocks to {}, and the most is {}. Release fewer.", total, most));
   }
 }
 

@@ -31,6 +31,12 @@ void default_to(std::optional<Value>& value, const Value& fallback) {
   if (!value) value = fallback;
 }
 
+/// A world holds all of its rocks in memory.
+inline constexpr std::uint64_t max_world_rocks = 1'000'000;
+
+/// An empty name stands for all rocks.
+void check_rock_name(const std::string& name, const std::vector<RockSpec>& rocks, const Rules& key);
+
 void complete_grounds(Scenario& scenario);
 void complete_terrain(Scenario& scenario);
 void complete_rocks(Scenario& scenario);

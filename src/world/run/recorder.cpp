@@ -1,0 +1,199 @@
+#include "world/run/recorder.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <utility>
+
+#include "maps/gauges.hpp"
+#include "maps/path_tracer.hpp"
+
+namespace talus::world {
+namespace {
+
+// A multiple of the interval that is within this share of it of another time is that time.
+constexpr double round_off = 1e-9;
+
+Fate fate_of(const Rock& rock, const Status& status) {
+  if (rock.is_buried || status.phase == Phase::asleep) return Fate::stopped;
+  if (status.phase == Phase::held) return status.ending == Ending::at_rest ? Fate::stopped : Fate::caught;
+  return status.phase == Phase::left_map ? Fate::left_map : Fate::timed_out;
+}
+
+State halted(State state) {
+  state.velocity.setZero();
+  state.momentum.setZero();
+  state.spin.setZero();
+  return state;
+}
+
+}  // namespace
+
+struct Recorder::Track {
+  Track(const Body& its_body, const Scene& scene, const Terrain& terrain)
+      : body(its_body), path(terrain), gauges(scene.gauges, terrain) {}
+
+  Body body;
+  PathTracer path;
+  GaugeTracer gauges;
+  double samples_due = 0;  ///< the multiple of the interval that is next
+  Sample last;             ///< at the end of its last arc, if it is kept in full
+};
+
+Recorder::Recorder(const Scene& scene, Director& director, HazardMaps& maps)
+    : scene_(&scene), director_(&director), maps_(&maps), terrain_(director.surroundings().terrain) {
+  director.listen(this);
+}
+
+Recorder::~Recorder() {
+  director_->listen(nullptr);
+}
+
+Outcome& Recorder::open(RockId rock) {
+  outcomes_.resize(director_->rocks().count());
+  tracks_.resize(outcomes_.size());
+  const Rock& facts = director_->rocks()[rock];
+  const Body body = director_->rocks().body(rock);
+  return outcomes_[rock] = {.id = rock,
+                            .rock = facts.kind,
+                            .scale = body.scale,
+                            .mass = body.mass,
+                            .start = facts.start.position,
+                            .end = facts.start.position,
+                            .time = director_->time(),
+                            .max_height = no_value};
+}
+
+void Recorder::on_entry(RockId rock) {
+  Outcome& outcome = open(rock);
+  const State& start = director_->rocks()[rock].start;
+  tracks_[rock] = std::make_unique<Track>(director_->rocks().body(rock), *scene_,
+                                          terrain_ != nullptr ? *terrain_ : scene_->terrain);
+  Track& track = *tracks_[rock];
+  track.samples_due = std::ceil(director_->time() / scene_->interval - round_off);
+  track.last = sample(director_->time(), track.body, start);
+  outcome.max_speed = start.velocity.norm();
+  outcome.max_energy = track.last.energy;
+  if (terrain_ == nullptr) return;
+  track.path.start(track.body, start);
+  track.gauges.start(director_->time(), track.body, start, outcome.crossings);
+}
+
+Sample Recorder::sample(double time, const Body& body, const State& state) const {
+  // A rock that leaves the map ends on its edge, but for round-off.
+  const Grid& grid = scene_->terrain.grid();
+  const Box2 map(grid.centre({0, 0}), grid.centre({grid.columns - 1, grid.rows - 1}));
+  const Vec2 place = state.position.head<2>().cwiseMax(map.min()).cwiseMin(map.max());
+  return {time,
+          state.position,
+          state.velocity,
+          body.solid_orientation(state),
+          state.spin,
+          body.kinetic_energy(state) / 1000,
+          state.position.z() - director_->ground_height(place, time)};
+}
+
+/// Between two arcs a rock has slept.
+void Recorder::repeat_rest(Track& track, Outcome& outcome, double until) const {
+  for (; track.samples_due < until / scene_->interval - round_off; ++track.samples_due) {
+    outcome.samples.push_back({.time = track.samples_due * scene_->interval,
+                               .position = track.last.position,
+                               .orientation = track.last.orientation,
+                               .height = track.last.height});
+  }
+}
+
+void Recorder::on_arc(RockId rock, double time, const Arc& arc, double length, const State& end) {
+  if (!tracks_[rock]) return;
+  Track& track = *tracks_[rock];
+  Outcome& outcome = outcomes_[rock];
+  if (terrain_ != nullptr) {
+    if (director_->has_moved_ground()) track.path.note_moved_ground();
+    track.path.trace(arc, length, end);
+    track.gauges.trace(time, arc, length, outcome.crossings);
+  } else {
+    for (const State* state : {&arc.start(), &end}) {
+      outcome.max_speed = std::max(outcome.max_speed, state->velocity.norm());
+      outcome.max_energy = std::max(outcome.max_energy, track.body.kinetic_energy(*state) / 1000);
+    }
+  }
+  if (!is_kept(rock)) return;
+  repeat_rest(track, outcome, time);
+  for (; track.samples_due < (time + length) / scene_->interval - round_off; ++track.samples_due) {
+    const double due = track.samples_due * scene_->interval;
+    outcome.samples.push_back(sample(due, track.body, arc.at(std::max(0.0, due - time))));
+  }
+  track.last = sample(time + length, track.body, end);
+}
+
+void Recorder::on_blow(const Blow& blow) {
+  Outcome& outcome = outcomes_[blow.rock];
+  // Two rocks that meet are one impact.
+  if (blow.struck != Struck::rock || blow.rock < blow.other) ++outcome.impact_count;
+  if (blow.struck == Struck::tree && terrain_ != nullptr) {
+    ++outcome.tree_hits;
+    maps_->add_tree_hit(terrain_->grid().cell_at(blow.point.head<2>()));
+  }
+  if (!is_kept(blow.rock)) return;
+  outcome.impacts.push_back({blow.time, blow.point, blow.normal, blow.impulse, blow.energy_before / 1000,
+                             blow.energy_after / 1000, blow.struck, blow.other});
+}
+
+void Recorder::on_departure(RockId rock) {
+  const std::unique_ptr<Track> track = std::move(tracks_[rock]);
+  Outcome& outcome = outcomes_[rock];
+  const Rock& facts = director_->rocks()[rock];
+  const Status status = director_->engine().status(rock);
+  State state = director_->engine().state(rock);
+  outcome.fate = fate_of(facts, status);
+  if (outcome.fate == Fate::stopped || outcome.fate == Fate::caught) state = halted(state);
+  outcome.end = state.position;
+  outcome.time = status.phase == Phase::moving ? director_->time() : status.since;
+  outcome.max_penetration = status.max_penetration;
+
+  if (is_kept(rock)) {
+    repeat_rest(*track, outcome, outcome.time);
+    // A rest is known as one only some time after it began.
+    const double latest = outcome.time - round_off * scene_->interval;
+    std::erase_if(outcome.samples, [&](const Sample& sample) { return sample.time >= latest; });
+    outcome.samples.push_back(sample(director_->time(), track->body, state));
+    outcome.samples.back().time = outcome.time;
+  }
+  if (terrain_ == nullptr) return;
+  const std::span<const Passage> passages = track->path.finish();
+  for (const Passage& passage : passages) {
+    outcome.max_speed = std::max(outcome.max_speed, passage.speed);
+    outcome.max_energy = std::max(outcome.max_energy, passage.energy);
+    outcome.max_height = std::fmax(outcome.max_height, passage.height);
+  }
+  maps_->add_passages(passages);
+  if (outcome.fate == Fate::stopped) maps_->add_deposit(track->path.cell(), outcome.reach_slope());
+}
+
+std::vector<Outcome> Recorder::finish() {
+  director_->engine().cut_arcs();
+  for (RockId rock = 0; rock < director_->rocks().count(); ++rock) {
+    const Rock& facts = director_->rocks()[rock];
+    if (!facts.has_entered()) {
+      open(rock);
+    } else if (tracks_[rock]) {
+      on_departure(rock);
+    }
+  }
+  return std::move(outcomes_);
+}
+
+void Recorder::archive(Archive& archive) {
+  std::vector<Outcome> outcomes = std::move(outcomes_);
+  archive(outcomes);
+  for (RockId rock = 0; rock < outcomes.size(); ++rock) {
+    if (archive.count(rock < tracks_.size() && tracks_[rock] ? 1 : 0) == 0) continue;
+    if (archive.is_loading()) on_entry(rock);
+    Track& track = *tracks_[rock];
+    archive(track.samples_due, track.last);
+    if (terrain_ != nullptr) archive(track.path, track.gauges);
+  }
+  outcomes_ = std::move(outcomes);
+  tracks_.resize(outcomes_.size());
+}
+
+}  // namespace talus::world

@@ -1,0 +1,50 @@
+#pragma once
+
+#include <memory>
+#include <vector>
+
+#include "maps/hazard_maps.hpp"
+#include "scene/outcome.hpp"
+#include "scene/scene.hpp"
+#include "world/run/director.hpp"
+
+namespace talus::world {
+
+/// Gives each rock of a world the outcome that it would have in an ensemble, and adds its path to the maps.
+class Recorder : private Listener {
+ public:
+  /// Listens to `director` from now on. All three must outlive it.
+  Recorder(const Scene& scene, Director& director, HazardMaps& maps);
+  Recorder(const Recorder&) = delete;
+  Recorder& operator=(const Recorder&) = delete;
+  ~Recorder() override;
+
+  /// Ends the recording at the director's time, and gives all outcomes by id. A rock that never entered has
+  /// timed out at its start.
+  std::vector<Outcome> finish();
+
+  /// Without the maps. To load, load the director first.
+  void archive(Archive& archive);
+
+ private:
+  struct Track;
+
+  void on_entry(RockId rock) override;
+  void on_departure(RockId rock) override;
+  void on_arc(RockId rock, double time, const Arc& arc, double length, const State& end) override;
+  void on_blow(const Blow& blow) override;
+
+  bool is_kept(RockId rock) const { return rock < scene_->trajectories; }
+  Outcome& open(RockId rock);
+  Sample sample(double time, const Body& body, const State& state) const;
+  void repeat_rest(Track& track, Outcome& outcome, double until) const;
+
+  const Scene* scene_;
+  Director* director_;
+  HazardMaps* maps_;
+  const Terrain* terrain_;  ///< none in free space
+  std::vector<Outcome> outcomes_;
+  std::vector<std::unique_ptr<Track>> tracks_;  ///< of the rocks between entry and departure
+};
+
+}  // namespace talus::world

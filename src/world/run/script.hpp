@@ -1,0 +1,49 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "terrain/erosion.hpp"
+#include "terrain/moving_ground.hpp"
+#include "world/engine.hpp"
+
+namespace talus::world {
+
+struct Kick {
+  double time = 0;
+  RockId rock = 0;
+  Vec3 impulse;  ///< N s
+  Vec3 arm;
+};
+
+struct GroundChange {
+  double start = 0;
+  double end = 0;
+  std::vector<Rise> cells;
+  bool gives_heights = false;  ///< to be reached, in place of rises
+};
+
+/// A part whose number is 0 or infinite is off.
+struct ErosionPlan {
+  double interval = 1;  ///< s between steps
+  Mantle mantle;
+  double spread = 0;                  ///< m2 in one step: the diffusivity of creep times the years
+  double retreat = 0;                 ///< m in one step
+  double crater_strength = infinity;  ///< J/m3
+  double burial_time = infinity;      ///< s
+};
+
+/// What a world needs besides its Scene. Where cliffs shed rocks, these are drawn from the scene's last
+/// release, whose count is 0.
+struct Script {
+  bool has_terrain = true;            ///< without one, the scene's is a hole that gives the frame
+  std::vector<Material> materials;    ///< for each kind of rock
+  std::vector<Kick> kicks;            ///< by time
+  std::vector<GroundChange> changes;  ///< by start
+  std::optional<ErosionPlan> erosion;
+
+  bool moves_ground() const { return !changes.empty() || erosion; }
+  bool sheds_rocks() const { return erosion && erosion->retreat > 0; }
+};
+
+}  // namespace talus::world
