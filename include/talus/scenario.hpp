@@ -87,6 +87,7 @@ struct GroundSpec {
   std::optional<double> roughness;         ///< m: the median height of the stones that stand on it
   std::optional<double> roughness_cover;   ///< the share of the surface under stones
   std::optional<double> roughness_spread;  ///< the standard deviation of their heights' natural logarithm
+  std::optional<double> roughness_slope;   ///< degrees at their foot: 90 for stones, less for hummocks
 };
 
 enum class VolumeDistribution : std::uint8_t {

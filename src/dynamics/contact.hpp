@@ -28,6 +28,7 @@ struct Contact {
   double gap = 0;
   Vec3 ground_edge = Vec3::Zero();  ///< directions, where an edge takes part
   Vec3 body_edge = Vec3::Zero();
+  double rounding = 0;  ///< m: the radius of a stone or a stem, whose core the rest describes
 
   Struck struck = Struck::terrain;
   std::uint64_t other = 0;  ///< which obstacle, tree, barrier or rock

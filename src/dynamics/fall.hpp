@@ -2,25 +2,13 @@
 
 #include <cstdint>
 #include <optional>
-#include <span>
 
 #include "dynamics/arc.hpp"
 #include "dynamics/contact_solver.hpp"
-#include "dynamics/ground_law.hpp"
-#include "dynamics/integrator.hpp"
+#include "dynamics/footing.hpp"
 #include "dynamics/lasting_contact.hpp"
-#include "dynamics/sweep.hpp"
-#include "terrain/terrain.hpp"
 
 namespace talus {
-
-struct Surroundings {
-  const Terrain* terrain = nullptr;
-  std::span<const Ground> grounds;  ///< indexed by the terrain's zones
-  double gravity = 0;
-  double step = 0;  ///< s: the longest step of lasting contact, and of stepped flight
-  Stepping stepping = Stepping::exact;
-};
 
 /// Sees a fall as it happens, and cannot change it.
 class FallObserver {
@@ -30,9 +18,11 @@ class FallObserver {
   virtual void on_arc(double time, const Arc& arc, double length, const State& end) = 0;
   /// Each contact holds its impulse.
   virtual void on_impact(double time, const State& before, const State& after, const Contacts& contacts) = 0;
+  /// With a tree or a net.
+  virtual void on_encounter(double /*time*/, const Encounter& /*encounter*/) {}
 };
 
-enum class Ending : std::uint8_t { at_rest, left_map, out_of_time };
+enum class Ending : std::uint8_t { at_rest, left_map, out_of_time, caught };
 
 struct FallResult {
   Ending ending = Ending::out_of_time;
@@ -45,15 +35,17 @@ struct FallResult {
 /// fall to the next, and nothing else.
 class Fall {
  public:
-  explicit Fall(const Surroundings& surroundings)
-      : surroundings_(surroundings), sweep_(*surroundings.terrain) {}
+  explicit Fall(const Surroundings& surroundings) : surroundings_(surroundings), footing_(surroundings) {}
 
-  /// Throws std::runtime_error if the numbers fail.
-  FallResult run(const Body& body, const State& start, double duration, FallObserver& observer);
+  /// Each `scatter` lays the ground's stones anew. Throws std::runtime_error if the numbers fail.
+  FallResult run(const Body& body, const State& start, double duration, FallObserver& observer,
+                 std::uint64_t scatter = 0);
 
   /// The height of the centre of mass at which a body that is lowered without turning first touches the
   /// ground.
-  double touching_height(const Body& body, const Vec2& place, const Quat& orientation);
+  double touching_height(const Body& body, const Vec2& place, const Quat& orientation) {
+    return footing_.touching_height(body, place, orientation);
+  }
 
  private:
   /// Where the body was when it last had moved by a skin.
@@ -64,18 +56,18 @@ class Fall {
   };
 
   std::optional<Ending> advance(double duration, FallObserver& observer);
-  bool lands_in_water() const;
+  std::optional<Ending> fly(double duration, FallObserver& observer);
+  bool give_way(FallObserver& observer);
   void resolve_impact(FallObserver& observer);
   std::optional<Step> plan_step(double time_left);
-  Resistance read_ground(Contacts& contacts, double slippage);
-  const Ground& ground_at(const Contact& contact) const;
   bool cannot_afford(const Step& step) const;
   void halt();
   bool is_at_rest(const Step& step);
-  std::optional<Ending> follow(const Arc& arc, double length, double duration, FallObserver& observer);
+  std::optional<Ending> follow(const Arc& arc, double length, double duration, FallObserver& observer,
+                               bool is_braked = false);
 
   Surroundings surroundings_;
-  Sweep sweep_;
+  Footing footing_;
   ContactSolver solver_;
   LastingContact lasting_;
   Contacts contacts_;
@@ -84,8 +76,6 @@ class Fall {
   const Body* body_ = nullptr;
   FallResult now_;
   Anchor anchor_;
-  double slippage_ = 0;    ///< m: the s of the law "slip"
-  double forgetting_ = 0;  ///< 1/s: its beta, on the ground that was last touched; 0 on other ground
 };
 
 }  // namespace talus

@@ -1,5 +1,7 @@
 #include "dynamics/ground_law.hpp"
 
+#include <algorithm>
+#include <cmath>
 #include <utility>
 #include <vector>
 
@@ -22,7 +24,7 @@ Ground slip_class(std::string name, double mu_min, double mu_max, double beta, d
 }  // namespace
 
 double Ground::friction_at(double slippage) const {
-  if (law != Law::slip) return friction;
+  if (!slips()) return friction;
   return mu_min + (2 / pi) * (mu_max - mu_min) * portable::atan(kappa * slippage);
 }
 
@@ -40,6 +42,12 @@ std::span<const Ground> built_in_grounds() {
       {.name = "water", .law = Law::water},
   };
   return grounds;
+}
+
+Roughness hidden_by_grid(Roughness roughness, double cell) {
+  // Relief grows about as the root of the distance over which it is measured.
+  roughness.height *= std::sqrt(std::clamp(cell, 0.5, 10.0));
+  return roughness;
 }
 
 }  // namespace talus

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "dynamics/rod.hpp"
+
 namespace talus {
 namespace {
 
@@ -30,17 +32,6 @@ Vec3 normal_rate(const Body& body, const State& state, const Contact& contact) {
   }
 }
 
-/// How a contact's velocity changes through the motion alone, at constant velocity and spin.
-Vec3 convective_acceleration(const Body& body, const State& state, const Contact& contact) {
-  if (contact.touch == Touch::ball_on_face) return Vec3::Zero();
-  Vec3 centripetal = state.spin.cross(state.spin.cross(contact.arm));
-  if (contact.touch == Touch::corner_on_face) return centripetal;
-  const Vec3 turn = normal_rate(body, state, contact);
-  const Vec3 opening = turn.dot(state.velocity_at(contact.arm)) * contact.normal;
-  if (body.shape->is_sphere()) return opening - body.radius * state.spin.cross(turn);
-  return centripetal + 2 * opening;
-}
-
 /// The speed at which a contact that has drifted is let close, or if negative made to open.
 double drift_speed(double gap, double body_speed) {
   const double excess = gap - std::clamp(gap, -tolerance::drift, tolerance::drift);
@@ -49,6 +40,17 @@ double drift_speed(double gap, double body_speed) {
 }
 
 }  // namespace
+
+Vec3 convective_acceleration(const Body& body, const State& state, const Contact& contact) {
+  if (contact.rounding > 0) return rounded_convection(body, state, contact);
+  if (contact.touch == Touch::ball_on_face) return Vec3::Zero();
+  Vec3 centripetal = state.spin.cross(state.spin.cross(contact.arm));
+  if (contact.touch == Touch::corner_on_face) return centripetal;
+  const Vec3 turn = normal_rate(body, state, contact);
+  const Vec3 opening = turn.dot(state.velocity_at(contact.arm)) * contact.normal;
+  if (body.shape->is_sphere()) return opening - body.radius * state.spin.cross(turn);
+  return centripetal + 2 * opening;
+}
 
 double longest_step(const Body& body, const Vec3& spin, double step) {
   const double bend = body.shape->is_sphere() ? 0 : spin.squaredNorm() * body.radius / 2;
@@ -80,7 +82,8 @@ std::optional<Step> LastingContact::plan(const Body& body, const State& state, d
     const double half_drag = resistance.drag * length / 2;
     const double yielding = 1 / (1 + half_drag);
     const double kept = (1 - half_drag) * yielding;
-    Twist twist{kept * state.velocity - Vec3(0, 0, yielding * gravity * length),
+    Twist twist{kept * state.velocity - Vec3(0, 0, yielding * gravity * length) +
+                    (yielding * length) * resistance.braking,
                 kept * state.spin - inverse_inertia * (length * state.spin.cross(state.momentum))};
     for (Contact& contact : contacts) {
       contact.bias = length * convective_acceleration(body, state, contact);

@@ -12,6 +12,7 @@ namespace talus {
 struct Resistance {
   double drag = 0;     ///< 1/s
   double rolling = 0;  ///< the greatest couple over (normal force x radius of the ball of equal volume)
+  Vec3 braking = Vec3::Zero();  ///< m/s2, of the centre alone
 };
 
 /// One step of sliding, rolling or rest, under constant force and torque.
@@ -20,6 +21,9 @@ struct Step {
   Vec3 acceleration;
   Vec3 torque;
 };
+
+/// How a contact's velocity changes through the motion alone, at constant velocity and spin.
+Vec3 convective_acceleration(const Body& body, const State& state, const Contact& contact);
 
 /// No step is longer than this, which keeps a corner's circle close to its tangent.
 double longest_step(const Body& body, const Vec3& spin, double step);

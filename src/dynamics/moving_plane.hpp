@@ -68,4 +68,22 @@ inline MovingPlane ground_plane(const Motion& motion, const Vec3& normal, double
   return {SeenFromBody(motion, fixed(normal), 0).path, motion.centre().above(normal, offset, jerk)};
 }
 
+/// From the centre of mass to a point of the ground.
+inline Parabola arm_to(const Motion& motion, const Vec3& point) {
+  return {point - motion.state.position, -motion.state.velocity, -motion.acceleration};
+}
+
+/// The plane through a line of the map that stays parallel to one of the body's edges.
+inline MovingPlane edge_plane(const Motion& motion, const Vec3& start, const Vec3& along,
+                              const Vec3& scaled_edge, double horizon) {
+  const SeenFromBody direction(motion, fixed(along), 0);
+  const Parabola arm = arm_to(motion, start);
+  const SeenFromBody moment(
+      motion, {along.cross(arm.position), along.cross(arm.velocity), along.cross(arm.acceleration)}, horizon);
+  const Parabola& d = direction.path;
+  const double jerk = scaled_edge.norm() * (direction.jerk * motion.body.radius + moment.jerk);
+  return {{d.position.cross(scaled_edge), d.velocity.cross(scaled_edge), d.acceleration.cross(scaled_edge)},
+          moment.path.above(scaled_edge, 0, jerk)};
+}
+
 }  // namespace talus

@@ -17,8 +17,8 @@ std::array<Linear, 3> placement(const Mat3& turn, const Vec3& offset) {
 
 const Patch& Neighbourhood::cover(const Box2& area, const Vec2& ahead) {
   reach_ = 0;
-  if (!patch_.area().contains(area)) {
-    patch_.gather(*terrain_, area.merged(area.translated(ahead)));
+  if (terrain_ != nullptr && !patch_.area().contains(area)) {
+    patch_.gather(*terrain_, area.merged(area.translated(ahead)), sinking_);
     if (prisms_.size() < patch_.faces().size()) prisms_.resize(patch_.faces().size());
     has_prism_.assign(patch_.faces().size(), 0);
   }

@@ -16,10 +16,14 @@ namespace talus {
 /// each was proved harmless, so that most are looked at once.
 class Neighbourhood {
  public:
-  explicit Neighbourhood(const Terrain& terrain) : terrain_(&terrain) {}
+  /// Without a terrain it finds nothing.
+  explicit Neighbourhood(const Terrain* terrain) : terrain_(terrain) {}
 
   /// Forgets the last body, whose path must not bear on the next.
-  void clear() { patch_.clear(); }
+  void clear(const Sinking& sinking) {
+    patch_.clear();
+    sinking_ = sinking;
+  }
 
   /// The ground within `area`, and more of it towards `ahead` if it has to be fetched. The list is then void.
   const Patch& cover(const Box2& area, const Vec2& ahead);
@@ -61,6 +65,7 @@ class Neighbourhood {
             const ControlPoints& corners, double margin);
 
   const Terrain* terrain_;
+  Sinking sinking_;
   Patch patch_;
   std::vector<FacePrism> prisms_;
   std::vector<std::uint8_t> has_prism_;

@@ -10,25 +10,6 @@
 namespace talus {
 namespace {
 
-/// From the centre of mass to a point of the ground.
-Parabola arm_to(const Motion& motion, const Vec3& point) {
-  return {point - motion.state.position, -motion.state.velocity, -motion.acceleration};
-}
-
-/// The plane through the segment's line that stays parallel to one of the body's edges.
-MovingPlane edge_plane(const Motion& motion, const Segment& segment, const Vec3& scaled_edge,
-                       double horizon) {
-  const Vec3& along = segment.direction;
-  const SeenFromBody direction(motion, fixed(along), 0);
-  const Parabola arm = arm_to(motion, segment.start);
-  const SeenFromBody moment(
-      motion, {along.cross(arm.position), along.cross(arm.velocity), along.cross(arm.acceleration)}, horizon);
-  const Parabola& d = direction.path;
-  const double jerk = scaled_edge.norm() * (direction.jerk * motion.body.radius + moment.jerk);
-  return {{d.position.cross(scaled_edge), d.velocity.cross(scaled_edge), d.acceleration.cross(scaled_edge)},
-          moment.path.above(scaled_edge, 0, jerk)};
-}
-
 Segment within_reach(const Segment& segment, const Vec3& centre, double reach) {
   const double middle = segment.direction.dot(centre - segment.start);
   const double half = std::sqrt(std::max(0.0, square(reach) - (segment.at(middle) - centre).squaredNorm()));
@@ -58,7 +39,8 @@ Verdict sweep_against_edge(const Motion& motion, const Segment& segment, const S
   // The plane is lost if the two edges become parallel.
   const double lasts = motion.turning.rate > 0 ? std::abs(sine) / (2 * motion.turning.rate) : infinity;
   horizon = std::min(horizon, lasts);
-  const MovingPlane plane = edge_plane(motion, segment, edge.direction / sine, horizon);
+  const MovingPlane plane =
+      edge_plane(motion, segment.start, segment.direction, edge.direction / sine, horizon);
 
   Verdict verdict{.apart = separation.gap > tolerance::skin ? plane.time_above(body, tolerance::skin, horizon)
                                                             : 0};

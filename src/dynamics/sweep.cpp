@@ -41,19 +41,25 @@ bool ends_arc(const Arc& arc, const State& state, const Contacts& contacts, doub
 
 }  // namespace
 
-void Sweep::start(const Body& body, const State& state, Contacts& contacts) {
+void Sweep::start(const Body& body, const State& state, Contacts& contacts, const Sinking& sinking) {
   body_ = &body;
   stride_ = 0;
-  neighbourhood_.clear();
+  for (const auto& collider : colliders_) collider->start(body, state);
+  neighbourhood_.clear(sinking);
   neighbourhood_.list_around(body, state, 0);
-  neighbourhood_.find_contacts(body, state, 0, contacts);
+  find_contacts(state, 0, contacts);
+}
+
+void Sweep::find_contacts(const State& state, double now, Contacts& contacts) {
+  neighbourhood_.find_contacts(*body_, state, now, contacts);
+  for (const auto& collider : colliders_) collider->add_contacts(*body_, state, contacts);
 }
 
 void Sweep::go_back(const State& state, double distance, Contacts& contacts) {
   neighbourhood_.moved_by(distance);
   if (neighbourhood_.reach_left() <= 0) neighbourhood_.list_around(*body_, state, 0);
   neighbourhood_.start_arc();
-  neighbourhood_.find_contacts(*body_, state, 0, contacts);
+  find_contacts(state, 0, contacts);
 }
 
 Sweep::End Sweep::follow(const Arc& arc, double length, Contacts& contacts, double patience) {
@@ -77,8 +83,12 @@ Sweep::End Sweep::follow(const Arc& arc, double length, Contacts& contacts, doub
           list_features(arc, motion, length - now, hops || !arc.is_flight() || arc.is_stepped());
       listed_until = lasts >= length - now ? length : now + std::max(lasts, tolerance::least_advance);
     }
-    const double safe =
-        neighbourhood_.safe_until(motion, now, listed_until, speed + acceleration * (listed_until - now));
+    const double fastest = speed + acceleration * (listed_until - now);
+    double safe = neighbourhood_.safe_until(motion, now, listed_until, fastest);
+    for (const auto& collider : colliders_) {
+      const double time = collider->safe_for(motion, safe - now, fastest);
+      if (time < safe - now) safe = now + time;
+    }
     end.time = std::min(length, std::max(safe, now + tolerance::least_advance));
     neighbourhood_.moved_by((end.time - now) * (speed + acceleration * (end.time - now) / 2));
 
@@ -87,7 +97,7 @@ Sweep::End Sweep::follow(const Arc& arc, double length, Contacts& contacts, doub
       return {end.time, arc.at(end.time), true};
     }
     end.state = arc.on_path(end.time);
-    neighbourhood_.find_contacts(*body_, end.state, end.time, contacts);
+    find_contacts(end.state, end.time, contacts);
     if (ends_arc(arc, end.state, contacts, patience)) break;
   }
   if (arc.is_stepped()) end.state = arc.at(end.time);
@@ -107,9 +117,15 @@ double Sweep::old_list_holds_until(const Arc& arc, const End& now, double length
 void Sweep::leap_while_clear(const Arc& arc, double length, End& end) {
   const double before = end.time;
   while (end.time < length) {
-    const double time = leap(arc.centre().from(end.time), length - end.time);
-    if (time == 0) break;
+    const Parabola centre = arc.centre().from(end.time);
+    const double over_terrain = leap(centre, length - end.time);
+    if (over_terrain == 0) break;
+    double time = over_terrain;
+    for (const auto& collider : colliders_) {
+      time = collider->clear_for(centre, body_->radius + 2 * tolerance::skin, time);
+    }
     end.time = time >= length - end.time ? length : end.time + time;
+    if (time < over_terrain) break;
   }
   if (end.time > before) end.state = arc.on_path(end.time);
 }
@@ -117,6 +133,7 @@ void Sweep::leap_while_clear(const Arc& arc, double length, End& end) {
 /// For how long the bounding sphere is clear of the ground, or 0 if that is not worth a leap.
 double Sweep::leap(const Parabola& centre, double limit) {
   neighbourhood_.void_list();
+  if (terrain_ == nullptr) return limit;
   const double radius = body_->radius + 2 * tolerance::skin;
   const double least = std::min(
       limit, time_to_cover(least_leap * radius, centre.velocity.norm(), std::abs(centre.acceleration.z())));
@@ -153,6 +170,7 @@ double Sweep::list_features(const Arc& arc, const Motion& motion, double limit, 
 double Sweep::window_for(const Motion& motion, double limit) const {
   if (body_->shape->is_sphere()) return limit;
   if (motion.turning.rate * limit > window_turn) limit = window_turn / motion.turning.rate;
+  if (terrain_ == nullptr) return limit;
   const std::optional<Plane> ground = plane_under(*terrain_, motion.state.position.head<2>());
   if (!ground) return limit;
   const MovingPlane plane = ground_plane(motion, ground->normal, ground->offset);

@@ -1,8 +1,11 @@
 #pragma once
 
-#include <cstdint>
+#include <memory>
+#include <utility>
+#include <vector>
 
 #include "dynamics/arc.hpp"
+#include "dynamics/collider.hpp"
 #include "dynamics/contact.hpp"
 #include "dynamics/neighbourhood.hpp"
 #include "terrain/terrain.hpp"
@@ -15,13 +18,15 @@ class Sweep {
   struct End {
     double time = 0;  ///< on the arc
     State state;
-    bool sank_into_hole = false;
+    bool left_map = false;  ///< it has sunk into a hole or, from a Footing, passed the edge
   };
 
-  explicit Sweep(const Terrain& terrain) : terrain_(&terrain), neighbourhood_(terrain) {}
+  /// There may be no terrain.
+  explicit Sweep(const Terrain* terrain) : terrain_(terrain), neighbourhood_(terrain) {}
+  void add(std::unique_ptr<Collider> collider) { colliders_.push_back(std::move(collider)); }
 
   /// Takes up a body, or the same one in another place, and finds its contacts there.
-  void start(const Body& body, const State& state, Contacts& contacts);
+  void start(const Body& body, const State& state, Contacts& contacts, const Sinking& sinking = {});
 
   /// Each arc starts where the last one ended. A step ends at an impact or after `length` seconds; a flight
   /// ends as well where a contact comes to rest. `contacts` goes from those at the start to those at the end.
@@ -34,6 +39,7 @@ class Sweep {
   void go_back(const State& state, double distance, Contacts& contacts);
 
  private:
+  void find_contacts(const State& state, double now, Contacts& contacts);
   double old_list_holds_until(const Arc& arc, const End& now, double length) const;
   void leap_while_clear(const Arc& arc, double length, End& end);
   double leap(const Parabola& centre, double limit);
@@ -45,6 +51,7 @@ class Sweep {
   const Terrain* terrain_;
   const Body* body_ = nullptr;
   Neighbourhood neighbourhood_;
+  std::vector<std::unique_ptr<Collider>> colliders_;
   double stride_ = 0;
 };
 

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "core/math.hpp"
+#include "terrain/earthworks.hpp"
 
 namespace talus {
 namespace {
@@ -14,32 +15,44 @@ constexpr double flatness = 1e-9;
 
 }  // namespace
 
-void Patch::gather(const Terrain& terrain, const Box2& area) {
+void Patch::gather(const Terrain& terrain, const Box2& area, const Sinking& sinking) {
   const Grid& grid = terrain.grid();
   const Cell first = grid.square_at(area.min());
   const Cell last = grid.square_at(area.max());
-  const bool at_west = first.column == 0;
-  const bool at_south = first.row == 0;
-  const bool at_east = last.column == grid.columns - 2;
-  const bool at_north = last.row == grid.rows - 2;
-
   area_ = Box2(grid.centre(first), grid.centre({last.column + 1, last.row + 1}));
-  if (at_west) area_.min().x() = -infinity;
-  if (at_south) area_.min().y() = -infinity;
-  if (at_east) area_.max().x() = infinity;
-  if (at_north) area_.max().y() = infinity;
+  if (first.column == 0) area_.min().x() = -infinity;
+  if (first.row == 0) area_.min().y() = -infinity;
+  if (last.column == grid.columns - 2) area_.max().x() = infinity;
+  if (last.row == grid.rows - 2) area_.max().y() = infinity;
 
   corners_.clear();
+  faces_.clear();
+  ridges_.clear();
+  has_holes_ = false;
+  bool is_reshaped = false;
+  if (const Earthworks* earthworks = terrain.earthworks()) {
+    earthworks->for_each_facet(first, last, [&](const Facet&) { is_reshaped = true; });
+  }
+  if (is_reshaped) {
+    gather_facets(terrain, first, last, sinking);
+  } else {
+    gather_triangles(terrain, first, last, sinking);
+  }
+}
+
+void Patch::gather_triangles(const Terrain& terrain, Cell first, Cell last, const Sinking& sinking) {
   for (int row = first.row; row <= last.row + 1; ++row) {
     for (int column = first.column; column <= last.column + 1; ++column) {
-      corners_.push_back(terrain.corner({column, row}));
+      corners_.push_back(sinking.depth > 0 ? terrain.corner({column, row}, sinking)
+                                           : terrain.corner({column, row}));
     }
   }
 
   // The patch's own outline is out of reach, so it makes ridges only where the map ends.
-  faces_.clear();
-  ridges_.clear();
-  has_holes_ = false;
+  const bool at_west = first.column == 0;
+  const bool at_south = first.row == 0;
+  const bool at_east = last.column == terrain.grid().columns - 2;
+  const bool at_north = last.row == terrain.grid().rows - 2;
   const auto columns = static_cast<std::uint32_t>(last.column - first.column + 1);
   northern_sides_.assign(columns, Side{});
   for (int row = first.row; row <= last.row; ++row) {

@@ -31,7 +31,7 @@ class Patch {
   };
 
   /// Replaces the content with all the ground within `area`.
-  void gather(const Terrain& terrain, const Box2& area);
+  void gather(const Terrain& terrain, const Box2& area, const Sinking& sinking = {});
   void clear() { area_.setEmpty(); }
 
   /// Holds at least the area that was asked for, and no ground within it is missing.
@@ -59,6 +59,10 @@ class Patch {
     Side south, east, north, west;
   };
 
+  class FacetWeaver;
+
+  void gather_triangles(const Terrain& terrain, Cell first, Cell last, const Sinking& sinking);
+  void gather_facets(const Terrain& terrain, Cell first, Cell last, const Sinking& sinking);
   Square add_square(Split split, std::uint32_t south_west, std::uint32_t row_length);
   std::uint32_t add_face(std::uint32_t a, std::uint32_t b, std::uint32_t c, const Box2& footprint);
   void join(Side one, Side other);

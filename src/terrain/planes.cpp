@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "core/math.hpp"
+#include "terrain/earthworks.hpp"
 
 namespace talus {
 
@@ -35,7 +36,13 @@ std::optional<Plane> lid_over(const Terrain& terrain, const Box2& area) {
   if (std::isnan(sum)) return std::nullopt;
 
   const Vec3 normal = Vec3(-per_column / grid.cell_size.x(), -per_row / grid.cell_size.y(), 1).normalized();
-  return Plane{normal, normal.head<2>().dot(grid.centre(first)) + normal.z() * top};
+  double offset = normal.head<2>().dot(grid.centre(first)) + normal.z() * top;
+  if (const Earthworks* earthworks = terrain.earthworks()) {
+    earthworks->for_each_facet(first, last_square, [&](const Facet& facet) {
+      for (const Vec2& point : facet.outline) offset = std::max(offset, normal.dot(facet.lifted(point)));
+    });
+  }
+  return Plane{normal, offset};
 }
 
 std::optional<Plane> plane_under(const Terrain& terrain, const Vec2& point) {
@@ -43,6 +50,9 @@ std::optional<Plane> plane_under(const Terrain& terrain, const Vec2& point) {
   const Cell square = grid.square_at(point);
   const Split split = terrain.split(square);
   if (split == Split::no_surface) return std::nullopt;
+  if (const Earthworks* earthworks = terrain.earthworks()) {
+    if (const Facet* facet = earthworks->facet_at(point)) return facet->plane();
+  }
   const Vec2 within = grid.to_cells(point) - Vec2(square.column, square.row);
   const bool is_northern =
       split == Split::south_west_to_north_east ? within.y() > within.x() : within.sum() > 1;
@@ -56,11 +66,17 @@ std::array<double, 2> height_range(const Terrain& terrain, const Box2& area) {
   const Cell first = terrain.grid().square_at(area.min());
   const Cell last = terrain.grid().square_at(area.max());
   std::array<double, 2> range = {infinity, -infinity};
+  const auto include = [&](double height) {
+    if (!std::isnan(height)) range = {std::min(range[0], height), std::max(range[1], height)};
+  };
   for (int row = first.row; row <= last.row + 1; ++row) {
-    for (int column = first.column; column <= last.column + 1; ++column) {
-      const double height = terrain.height({column, row});
-      if (!std::isnan(height)) range = {std::min(range[0], height), std::max(range[1], height)};
-    }
+    for (int column = first.column; column <= last.column + 1; ++column)
+      include(terrain.height({column, row}));
+  }
+  if (const Earthworks* earthworks = terrain.earthworks()) {
+    earthworks->for_each_facet(first, last, [&](const Facet& facet) {
+      for (const Vec2& point : facet.outline) include(facet.height_at(point));
+    });
   }
   return range;
 }

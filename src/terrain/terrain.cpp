@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "core/math.hpp"
+#include "terrain/earthworks.hpp"
 
 namespace talus {
 
@@ -36,8 +37,36 @@ std::array<std::array<Cell, 3>, 2> Terrain::triangles(Cell square) const {
   return {{{square, south_east, north_west}, {south_east, north_east, north_west}}};
 }
 
+Vec3 Terrain::corner(Cell cell, const Sinking& sinking) const {
+  Vec3 point = corner(cell);
+  if (sinking.depth == 0 || !sinking.zones[zones_.empty() ? 0 : zones_[grid_.index(cell)]]) return point;
+  for (const Cell back : {Cell{0, 0}, Cell{1, 0}, Cell{0, 1}, Cell{1, 1}}) {
+    if (is_reshaped({cell.column - back.column, cell.row - back.row})) return point;
+  }
+  point.z() -= sinking.depth;
+  return point;
+}
+
+bool Terrain::is_reshaped(Cell square) const {
+  return earthworks_ && earthworks_->reshapes(square);
+}
+
+std::optional<std::size_t> Terrain::earthwork_at(const Vec2& point) const {
+  const Facet* facet = earthworks_ ? earthworks_->facet_at(point) : nullptr;
+  if (facet == nullptr || facet->work == Facet::natural) return std::nullopt;
+  return earthworks_->works()[facet->work].barrier;
+}
+
+Zone Terrain::built_zone_at(const Vec2& point) const {
+  const Facet* facet = earthworks_->facet_at(point);
+  if (facet == nullptr || facet->work == Facet::natural) return natural_zone_at(point);
+  return earthworks_->works()[facet->work].zone.value_or(natural_zone_at(point));
+}
+
 double Terrain::height_at(const Vec2& point) const {
   if (!grid_.spans(point)) return no_value;
+  if (const Facet* facet = earthworks_ ? earthworks_->facet_at(point) : nullptr)
+    return facet->height_at(point);
   const Vec2 at = grid_.to_cells(point);
   const Cell square = grid_.square_at(point);
   const double u = at.x() - square.column;

@@ -1,7 +1,11 @@
 #pragma once
 
 #include <array>
+#include <bitset>
 #include <cstdint>
+#include <memory>
+#include <optional>
+#include <utility>
 #include <vector>
 
 #include "core/vector.hpp"
@@ -14,6 +18,14 @@ using Zone = std::uint8_t;
 
 /// How the square between four neighbouring cell centres is cut into two triangles.
 enum class Split : std::uint8_t { no_surface, north_west_to_south_east, south_west_to_north_east };
+
+/// How far the hard surface lies below the terrain for one body, in the zones that are soft.
+struct Sinking {
+  double depth = 0;
+  std::bitset<256> zones;
+};
+
+class Earthworks;
 
 /// The ground: a surface of triangles through the cells' centres. All points are in the grid's local frame.
 class Terrain {
@@ -30,7 +42,12 @@ class Terrain {
     const Vec2 centre = grid_.centre(cell);
     return {centre.x(), centre.y(), height(cell)};
   }
+  /// The corners of reshaped squares do not sink.
+  Vec3 corner(Cell cell, const Sinking& sinking) const;
   Zone zone_at(const Vec2& point) const {
+    return earthworks_ ? built_zone_at(point) : natural_zone_at(point);
+  }
+  Zone natural_zone_at(const Vec2& point) const {
     return zones_.empty() ? 0 : zones_[grid_.index(grid_.cell_at(point))];
   }
 
@@ -47,11 +64,22 @@ class Terrain {
   /// east, south and west that continues a plane exactly. Infinite where there are none.
   double rim_height_at(const Vec2& point) const;
 
+  /// Dams and ditches take the place of some squares' triangles, whose heights must not change after that.
+  /// height(), corner() and triangles() go on giving the natural ground.
+  void build(std::shared_ptr<const Earthworks> earthworks) { earthworks_ = std::move(earthworks); }
+  const Earthworks* earthworks() const { return earthworks_.get(); }
+  bool is_reshaped(Cell square) const;
+  /// The dam or ditch at a point, as its index among the scenario's barriers.
+  std::optional<std::size_t> earthwork_at(const Vec2& point) const;
+
  private:
+  Zone built_zone_at(const Vec2& point) const;
+
   Grid grid_;
   std::vector<double> heights_;
   std::vector<Zone> zones_;
   std::vector<Split> splits_;
+  std::shared_ptr<const Earthworks> earthworks_;
 };
 
 }  // namespace talus

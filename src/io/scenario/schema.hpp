@@ -163,8 +163,9 @@ void for_each_key(GroundSpec& spec, Visit& visit) {
   visit("scar_drag", spec.scar_drag, {0, 1000});
   visit("rolling_resistance", spec.rolling_resistance, {0, 1000});
   visit("roughness", spec.roughness, {0, 100});
-  visit("roughness_cover", spec.roughness_cover, {0, 1});
-  visit("roughness_spread", spec.roughness_spread, {0, 2});
+  visit("roughness_cover", spec.roughness_cover, {0, 0.9});
+  visit("roughness_spread", spec.roughness_spread, {0, 1});
+  visit("roughness_slope", spec.roughness_slope, {15, 90});
 }
 
 inline constexpr Limits any_volume{1e-12, 1e15};

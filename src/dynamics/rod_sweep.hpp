@@ -1,0 +1,61 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <utility>
+#include <vector>
+
+#include "dynamics/collider.hpp"
+#include "dynamics/rod.hpp"
+#include "terrain/terrain.hpp"
+
+namespace talus {
+
+/// Stones or stems all over a map, which are made when they are asked for.
+class RodField {
+ public:
+  virtual ~RodField() = default;
+  /// Appends each rod that reaches into `area`. A field may leave out what is nothing to a body of `radius`,
+  /// and may lie differently for each `scatter`.
+  virtual void gather(const Terrain& terrain, const Box2& area, double radius, std::uint64_t scatter,
+                      std::vector<Rod>& rods) const = 0;
+  /// m: no part of a rod is further from the ground.
+  virtual double tallest() const = 0;
+};
+
+/// How a field of rods is for one body.
+struct RodView {
+  std::uint64_t scatter = 0;
+  std::vector<std::uint64_t> gone;  ///< the ids of the rods that it no longer meets, ascending
+};
+
+/// Keeps the rods of one field that stand near a body.
+class RodSweep : public Collider {
+ public:
+  RodSweep(const Terrain& terrain, const RodField& field) : terrain_(&terrain), field_(&field) {}
+
+  /// Without a view, the body meets no rod.
+  void look_as(std::optional<RodView> view) {
+    view_ = std::move(view);
+    area_.setEmpty();
+  }
+
+  void start(const Body& body, const State& state) override;
+  double clear_for(const Parabola& centre, double radius, double limit) override;
+  double safe_for(const Motion& motion, double horizon, double speed) override;
+  void add_contacts(const Body& body, const State& state, Contacts& contacts) override;
+
+ private:
+  void cover(Box2 area, const Vec2& heading);
+
+  const Terrain* terrain_;
+  const RodField* field_;
+  std::optional<RodView> view_;
+  double radius_ = 0;
+  double stride_ = 0;  ///< m: how far ahead rods are fetched
+  double lid_stride_ = 0;
+  Box2 area_;  ///< no rod that reaches into it is missing
+  std::vector<Rod> rods_;
+};
+
+}  // namespace talus

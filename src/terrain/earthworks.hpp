@@ -1,0 +1,78 @@
+#pragma once
+
+#include <cstddef>
+#include <optional>
+#include <span>
+#include <unordered_map>
+#include <vector>
+
+#include "terrain/planes.hpp"
+#include "terrain/release_spread.hpp"
+#include "terrain/terrain.hpp"
+
+namespace talus {
+
+/// A dam or a ditch. Its crest or floor is level across, and follows the ground along its lines. Its sides
+/// and ends slope until they meet the ground.
+struct Earthwork {
+  std::size_t barrier = 0;  ///< its index among the scenario's barriers
+  std::vector<Polyline> lines;
+  double rise = 0;           ///< m above the natural ground on the line; negative for a ditch
+  double width = 0;          ///< m
+  double slope = 0;          ///< degrees
+  std::optional<Zone> zone;  ///< the terrain's own, without it
+};
+
+/// A flat, convex piece of the surface within one square of the grid.
+struct Facet {
+  static constexpr int natural = -1;
+
+  std::vector<Vec2> outline;  ///< anticlockwise
+  Vec3 heights;               ///< the height is heights . (x, y, 1)
+  int work = natural;         ///< or which earthwork it belongs to
+
+  double height_at(const Vec2& point) const { return heights.head<2>().dot(point) + heights.z(); }
+  Vec3 lifted(const Vec2& point) const { return {point.x(), point.y(), height_at(point)}; }
+  Plane plane() const;
+};
+
+/// The squares of a terrain that dams and ditches have reshaped, each cut into facets along their true edges.
+class Earthworks {
+ public:
+  /// Later works are built on, or dug into, earlier ones.
+  Earthworks(const Terrain& natural, std::vector<Earthwork> works);
+
+  const std::vector<Earthwork>& works() const { return works_; }
+  bool reshapes(Cell square) const { return grid_.contains(square) && is_reshaped_[grid_.index(square)]; }
+  /// None where the square is as it was.
+  std::span<const Facet> facets(Cell square) const;
+  const Facet* facet_at(const Vec2& point) const;
+
+  template <class Visit>
+  void for_each_facet(Cell first, Cell last, const Visit& visit) const {
+    for (int row = std::max(first.row, first_.row); row <= std::min(last.row, last_.row); ++row) {
+      for (int column = std::max(first.column, first_.column); column <= std::min(last.column, last_.column);
+           ++column) {
+        if (!is_reshaped_[grid_.index({column, row})]) continue;
+        for (const Facet& facet : facets({column, row})) visit(facet);
+      }
+    }
+  }
+
+ private:
+  struct Block;
+
+  void build(const Terrain& natural, const Block& block);
+
+  Grid grid_;
+  std::vector<Earthwork> works_;
+  std::vector<bool> is_reshaped_;
+  std::unordered_map<std::size_t, std::vector<Facet>> facets_;
+  Cell first_;  ///< the reshaped squares lie between these two
+  Cell last_{-1, -1};
+};
+
+/// The two triangles of a square, or none over a hole.
+std::vector<Facet> natural_facets(const Terrain& terrain, Cell square, const Sinking& sinking = {});
+
+}  // namespace talus
