@@ -37,7 +37,7 @@ struct Encounter {
   bool is_first = true;  ///< the body has not struck this stem before
   double ago = 0;        ///< s before the end of the last arc
   double along = 0;      ///< m along a net
-  Vec3 point;            ///< on a stem's axis, or where the centre of mass crosses a net
+  Vec3 point;            ///< on a stem's bark, or where the centre of mass crosses a net
   Vec3 normal;           ///< into the body
   State before;
   State after;  ///< a stem that holds leaves the body as it was, to the impact that follows

@@ -76,7 +76,7 @@ void Footing::meet_net(Encounter& encounter, State& state) {
 /// A stem takes the energy that a rigid one would, until it has had its fill.
 void Footing::strike_stem(const Contact first, State& state, Contacts& contacts) {
   const Tree tree = tree_at(state, first);
-  const Vec3 point(tree.place.x(), tree.place.y(), state.position.z() + first.arm.z());
+  const Vec3 point = state.position + first.arm;
   const double capacity = tree.capacity(point.z() - surroundings_.terrain->height_at(tree.place));
   if (!(capacity > 0)) {
     remove_stem(first.other, contacts);

@@ -71,7 +71,7 @@ class SeenStone {
         core_(state.rotation.transpose() * (rod.centre - state.position) * (1 / body.scale)) {
     const std::array point = {static_cast<float>(core_.x()), static_cast<float>(core_.y()),
                               static_cast<float>(core_.z())};
-    const Shape::Face& face = body.shape->faces[farthest_face(body.shape->lanes, point)];
+    const Shape::Face& face = body.shape->faces[best_axis(body.shape->lanes, point, {}, 0).index];
     spot = {core_ - height_over(face) * face.normal, 0, {}, &face};
     outwards = face.normal;
   }

@@ -1,6 +1,7 @@
 #include "ensemble/rock_runner.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <stdexcept>
 #include <utility>
@@ -14,6 +15,7 @@ constexpr double least_progress = 0.01;
 
 Fate fate_of(Ending ending) {
   if (ending == Ending::at_rest) return Fate::stopped;
+  if (ending == Ending::caught) return Fate::caught;
   return ending == Ending::left_map ? Fate::left_map : Fate::timed_out;
 }
 
@@ -34,7 +36,7 @@ Outcome RockRunner::run(std::uint64_t id) {
 
   FallResult result;
   try {
-    result = fall_.run(*body_, start, scene_->duration, *this);
+    result = fall_.run(*body_, start, scene_->duration, *this, id);
   } catch (const std::runtime_error&) {
     outcome_.failed = true;
     result = last_known_;
@@ -89,6 +91,32 @@ void RockRunner::add_sample(double time, const State& state) {
   outcome_.samples.push_back({time, state.position, state.velocity, body_->solid_orientation(state),
                               state.spin, body_->kinetic_energy(state) / 1000,
                               state.position.z() - scene_->terrain.height_at(place)});
+}
+
+void RockRunner::on_encounter(double time, const Encounter& encounter) {
+  using Result = Encounter::Result;
+  const bool is_tree = encounter.struck == Struck::tree;
+  if (is_tree) {
+    if (encounter.is_first) {
+      ++outcome_.tree_hits;
+      maps_->add_tree_hit(scene_->terrain.grid().cell_at(encounter.point.head<2>()));
+    }
+    if (encounter.result == Result::broke) ++outcome_.trees_felled;
+  } else {
+    constexpr std::array results = {NetResult::caught, NetResult::broke_through, NetResult::passed_over};
+    outcome_.net_hits.push_back(
+        {crossing_at(encounter.other, encounter.along, time, *body_, encounter.before, scene_->terrain),
+         results[static_cast<std::size_t>(encounter.result)]});
+  }
+  // A stem that holds gives an ordinary impact.
+  if (encounter.result == (is_tree ? Result::held : Result::passed_over)) return;
+  ++outcome_.impact_count;
+  if (!is_kept()) return;
+  outcome_.impacts.push_back(
+      {time, encounter.point, encounter.normal,
+       body_->mass * encounter.normal.dot(encounter.after.velocity - encounter.before.velocity),
+       body_->kinetic_energy(encounter.before) / 1000, body_->kinetic_energy(encounter.after) / 1000,
+       encounter.struck, encounter.other});
 }
 
 /// Contacts with one normal are one blow, which acts at their centre of pressure.
