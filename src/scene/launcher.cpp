@@ -59,7 +59,7 @@ Launch Launcher::draw(std::uint64_t id) const {
 }
 
 Surroundings surroundings_of(const Scene& scene) {
-  return {&scene.terrain, scene.grounds, scene.gravity, scene.step, scene.stepping};
+  return {&scene.terrain, scene.grounds, scene.gravity, scene.step, scene.stepping, scene.cover.get()};
 }
 
 bool is_in_ground(const Body& body, const State& state, Fall& fall) {

@@ -18,6 +18,7 @@ namespace talus {
 
 enum class Stepping : std::uint8_t;
 
+struct Cover;
 struct Gauge;
 
 struct RockType {
@@ -70,6 +71,8 @@ struct Scene {
   std::vector<std::shared_ptr<const Gauge>> gauges;  ///< the measuring lines, then the areas
   double rate_per_weight = 0;                        ///< rockfalls a year; 0 where the releases have no rates
   std::vector<double> intensities;  ///< kJ: the thresholds between the classes; none without rates
+
+  std::shared_ptr<const Cover> cover;  ///< stones, forest and nets, if there are any
 
   std::uint64_t rock_count() const {
     std::uint64_t count = 0;
