@@ -212,17 +212,6 @@ TEST_F(BoxRun, TakesAnEnsemblesPlaceAndGivesItBack) {
   EXPECT_EQ(read("out/history.csv"), "precious");
 }
 
-TEST_F(BoxRun, LeavesNothingWhenInterrupted) {
-  const auto before = contents();
-  const pid_t process = start("run gas.toml --set simulation.duration=1e7 --set output.trajectories=0");
-  for (int tries = 0; tries < 3000 && !fs::exists(folder / "out"); ++tries) usleep(10000);
-  kill(process, SIGINT);
-  const test::Ending ending = wait_for(process);
-  EXPECT_EQ(ending.status, 130);
-  EXPECT_TRUE(mentions(ending.err, {"Interrupted"}));
-  EXPECT_TRUE(contents() == before);
-}
-
 TEST_F(BoxRun, ChecksWithoutRunning) {
   const auto before = contents();
   const test::Ending ending = talus("check pair.toml --set box.temperature=3 --set box.restitution=0.5");

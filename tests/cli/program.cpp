@@ -98,6 +98,30 @@ testing::AssertionResult Program::same_results(const std::string& one, const std
          << "of " << compared << " files, these differ:" << different;
 }
 
+testing::AssertionResult Program::same_files(const std::string& one, const std::string& other) const {
+  const auto files_of = [&](const fs::path& run) {
+    std::map<std::string, std::string> files;
+    for (const fs::path& file : fs::recursive_directory_iterator(run)) {
+      std::string& bytes = files[file.lexically_relative(run).string()];
+      if (fs::is_directory(file) || file.extension() == ".html" || file.extension() == ".gpkg") continue;
+      bytes = file.filename() == "summary.json" ? without_timing(read_file(file)) : read_file(file);
+    }
+    return files;
+  };
+  const auto first = files_of(folder / one);
+  const auto second = files_of(folder / other);
+  std::vector<std::pair<std::string, std::string>> unmatched;
+  std::ranges::set_symmetric_difference(first, second, std::back_inserter(unmatched));
+  testing::AssertionResult result(unmatched.empty() && first.contains("trajectories.csv"));
+  for (const auto& file : unmatched) result << file.first << " differs. ";
+  return result;
+}
+
+void Program::wait_for_file(const std::string& name) const {
+  for (int tries = 0; tries < 30'000 && !fs::exists(folder / name); ++tries) usleep(2000);
+  EXPECT_TRUE(fs::exists(folder / name)) << name;
+}
+
 std::vector<Row> Program::table(const std::string& name) const {
   std::istringstream lines(read(name));
   std::string line;

@@ -32,7 +32,7 @@ struct Row {
 /// folder.
 class Program : public testing::Test {
  protected:
-  /// `environment` is such as "TALUS_SIMD=scalar".
+  /// `environment` is such as "TALUS_SIMD=scalar", and may end in a command that starts the program.
   pid_t start(const std::string& arguments, const std::string& environment = "") const;
   Ending wait_for(pid_t process) const;
   Ending talus(const std::string& arguments, const std::string& environment = "") const {
@@ -46,6 +46,11 @@ class Program : public testing::Test {
   /// Whether two runs agree in every table and raster, and in the summary but for its timing.
   testing::AssertionResult same_results(const std::string& one, const std::string& other,
                                         const std::vector<std::string>& except = {}) const;
+
+  /// The same for runs of any mode: they have the same files, which agree but for the report and the
+  /// GeoPackages.
+  testing::AssertionResult same_files(const std::string& one, const std::string& other) const;
+  void wait_for_file(const std::string& name) const;
 
   std::string read(const std::string& name) const { return read_file(folder / name); }
   std::vector<Row> table(const std::string& name) const;

@@ -154,7 +154,7 @@ TEST_F(Run, RefusesBadInputBeforeAnyRockFalls) {
   for (const auto& [arguments, phrases] : cases) EXPECT_TRUE(refuses(arguments, phrases)) << arguments;
 }
 
-TEST_F(Run, ShowsProgressOnATerminalAndLeavesNothingWhenInterrupted) {
+TEST_F(Run, ShowsProgressOnATerminalAndLeavesEarlierResultsWhenInterrupted) {
   ASSERT_TRUE(succeeds("run study.toml"));
   const auto before = contents();
   const Terminal terminal;
@@ -163,8 +163,9 @@ TEST_F(Run, ShowsProgressOnATerminalAndLeavesNothingWhenInterrupted) {
   kill(process, SIGINT);
   EXPECT_THAT(shown, testing::ContainsRegex(
                          "\r\\[\\.{20}\\] [1-9][0-9]*/4000000000 rocks, [0-9]+/s, [0-9]+ h [0-9]+ min left"));
-  EXPECT_TRUE(mentions(terminal.read_until("changed"), {"Interrupted"}));
+  EXPECT_TRUE(mentions(terminal.read_until("--resume"), {"Interrupted"}));
   EXPECT_EQ(wait_for(process).status, 130);
+  EXPECT_GT(std::filesystem::remove_all(folder / "out/.talus-unfinished"), 0U);
   EXPECT_TRUE(contents() == before);
 }
 

@@ -10,6 +10,22 @@ using testing::AllOf;
 using testing::HasSubstr;
 using testing::ThrowsMessage;
 
+TEST(Fate, ARockWhoseNumbersFailIsMarkedAndTheOthersGoOn) {
+  Scene scene = scene_of(rough_slope(20, 2, 10, 0.1), coulomb(0.3, 0.6), assorted_rocks(),
+                         scattered({0, 0}, 1, 1, 3), 20);
+  scene.releases = {scene.releases[0], scene.releases[0], scene.releases[0]};
+  scene.releases[1].count = 1;
+  scene.releases[1].velocity = {0, 0, -1e200};
+  const std::vector<Outcome> outcomes = outcomes_of(scene);
+  scene.releases[1].velocity.setZero();
+  for (const Outcome& sound : outcomes_of(scene)) {
+    const Outcome& outcome = outcomes[sound.id];
+    EXPECT_EQ(outcome.failed, sound.id == 3);
+    EXPECT_EQ(outcome.end, outcome.failed ? sound.start : sound.end);
+    EXPECT_EQ(outcome.fate, outcome.failed ? Fate::timed_out : sound.fate);
+  }
+}
+
 TEST(Release, HeightIsTheFallUntilTheFirstTouch) {
   for (const double cell : {0.3, 2.0}) {
     const Scene scene = scene_of(rough_slope(20, cell, 50, 0.3), coulomb(0.3, 0.6), assorted_rocks(),

@@ -23,6 +23,9 @@ struct PathEraser {
       if (!value.empty()) value = "/FILE";
     } else if constexpr (std::is_same_v<Value, BoxStart>) {
       (*this)(name, value.box->start_file);
+    } else if constexpr (std::is_same_v<Value, TerrainFiles>) {
+      (*this)(name, value.terrain->dem);
+      for (std::filesystem::path& tile : value.terrain->more_tiles) (*this)(name, tile);
     } else if constexpr (Table<Value>) {
       for_each_key(value, *this);
     } else if constexpr (requires {

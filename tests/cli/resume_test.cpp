@@ -1,0 +1,172 @@
+#include <fmt/core.h>
+#include <gmock/gmock.h>
+#include <sys/wait.h>
+
+#include <csignal>
+#include <random>
+
+#include "program.hpp"
+#include "talus/study.hpp"
+
+namespace talus {
+namespace {
+
+namespace fs = std::filesystem;
+using test::Ending;
+using test::mentions;
+
+constexpr const char* ensemble = R"(
+[terrain]
+generate = "mountain"
+size = [300, 200]
+cell = 4
+[[release]]
+slope_above = 45
+count = 200
+rate = 0.1
+[[line]]
+points = [[120, 0], [120, 200]]
+[output]
+trajectories = 20
+)";
+
+constexpr const char* box = R"(
+[simulation]
+mode = "box"
+duration = 150
+[box]
+count = 500
+radius = [0.3, 0.5]
+restitution = 0.999
+tangential_restitution = 0.5
+[output]
+trajectories = 3
+interval = 7
+frames = 4
+)";
+
+/// The parameter is a scenario that takes a good part of a second.
+class Resume : public test::Program, public testing::WithParamInterface<const char*> {
+ protected:
+  void SetUp() override { folder.write("study.toml", GetParam()); }
+
+  void expect_as_unbroken() const {
+    ASSERT_TRUE(succeeds("run study.toml -o unbroken"));
+    EXPECT_TRUE(same_files("unbroken", "out"));
+    EXPECT_FALSE(fs::exists(folder / "out/.talus-unfinished"));
+  }
+
+  /// Stops the run once this share of it is done. Returns the share with which it began.
+  double run_until(double share) const {
+    std::atomic<bool> stop = false;
+    double first = 0;
+    RunOptions options{.output = folder / "out", .resume = true, .stop = &stop};
+    options.on_progress = [&](const Progress& progress) {
+      const double done = static_cast<double>(progress.done) / static_cast<double>(progress.total);
+      if (first == 0) first = done;
+      if (done >= share) stop = true;
+    };
+    EXPECT_THROW(run(read_scenario(folder / "study.toml"), options), Interrupted);
+    return first;
+  }
+};
+
+TEST_P(Resume, KeepsAllWorkWhenStopped) {
+  EXPECT_LT(run_until(0.3), 0.3);
+  EXPECT_FALSE(fs::exists(folder / "out/summary.json"));
+  EXPECT_GE(run_until(0.6), 0.3);
+
+  EXPECT_TRUE(refuses("run study.toml", {"unfinished", "--resume"}));
+  EXPECT_TRUE(refuses("run study.toml --resume --set seed=2", {"seed is 2 and not 1"}));
+  ASSERT_TRUE(succeeds("run study.toml --resume --threads 3"));
+  expect_as_unbroken();
+
+  const auto finished = contents();
+  EXPECT_TRUE(succeeds("run study.toml --resume"));
+  EXPECT_TRUE(contents() == finished);
+  EXPECT_TRUE(refuses("run study.toml --resume --set seed=2", {"finished", "seed is 2 and not 1"}));
+}
+
+TEST_P(Resume, SurvivesBeingKilledAtRandomMoments) {
+  const std::string command = "run study.toml --resume --checkpoint-interval 0.02";
+  pid_t process = start(command);
+  wait_for_file("out/.talus-unfinished/checkpoint");
+  std::mt19937 random(7);
+  int kills = 0;
+  for (; kill(process, SIGKILL) == 0; ++kills) {
+    const Ending ending = wait_for(process);
+    if (ending.status == 0) break;
+    ASSERT_EQ(ending.status, -SIGKILL) << ending.err;
+    process = start(command);
+    usleep(random() % (200'000 + 40'000 * kills));
+  }
+  EXPECT_GT(kills, 0);
+  expect_as_unbroken();
+}
+
+TEST_P(Resume, GoesOnAfterAFullDisk) {
+  run_until(0.3);
+  const std::uintmax_t checkpoint = fs::file_size(folder / "out/.talus-unfinished/checkpoint");
+  const Ending ending = talus("run study.toml --resume --checkpoint-interval 0",
+                              fmt::format("prlimit --fsize={}", checkpoint / 2));
+  EXPECT_EQ(ending.status, 1);
+  EXPECT_TRUE(mentions(ending.err, {"cannot be written"}));
+  EXPECT_FALSE(fs::exists(folder / "out/summary.json"));
+  EXPECT_GE(run_until(0.4), 0.3);
+  ASSERT_TRUE(succeeds("run study.toml --resume"));
+  expect_as_unbroken();
+}
+
+INSTANTIATE_TEST_SUITE_P(Ensemble, Resume, testing::Values(ensemble), [](const auto&) { return "Rocks"; });
+INSTANTIATE_TEST_SUITE_P(Box, Resume, testing::Values(box), [](const auto&) { return "Balls"; });
+
+class Unfinished : public test::Program {
+ protected:
+  Unfinished() {
+    folder.write("dem.asc", header + "5 5 5\n5 5 5\n5 5 5\n");
+    folder.write("study.toml", "[terrain]\ndem = \"dem.asc\"\n[[release]]\npoint = [15, 15]\ncount = 4e9\n");
+  }
+
+  std::string header = "ncols 3\nnrows 3\nxllcorner 0\nyllcorner 0\ncellsize 10\n";
+  std::string checkpoint = "out/.talus-unfinished/checkpoint";
+};
+
+TEST_F(Unfinished, RunIsGuardedAgainstASecondOneAndAgainstChangedOrDamagedFiles) {
+  const pid_t process = start("run study.toml --threads 1 --checkpoint-interval 0.05");
+  wait_for_file(checkpoint);
+  const Ending second = talus("run study.toml --resume");
+  EXPECT_EQ(second.status, 2);
+  EXPECT_TRUE(mentions(second.err, {"another run"}));
+  kill(process, SIGINT);
+  EXPECT_EQ(wait_for(process).status, 130);
+
+  EXPECT_TRUE(refuses("run study.toml --resume --shard 0/2", {"--shard"}));
+  std::string saved = read(checkpoint);
+  saved[saved.size() / 2] ^= 1;
+  folder.write(checkpoint, saved);
+  const Ending damaged = talus("run study.toml --resume");
+  EXPECT_EQ(damaged.status, 2);
+  EXPECT_TRUE(mentions(damaged.err, {"checkpoint", "damaged"}));
+
+  folder.write("dem.asc", header + "5 5 5\n5 6 5\n5 5 5\n");
+  EXPECT_TRUE(refuses("run study.toml --resume", {"content of terrain.dem"}));
+  EXPECT_TRUE(succeeds("run study.toml --force --set release.0.count=2"));
+}
+
+TEST_F(Unfinished, ResultsThatWereHalfMovedIntoPlaceAreMadeWhole) {
+  const std::string command = "run study.toml --set release.0.count=5";
+  ASSERT_TRUE(succeeds(command + " -o unbroken"));
+  std::atomic<bool> stop = true;
+  EXPECT_THROW(run(read_scenario(folder / "study.toml", {"release.0.count=5"}),
+                   {.output = folder / "out", .stop = &stop}),
+               Interrupted);
+  fs::copy(folder / "unbroken", folder / "out/.talus-unfinished/ready", fs::copy_options::recursive);
+  fs::rename(folder / "out/.talus-unfinished/ready/deposits.csv", folder / "out/deposits.csv");
+  const Ending ending = talus(command + " --resume");
+  EXPECT_TRUE(mentions(ending.out, {"5 rocks"})) << ending.err;
+  EXPECT_TRUE(same_files("unbroken", "out"));
+  EXPECT_EQ(read("out/summary.json"), read("unbroken/summary.json"));
+}
+
+}  // namespace
+}  // namespace talus
