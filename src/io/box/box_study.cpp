@@ -3,12 +3,12 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <chrono>
 #include <optional>
 
 #include "io/box/box_writer.hpp"
 #include "io/box/loaded_box.hpp"
 #include "io/resume/resumable_run.hpp"
+#include "io/run_clock.hpp"
 #include "io/scenario/messages.hpp"
 #include "spheres/checkpointing.hpp"
 
@@ -39,22 +39,6 @@ class Ticks {
   double next_;
   double taken_ = 0;
 };
-
-/// Adds up the time for which it runs.
-struct Stopwatch {
-  using Clock = std::chrono::steady_clock;
-
-  void start() { started = Clock::now(); }
-  void stop() { seconds += std::chrono::duration<double>(Clock::now() - started).count(); }
-
-  double seconds = 0;
-  Clock::time_point started;
-};
-
-Progress progress_at(double time, double duration) {
-  constexpr std::uint64_t parts = 1'000'000;
-  return {static_cast<std::uint64_t>(time / duration * parts), parts, time};
-}
 
 }  // namespace
 

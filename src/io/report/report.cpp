@@ -33,6 +33,10 @@ std::string headlines(const Findings& findings) {
   const double area = static_cast<double>(findings.maps.reached_cells()) *
                       findings.study.scene.terrain.grid().cell_size.prod();
   const bool hectares = area >= 1e4;
+  if (findings.layers.empty()) {
+    return headline("Rocks released", grouped(tally.all.rocks), "", "") +
+           peak_headline("Peak energy", tally.energy, "kJ") + peak_headline("Peak speed", tally.speed, "m/s");
+  }
   return headline("Rocks released", grouped(tally.all.rocks), "",
                   percent(tally.all[Fate::stopped], tally.all.rocks) + " stopped<br>on the map") +
          headline("Area reached", rounded(hectares ? area / 1e4 : area), hectares ? "ha" : "m²",
@@ -108,8 +112,7 @@ std::string rock_list(const Findings& findings) {
 
 std::string run_line(const Summary& summary) {
   return fmt::format(
-      "Talus {} simulated {} s of motion and {} impacts in {} s. No rock went deeper into the "
-      "ground than {} mm.",
+      "Talus {} simulated {} s of motion and {} impacts in {} s. No contact was deeper than {} mm.",
       version(), rounded(summary.simulated_seconds), grouped(summary.impacts),
       rounded(summary.compute_seconds), rounded(summary.max_penetration * 1000, 2));
 }
@@ -136,11 +139,11 @@ std::string fates_section(const Findings& findings) {
 
 std::string setup_section(const Findings& findings) {
   const LoadedStudy& study = findings.study;
-  return filled(embedded::setup_html, {{"terrain", terrain_table(study)},
-                                       {"settings", settings_table(study.scene)},
+  return filled(embedded::setup_html, {{"terrain", findings.layers.empty() ? "" : terrain_table(study)},
+                                       {"settings", settings_table(study)},
                                        {"releases", releases_table(study)},
                                        {"rocks", rocks_table(study.scene, findings.tally)},
-                                       {"grounds", grounds_table(study.scene)},
+                                       {"grounds", findings.layers.empty() ? "" : grounds_table(study.scene)},
                                        {"site", site_tables(study.scenario)},
                                        {"inputs", inputs_table(study)},
                                        {"scenario", escaped(findings.scenario_toml)}});
@@ -151,16 +154,19 @@ std::string setup_section(const Findings& findings) {
 std::string report_page(const Findings& findings) {
   const LoadedStudy& study = findings.study;
   const Tally& tally = findings.tally;
-  const MapFigures maps = map_figures({study, findings.layers, findings.maps, tally.starts, tally.paths});
+  const bool has_maps = !findings.layers.empty();
+  const MapFigures maps =
+      has_maps ? map_figures({study, findings.layers, findings.maps, tally.starts, tally.paths})
+               : MapFigures{};
   Page page{.kind = "Rockfall report",
             .title = study.title,
             .warnings = findings.summary.warnings,
             .headlines = headlines(findings),
-            .sections = {{"maps", "Maps", maps.viewer}},
             .atlas = maps.atlas,
             .footer = run_line(findings.summary)};
   std::ranges::copy(study.warnings, std::back_inserter(page.warnings));
   std::vector<Section>& sections = page.sections;
+  if (has_maps) sections.push_back({"maps", "Maps", maps.viewer});
   std::ranges::copy(findings.sections, std::back_inserter(sections));
   std::ranges::move(place_pages(findings, maps), std::back_inserter(sections));
   // The rocks of a world meet one another, so they are no independent samples.

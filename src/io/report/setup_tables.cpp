@@ -78,10 +78,13 @@ std::string terrain_table(const LoadedStudy& study) {
   return table.html();
 }
 
-std::string settings_table(const Scene& scene) {
+std::string settings_table(const LoadedStudy& study) {
+  const Scene& scene = study.scene;
+  const bool is_world = study.scenario.simulation.mode == Mode::world;
   Table table({"Simulation", ""});
   table.add_row({"Seed", std::to_string(scene.seed)});
-  table.add_row({"Longest time for a rock", exact(scene.duration) + " s"});
+  table.add_row(
+      {is_world ? "Time of all rocks together" : "Longest time for a rock", exact(scene.duration) + " s"});
   table.add_row({"Gravity", exact(scene.gravity) + " m/s²"});
   table.add_row({"Longest step in contact", exact(scene.step) + " s"});
   table.add_row({"Rocks kept in full", grouped(std::min(scene.trajectories, scene.rock_count()))});

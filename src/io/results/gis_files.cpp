@@ -167,8 +167,11 @@ void write_raster(const fs::path& path, const LoadedStudy& study, const MapSourc
   // Unlike deflate, whose libraries tune themselves to the CPU, LZW gives the same bytes everywhere.
   options.SetNameValue("COMPRESS", "LZW");
   options.SetNameValue("BIGTIFF", "IF_SAFER");
+  // Heights must read back exactly, or no volume would add up.
+  const bool is_exact = layer.statistic == Statistic::elevation;
+  const GDALDataType fraction = is_exact ? GDT_Float64 : GDT_Float32;
   GDALDatasetUniquePtr dataset(driver("GTiff").Create(path.c_str(), grid.columns, grid.rows, 1,
-                                                      is_whole ? GDT_UInt32 : GDT_Float32, options.List()));
+                                                      is_whole ? GDT_UInt32 : fraction, options.List()));
   check(gdal, path, dataset != nullptr);
 
   std::array<double, 6> transform = study.georeference.transform;
@@ -182,8 +185,9 @@ void write_raster(const fs::path& path, const LoadedStudy& study, const MapSourc
   if (!layer.is_zero_unreached()) band.SetNoDataValue(no_data);
 
   const bool north_first = transform[5] < 0;
-  const bool written = is_whole ? write_tiles<std::uint32_t>(band, north_first, values, layer)
-                                : write_tiles<float>(band, north_first, values, layer);
+  const auto write_fractions = is_exact ? write_tiles<double> : write_tiles<float>;
+  const bool written =
+      (is_whole ? write_tiles<std::uint32_t> : write_fractions)(band, north_first, values, layer);
   dataset.reset();
   check(gdal, path, written);
   write_file(fs::path(path).replace_extension(".qml"), qgis_style(layer, values));

@@ -48,6 +48,7 @@ std::vector<std::string> own_results(Mode mode) {
   using namespace result_file;
   if (mode == Mode::box) return {final_state, frames, history, pair_distribution};
   std::vector<std::string> names = {deposits, geopackage};
+  if (mode == Mode::world) names.emplace_back(terrain);
   for (const MapLayer& layer : map_layers()) names.push_back(layer.file_name());
   return names;
 }
@@ -155,7 +156,7 @@ void check_output_folder(const fs::path& folder, bool force, Mode mode) {
   if (!is_taken(folder / result_file::summary) && is_users_scenario(folder / result_file::scenario)) {
     refuse_to_replace(folder / result_file::scenario, "a scenario of your own");
   }
-  if (mode == Mode::box) {
+  if (mode != Mode::ensemble) {
     const std::vector<std::string> earlier = listed_files(folder / result_file::summary);
     for (const std::string& name : own_results(mode)) {
       if (is_taken(folder / name) && !holds(earlier, name))

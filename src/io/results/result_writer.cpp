@@ -15,6 +15,7 @@
 #include "io/results/tables.hpp"
 #include "io/results/tally.hpp"
 #include "io/rock/mesh_writer.hpp"
+#include "io/scenario/complete.hpp"
 
 namespace talus {
 
@@ -60,14 +61,18 @@ void ResultWriter::add(std::span<const Outcome> outcomes) {
   parts_->arrival_tables.add(outcomes);
 }
 
-Summary ResultWriter::finish(const EnsembleResult& result) {
+Summary ResultWriter::finish(const EnsembleResult& result, const ResultExtras& extras) {
   const std::unique_ptr<OutputFolder> own_folder = std::move(own_folder_);
   const std::unique_ptr<Parts> parts = std::move(parts_);
   const LoadedStudy& study = parts->study;
   const std::filesystem::path& staging = parts->folder.staging();
   Summary summary = parts->tally.summary(result.compute_seconds);
-  const std::vector<MapLayer> layers = layers_of(study, parts->arrivals);
-  const StudyMaps maps(result.maps, study, parts->arrivals, summary.rocks);
+  summary.simulated_seconds = extras.simulated_seconds.value_or(summary.simulated_seconds);
+  summary.warnings.insert(summary.warnings.begin(), extras.warnings.begin(), extras.warnings.end());
+  std::vector<MapLayer> layers;
+  if (has_terrain(study.scenario)) layers = layers_of(study, parts->arrivals);
+  layers.insert(layers.end(), extras.layers.begin(), extras.layers.end());
+  const StudyMaps maps(result.maps, study, parts->arrivals, summary.rocks, extras.values);
   summary.figures =
       key_figures(parts->tally, parts->arrivals,
                   static_cast<double>(maps.reached_cells()) * study.scene.terrain.grid().cell_size.prod());
@@ -82,8 +87,9 @@ Summary ResultWriter::finish(const EnsembleResult& result) {
   }
   write_file(staging / result_file::scenario, sealed_scenario(parts->scenario_toml));
   write_file(staging / result_file::report, report_page({study, parts->scenario_toml, summary, parts->tally,
-                                                         parts->arrivals, layers, maps}));
-  write_file(staging / result_file::summary, summary_json(summary, study, parts->shapes));
+                                                         parts->arrivals, layers, maps, extras.sections}));
+  write_file(staging / result_file::summary,
+             summary_json(summary, study, parts->shapes, extras.summary_json));
 
   for (std::string& warning : parts->folder.publish()) summary.warnings.push_back(std::move(warning));
   return summary;

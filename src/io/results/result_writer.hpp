@@ -2,19 +2,33 @@
 
 #include <filesystem>
 #include <memory>
+#include <optional>
 #include <span>
 #include <string>
+#include <vector>
 
 #include "ensemble/ensemble.hpp"
 #include "io/loaded_study.hpp"
+#include "io/report/page.hpp"
+#include "io/results/map_layers.hpp"
 #include "io/results/output_folder.hpp"
 #include "talus/study.hpp"
 
 namespace talus {
 
-/// Writes every result file of an ensemble, in memory that does not grow with the number of rocks. Nothing
-/// appears in the folder before `finish`; a writer destroyed earlier leaves it as it was. A fault of the
-/// folder is an InputError, and a failed write a std::runtime_error.
+/// What a world adds to the results of an ensemble.
+struct ResultExtras {
+  Warnings warnings;
+  std::optional<double> simulated_seconds;  ///< where rocks do not all start at 0
+  std::string summary_json = "{}";          ///< more keys
+  std::vector<Section> sections;
+  std::vector<MapLayer> layers;
+  const MapSource* values = nullptr;  ///< of those layers, which show changes
+};
+
+/// Writes every result file of an ensemble or a world, in memory that does not grow with the number of rocks.
+/// Nothing appears in the folder before `finish`; a writer destroyed earlier leaves it as it was. A fault of
+/// the folder is an InputError, and a failed write a std::runtime_error.
 class ResultWriter {
  public:
   /// `study` must outlive the writer. `scenario_toml` becomes scenario.toml, so its paths are relative to
@@ -31,7 +45,7 @@ class ResultWriter {
   void add(std::span<const Outcome> outcomes);
 
   /// Ends the writer's work. The summary's warnings are those of the run, without the study's own.
-  Summary finish(const EnsembleResult& result);
+  Summary finish(const EnsembleResult& result, const ResultExtras& extras = {});
 
  private:
   struct Parts;

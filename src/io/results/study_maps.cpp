@@ -117,9 +117,20 @@ double StudyMaps::at(const MapLayer& layer, Cell cell) const {
       return intensity(study_.scenario.hazard.return_periods[layer.index], cell);
     case Statistic::sources:
       return sources(arrivals_.places()[layer.index], cell);
+    case Statistic::change:
+      return changes_->at(layer, cell);
     default:
       return MapValues::at(layer, cell);
   }
+}
+
+Window StudyMaps::reached() const {
+  const Window one = MapValues::reached();
+  const Window other = changes_ != nullptr ? changes_->reached() : Window{};
+  if (one.columns == 0 || other.columns == 0) return one.columns == 0 ? other : one;
+  const Cell first{std::min(one.first.column, other.first.column), std::min(one.first.row, other.first.row)};
+  return {first, std::max(one.first.column + one.columns, other.first.column + other.columns) - first.column,
+          std::max(one.first.row + one.rows, other.first.row + other.rows) - first.row};
 }
 
 double StudyMaps::frequency(std::size_t lowest_class, Cell cell) const {

@@ -15,10 +15,14 @@ std::vector<MapLayer> layers_of(const LoadedStudy& study, const ArrivalTally& ar
 class StudyMaps : public MapValues {
  public:
   StudyMaps(const HazardMaps& maps, const LoadedStudy& study, const ArrivalTally& arrivals,
-            std::uint64_t rocks)
-      : MapValues(maps, study.scene.terrain.grid(), rocks), study_(study), arrivals_(arrivals) {}
+            std::uint64_t rocks, const MapSource* changes = nullptr)
+      : MapValues(maps, study.scene.terrain.grid(), rocks),
+        study_(study),
+        arrivals_(arrivals),
+        changes_(changes) {}
 
   double at(const MapLayer& layer, Cell cell) const override;
+  Window reached() const override;
 
  private:
   double frequency(std::size_t lowest_class, Cell cell) const;
@@ -27,6 +31,7 @@ class StudyMaps : public MapValues {
 
   const LoadedStudy& study_;
   const ArrivalTally& arrivals_;
+  const MapSource* changes_;
 };
 
 }  // namespace talus

@@ -32,7 +32,7 @@ std::string text_of(const Json& json) {
 }  // namespace
 
 std::string summary_json(const Summary& summary, const LoadedStudy& study,
-                         std::span<const std::string> rock_files) {
+                         std::span<const std::string> rock_files, std::string_view more) {
   Json json = {{"format", results_format},
                {"version", version()},
                {"rocks", summary.rocks},
@@ -48,6 +48,7 @@ std::string summary_json(const Summary& summary, const LoadedStudy& study,
                {"figures", figures_json(summary.figures)},
                {"inputs", Json::array()},
                {"shapes", Json::array()}};
+  json.update(Json::parse(more));
   for (const InputFile& input : study.inputs) {
     json["inputs"].push_back({{"key", input.key}, {"file", input.name}, {"sha256", input.sha256}});
   }

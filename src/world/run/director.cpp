@@ -107,7 +107,7 @@ bool Director::is_present(RockId id) const {
 }
 
 void Director::enter(RockId id) {
-  Rock& rock = rocks_[id];
+  Entrant& rock = rocks_[id];
   rock.entered = time();
   if (weathering_) present_.push_back(id);
   if (listener_ != nullptr) listener_->on_entry(id);

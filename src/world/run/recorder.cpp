@@ -13,7 +13,7 @@ namespace {
 // A multiple of the interval that is within this share of it of another time is that time.
 constexpr double round_off = 1e-9;
 
-Fate fate_of(const Rock& rock, const Status& status) {
+Fate fate_of(const Entrant& rock, const Status& status) {
   if (rock.is_buried || status.phase == Phase::asleep) return Fate::stopped;
   if (status.phase == Phase::held) return status.ending == Ending::at_rest ? Fate::stopped : Fate::caught;
   return status.phase == Phase::left_map ? Fate::left_map : Fate::timed_out;
@@ -51,7 +51,7 @@ Recorder::~Recorder() {
 Outcome& Recorder::open(RockId rock) {
   outcomes_.resize(director_->rocks().count());
   tracks_.resize(outcomes_.size());
-  const Rock& facts = director_->rocks()[rock];
+  const Entrant& facts = director_->rocks()[rock];
   const Body body = director_->rocks().body(rock);
   return outcomes_[rock] = {.id = rock,
                             .rock = facts.kind,
@@ -141,7 +141,7 @@ void Recorder::on_blow(const Blow& blow) {
 void Recorder::on_departure(RockId rock) {
   const std::unique_ptr<Track> track = std::move(tracks_[rock]);
   Outcome& outcome = outcomes_[rock];
-  const Rock& facts = director_->rocks()[rock];
+  const Entrant& facts = director_->rocks()[rock];
   const Status status = director_->engine().status(rock);
   State state = director_->engine().state(rock);
   outcome.fate = fate_of(facts, status);
@@ -172,7 +172,7 @@ void Recorder::on_departure(RockId rock) {
 std::vector<Outcome> Recorder::finish() {
   director_->engine().cut_arcs();
   for (RockId rock = 0; rock < director_->rocks().count(); ++rock) {
-    const Rock& facts = director_->rocks()[rock];
+    const Entrant& facts = director_->rocks()[rock];
     if (!facts.has_entered()) {
       open(rock);
     } else if (tracks_[rock]) {

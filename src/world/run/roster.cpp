@@ -10,7 +10,7 @@ namespace talus::world {
 namespace {
 
 /// At the height that the release gives, or else as high above 0 as it is in its block.
-Rock drawn(const Launch& launch, double due) {
+Entrant drawn(const Launch& launch, double due) {
   const Release& release = *launch.release;
   const Vec3 position(launch.place.x(), launch.place.y(), release.elevation.value_or(0) + launch.lift);
   return {.kind = launch.rock,
@@ -37,7 +37,7 @@ Roster::Roster(const Scene& scene, const Surroundings& surroundings) : launcher_
   std::ranges::stable_sort(batches_, {}, [](const Batch& batch) { return batch.release->time; });
 }
 
-RockId Roster::add(const Rock& rock) {
+RockId Roster::add(const Entrant& rock) {
   rocks_.push_back(rock);
   return count() - 1;
 }
@@ -73,7 +73,7 @@ void Roster::lower_block(const Batch& batch, Fall& fall) {
 
 /// Sets the height of a rock that has a fall. Any other may be in the ground.
 bool Roster::fits_ground(RockId id, Fall& fall) {
-  Rock& rock = rocks_[id];
+  Entrant& rock = rocks_[id];
   if (std::isnan(rock.fall)) return !is_in_ground(body(id), rock.start, fall);
   rock.start.position.z() = touching_height(id, fall) + rock.fall;
   return true;
@@ -100,7 +100,7 @@ void Roster::admit(const Engine& engine, const Surroundings& surroundings, bool 
   std::set<std::array<double, 4>> taken;
   std::vector<RockId> still_waiting;
   for (const RockId id : waiting_) {
-    const Rock& rock = rocks_[id];
+    const Entrant& rock = rocks_[id];
     const Vec3& at = rock.start.position;
     const std::array place = std::isnan(rock.fall) ? std::array{at.x(), at.y(), at.z(), -1.0}
                                                    : std::array{at.x(), at.y(), 0.0, rock.fall};

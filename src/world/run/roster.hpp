@@ -12,7 +12,7 @@
 namespace talus::world {
 
 /// A rock of a world, whether or not it is in it.
-struct Rock {
+struct Entrant {
   std::size_t kind = 0;  ///< index into Scene::rocks
   double scale = 1;
   State start;
@@ -31,13 +31,13 @@ class Roster {
   Roster(const Scene& scene, const Surroundings& surroundings);
 
   RockId count() const { return static_cast<RockId>(rocks_.size()); }
-  const Rock& operator[](RockId id) const { return rocks_[id]; }
-  Rock& operator[](RockId id) { return rocks_[id]; }
+  const Entrant& operator[](RockId id) const { return rocks_[id]; }
+  Entrant& operator[](RockId id) { return rocks_[id]; }
   Body body(RockId id) const { return launcher_.body(rocks_[id].kind, rocks_[id].scale); }
   const Launcher& launcher() const { return launcher_; }
 
   /// It does not queue.
-  RockId add(const Rock& rock);
+  RockId add(const Entrant& rock);
   /// Queues the next rock of the scene's last release, to start on the ground at `place`.
   void add_shed(const Vec2& place, double time, const Surroundings& surroundings);
   /// Takes a rock out of the queue for good.
@@ -66,7 +66,7 @@ class Roster {
 
   Launcher launcher_;
   std::vector<Batch> batches_;  ///< by time
-  std::vector<Rock> rocks_;
+  std::vector<Entrant> rocks_;
   std::vector<RockId> waiting_;
   std::size_t released_ = 0;  ///< batches
 };
