@@ -47,6 +47,7 @@ std::span<const Ground> built_in_grounds() {
 Roughness hidden_by_grid(Roughness roughness, double cell) {
   // Relief grows about as the root of the distance over which it is measured.
   roughness.height *= std::sqrt(std::clamp(cell, 0.5, 10.0));
+  roughness.follows_cell = false;
   return roughness;
 }
 

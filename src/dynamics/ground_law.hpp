@@ -15,10 +15,11 @@ enum class Law : std::uint8_t {
 
 /// Relief that is finer than the grid: balls that lie at random, each sunk so that a cap stands out.
 struct Roughness {
-  double height = 0;  ///< m: the median of the caps
-  double cover = 0;   ///< the share of the map under them
-  double spread = 0;  ///< the standard deviation of their heights' natural logarithm
-  double slope = 90;  ///< degrees at a cap's foot: 90 for a stone, less for a hummock
+  double height = 0;          ///< m: the median of the caps
+  double cover = 0;           ///< the share of the map under them
+  double spread = 0;          ///< the standard deviation of their heights' natural logarithm
+  double slope = 90;          ///< degrees at a cap's foot: 90 for a stone, less for a hummock
+  bool follows_cell = false;  ///< the height is a built-in one, yet to be fitted to a grid
 
   bool is_smooth() const { return height == 0 || cover == 0; }
 };

@@ -52,6 +52,8 @@ struct LoadedStudy {
   std::vector<std::string> release_sites;
   std::vector<Landmark> landmarks;
   Scenario scenario;  ///< completed
+  /// A line for each forest and barrier, as `talus check` prints them.
+  std::vector<std::string> cover_notes;
 };
 
 /// Checks the scenario and reads its files. Throws an InputError for any fault in either.

@@ -290,7 +290,7 @@ void for_each_key(BarrierSpec& spec, Visit& visit) {
   visit("name", spec.name);
   visit("kind", spec.kind);
   for_each_outline_key(spec.outline, visit);
-  visit("height", spec.height, above_zero(1000));
+  visit("height", spec.height, {0, 1000});
   visit("depth", spec.depth, above_zero(1000));
   visit("capacity", spec.capacity, {0, 1e12});
   visit("width", spec.width, {0, 1000});
