@@ -1,0 +1,21 @@
+#pragma once
+
+#include <cstdlib>
+#include <string_view>
+
+namespace talus {
+
+/// TALUS_SIMD=scalar in the environment turns the vector kernels off.
+inline bool wants_scalar() {
+  static const bool wanted = [] {
+    const char* choice = std::getenv("TALUS_SIMD");
+    return choice != nullptr && std::string_view(choice) == "scalar";
+  }();
+  return wanted;
+}
+
+}  // namespace talus
+
+// Picks a kernel that Highway has exported. The static target is what the compiler may assume of every CPU:
+// plain scalar code, unless it is told more.
+#define TALUS_KERNEL(name) (talus::wants_scalar() ? &HWY_STATIC_DISPATCH(name) : &HWY_DYNAMIC_DISPATCH(name))

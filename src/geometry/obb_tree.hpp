@@ -1,0 +1,121 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "core/math.hpp"
+#include "core/vector.hpp"
+#include "geometry/box_lanes.hpp"
+#include "geometry/mesh.hpp"
+#include "geometry/oriented_box.hpp"
+#include "geometry/triangle.hpp"
+
+namespace talus {
+
+/// Puts the points of one frame into another.
+struct Placement {
+  Mat3 rotation = Mat3::Identity();
+  Vec3 position = Vec3::Zero();
+  double scale = 1;
+
+  Vec3 operator()(const Vec3& point) const { return position + scale * (rotation * point); }
+  Placement inverse() const {
+    return {rotation.transpose(), rotation.transpose() * position * (-1 / scale), 1 / scale};
+  }
+  /// First `inner`, then this.
+  Placement operator*(const Placement& inner) const {
+    return {rotation * inner.rotation, (*this)(inner.position), scale * inner.scale};
+  }
+};
+
+struct RayHit {
+  double distance = 0;
+  Vec3 normal;  ///< of the triangle, by its corners' order, whichever side was hit
+  std::uint32_t triangle = 0;
+};
+
+/// A tree of oriented boxes over a mesh (Gottschalk, Lin and Manocha 1996). Each box is fitted to the principal
+/// axes of its triangles, which are then split along the main axis, three times over: a box has up to eight
+/// children, and one vector instruction serves them all. Each leaf is one triangle.
+///
+/// The boxes only cull, with room for their single precision, so every answer is that of the triangles.
+/// Lengths are in the mesh's own frame.
+class ObbTree {
+ public:
+  /// The mesh has at least one triangle, and lies near its origin.
+  explicit ObbTree(Mesh mesh);
+
+  const Mesh& mesh() const { return mesh_; }
+  TrianglePoints points_of(std::uint32_t triangle) const {
+    const auto& [a, b, c] = mesh_.triangles[triangle];
+    return {mesh_.vertices[a], mesh_.vertices[b], mesh_.vertices[c]};
+  }
+  /// The boxes of each level, the root's first.
+  std::vector<std::vector<OrientedBox>> levels() const;
+
+  /// `direction` has length 1.
+  std::optional<RayHit> cast_ray(const Vec3& origin, const Vec3& direction, double limit = infinity) const;
+  /// Whether the mesh, which is closed, holds the point.
+  bool contains(const Vec3& point) const;
+  /// From a segment, whose ends may be one point. Nothing beyond `limit` is looked at.
+  double distance(const Vec3& from, const Vec3& to, double limit = infinity) const;
+  /// Replaces `triangles` with all within `distance` of a segment, and a few more.
+  void list_near(const Vec3& from, const Vec3& to, double distance, std::vector<std::uint32_t>& triangles) const;
+
+ private:
+  friend class TreePair;
+
+  /// Marks the content of a lane as a triangle; otherwise it is the node of that box's children.
+  static constexpr std::uint32_t leaf = 1U << 31U;
+  static constexpr std::uint32_t unused = UINT32_MAX;
+
+  void fill(std::size_t node, std::size_t lane, std::span<std::uint32_t> triangles);
+  void deal(std::size_t node, std::size_t first_lane, std::size_t lanes, const Vec3& axis,
+            std::span<std::uint32_t> triangles);
+  template <class Bound, class Visit>
+  void descend(const Bound& bound, double& limit, const Visit& visit) const;
+  template <class Visit>
+  void descend_near(const Vec3& from, const Vec3& to, double& limit, const Visit& visit) const;
+
+  Mesh mesh_;
+  double extent_ = 0;            ///< no vertex is further from the origin
+  std::vector<BoxLanes> nodes_;  ///< the first holds the root alone
+};
+
+/// Two trees, descended together. Lengths and points are in the first mesh's frame. These are questions about
+/// surfaces: a mesh wholly within another does not overlap it.
+class TreePair {
+ public:
+  /// Triangles of the first mesh and of the second.
+  using Triangles = std::array<std::uint32_t, 2>;
+
+  /// `placement` puts the second mesh into the first's frame.
+  TreePair(const ObbTree& first, const ObbTree& second, const Placement& placement);
+
+  bool overlap();
+  /// The points are one where the meshes overlap.
+  PointPair nearest_points();
+  /// A quick lower bound on the distance, or 0 as soon as it is clear that the bound is below `useful`.
+  double clearance(double useful);
+  /// Replaces `pairs` with all within `distance` of each other, and a few more.
+  void list_near(double distance, std::vector<Triangles>& pairs);
+
+  /// How often a box was held against the children of another.
+  std::uint64_t steps() const { return steps_; }
+
+ private:
+  template <class Visit>
+  void descend(double& limit, bool nearest_first, const Visit& visit);
+  TrianglePoints placed(std::uint32_t triangle) const;
+
+  std::array<const ObbTree*, 2> trees_;
+  Placement placement_;
+  std::array<BoxMap, 2> into_;  ///< each tree's frame, from the other's
+  double rounding_;             ///< the most by which single precision overstates a distance
+  std::uint64_t steps_ = 0;
+};
+
+}  // namespace talus

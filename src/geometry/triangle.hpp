@@ -1,0 +1,38 @@
+#pragma once
+
+#include <array>
+#include <optional>
+
+#include "core/vector.hpp"
+
+/// Points, segments and triangles against one another, exactly. A triangle may have no area.
+namespace talus {
+
+using TrianglePoints = std::array<Vec3, 3>;
+
+/// One point on each of two things.
+struct PointPair {
+  Vec3 first;
+  Vec3 second;
+
+  double squared_distance() const { return (first - second).squaredNorm(); }
+};
+
+/// The shares of the way along two segments at which they are nearest. Each runs from a point by a span, and
+/// `offset` is the first's point less the second's.
+Vec2 nearest_shares(const Vec3& offset, const Vec3& first_span, const Vec3& second_span);
+
+Vec3 nearest_on(const TrianglePoints& triangle, const Vec3& point);
+
+/// On the segment, then on the triangle.
+PointPair nearest_points(const Vec3& from, const Vec3& to, const TrianglePoints& triangle);
+PointPair nearest_points(const TrianglePoints& first, const TrianglePoints& second);
+
+/// Touching counts.
+bool triangles_overlap(const TrianglePoints& first, const TrianglePoints& second);
+
+/// The multiple of `direction` at which a line meets either side of a triangle. It cannot slip between two
+/// triangles that share an edge.
+std::optional<double> line_meets(const TrianglePoints& triangle, const Vec3& origin, const Vec3& direction);
+
+}  // namespace talus
