@@ -1,9 +1,9 @@
 #include "dynamics/kernels.hpp"
 
 #include <bit>
-#include <cstdlib>
 #include <limits>
-#include <string_view>
+
+#include "core/simd.hpp"
 
 // Highway includes this file again for each instruction set.
 #undef HWY_TARGET_INCLUDE
@@ -166,21 +166,6 @@ HWY_EXPORT(find_reaching_corners);
 HWY_EXPORT(sweep_plane);
 HWY_EXPORT(best_axis);
 HWY_EXPORT(kernel_instructions);
-
-namespace {
-
-bool wants_scalar() {
-  static const bool wanted = [] {
-    const char* choice = std::getenv("TALUS_SIMD");
-    return choice != nullptr && std::string_view(choice) == "scalar";
-  }();
-  return wanted;
-}
-
-}  // namespace
-
-// The static target is what the compiler may assume of every CPU: plain scalar code, unless it is told more.
-#define TALUS_KERNEL(name) (wants_scalar() ? &HWY_STATIC_DISPATCH(name) : &HWY_DYNAMIC_DISPATCH(name))
 
 void find_reaching_corners(const HullLanes& hull, const ControlPoints& path, std::span<FaceTarget> targets,
                            std::vector<CornerOnFace>& pairs) {

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "core/math.hpp"
+#include "geometry/surface.hpp"
 
 namespace talus {
 namespace {
@@ -44,6 +45,24 @@ void add_edges(Shape& shape) {
   }
 }
 
+/// A hull's corners are vertices of its mesh, with the very same bits.
+void add_inner_corners(Shape& shape) {
+  const auto key = [](const Vec3& point) { return std::array{point.x(), point.y(), point.z()}; };
+  const std::vector<Vec3>& vertices = shape.surface->mesh().vertices;
+  std::map<std::array<double, 3>, std::uint32_t> unlisted;
+  for (std::uint32_t vertex = 0; vertex < vertices.size(); ++vertex) unlisted[key(vertices[vertex])] = vertex;
+  for (const Vec3& corner : shape.corners) {
+    shape.vertex_of_corner.push_back(unlisted.at(key(corner)));
+    unlisted.erase(key(corner));
+  }
+  for (const Surface::Corner& corner : shape.surface->corners()) {
+    const auto found = unlisted.find(key(corner.point));
+    if (found == unlisted.end()) continue;
+    shape.corners.push_back(corner.point);
+    shape.vertex_of_corner.push_back(found->second);
+  }
+}
+
 }  // namespace
 
 Shape::Shape(const Solid& solid)
@@ -58,10 +77,17 @@ Shape::Shape(const Solid& solid)
   moments = solver.eigenvalues();
 
   if (solid.is_sphere()) corners.emplace_back(Vec3::Zero());
-  for (const Vec3& vertex : solid.hull.vertices) {
-    corners.emplace_back(axes.transpose() * vertex);
-    radius = std::max(radius, vertex.norm());
+  const auto in_principal_axes = [&](Mesh mesh) {
+    for (Vec3& vertex : mesh.vertices) vertex = axes.transpose() * vertex;
+    return mesh;
+  };
+  if (!solid.is_sphere()) {
+    corners = in_principal_axes(solid.hull).vertices;
+    surface =
+        std::make_shared<const Surface>(in_principal_axes(solid.is_concave() ? solid.concave : solid.hull), true);
   }
+  if (solid.is_concave()) add_inner_corners(*this);
+  for (const Vec3& vertex : solid.hull.vertices) radius = std::max(radius, vertex.norm());
   for (const Vec3& corner : corners) lanes.corners.push({corner.x(), corner.y(), corner.z()});
   add_faces(*this, solid.hull.triangles);
   add_edges(*this);

@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cstdint>
+#include <memory>
 #include <vector>
 
 #include "core/vector.hpp"
@@ -10,6 +11,8 @@
 
 namespace talus {
 
+class Surface;
+
 /// The function factors . corner + constant, for the kernels.
 inline Linear linear(const Vec3& factors, double constant) {
   return {static_cast<float>(factors.x()), static_cast<float>(factors.y()), static_cast<float>(factors.z()),
@@ -17,7 +20,8 @@ inline Linear linear(const Vec3& factors, double constant) {
 }
 
 /// A solid made ready for contact, in its principal axes. All rocks of one kind share it, whatever their
-/// size. A true sphere is a single corner at the centre, grown by `rounding`.
+/// size. A true sphere is a single corner at the centre, grown by `rounding`. The corners, faces and edges
+/// are those of the convex hull; a concave solid adds the corners that stand out within its hollows.
 struct Shape {
   explicit Shape(const Solid& solid);
 
@@ -45,6 +49,11 @@ struct Shape {
   std::vector<std::vector<std::uint32_t>> faces_at_corner;
   HullLanes lanes;
 
+  /// What collides, hull or not, for the routes that take any mesh. A sphere has none.
+  std::shared_ptr<const Surface> surface;
+  std::vector<std::uint32_t> vertex_of_corner;  ///< in that surface, where it is concave
+
+  bool is_concave() const { return !vertex_of_corner.empty(); }
   bool is_sphere() const { return rounding > 0; }
 };
 

@@ -215,6 +215,7 @@ std::optional<RayHit> ObbTree::cast_ray(const Vec3& origin, const Vec3& directio
 
 // A ray leaves more often than it enters. This one is too skew to graze a modelled edge.
 bool ObbTree::contains(const Vec3& point) const {
+  if (point.norm() > extent_) return false;
   const Vec3 direction = Vec3(0.5377, 0.3241, 0.7806).normalized();
   const auto margin = static_cast<float>(box_error * 4 * extent_);
   double limit = infinity;

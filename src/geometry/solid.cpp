@@ -41,6 +41,21 @@ Solid make_solid(const Mesh& closed, double hull_tolerance) {
           .inertia = mass.inertia};
 }
 
+Solid make_mesh_solid(const Mesh& closed) {
+  // The share by which a convex mesh in a file of six decimals may differ from its hull.
+  constexpr double noise = 1e-5;
+  Solid solid = make_solid(closed, 0);
+  // A narrow crack has no volume to speak of, but it has area.
+  if (mass_properties(solid.hull).volume < (1 + noise) * solid.volume &&
+      surface_area(closed) < (1 + noise) * surface_area(solid.hull)) {
+    return solid;
+  }
+  solid.concave = closed;
+  const Vec3 centre = mass_properties(closed).centre_of_mass;
+  for (Vec3& vertex : solid.concave.vertices) vertex -= centre;
+  return solid;
+}
+
 Solid sphere_solid(double radius) {
   const double volume = 4 * pi / 3 * cube(radius);
   return {

@@ -7,12 +7,15 @@ namespace talus {
 
 /// A rock as the physics sees it: in its mesh's own axes, with the centre of mass at the origin.
 struct Solid {
-  /// The shape that collides: closed, convex, with every vertex used. Empty for a true sphere.
+  /// Closed, convex, with every vertex used. It collides unless `concave` does. Empty for a true sphere.
   Mesh hull;
   double sphere_radius = 0;     ///< m; above 0 only for a true sphere
   double volume = 0;            ///< m3, of the mesh itself and not of its hull
   Mat3 inertia = Mat3::Zero();  ///< m5: the tensor about the centre of mass, for density 1
+  /// The surface itself, where its hollows count. `hull` then encloses it.
+  Mesh concave;
 
+  bool is_concave() const { return !concave.triangles.empty(); }
   bool is_sphere() const { return sphere_radius > 0; }
 };
 
@@ -28,6 +31,9 @@ MassProperties mass_properties(const Mesh& closed);
 /// The solid that a closed, outward-facing mesh bounds. Its hull is simplified to `hull_tolerance`, a share
 /// of the mesh's greatest dimension; 0 keeps every corner.
 Solid make_solid(const Mesh& closed, double hull_tolerance);
+
+/// Keeps every corner and every hollow. A mesh that has no hollow gives just its hull.
+Solid make_mesh_solid(const Mesh& closed);
 
 Solid sphere_solid(double radius);
 

@@ -169,7 +169,9 @@ void Surface::add_corners() {
       Meeting& meeting = meetings[vertex];
       if (std::exchange(meeting.is_listed, true) || meeting.sides < least_sides || !stands_out(spokes(vertex)))
         continue;
-      corners_.push_back({mesh().vertices[vertex], meeting.outwards.normalized(), spokes(vertex)});
+      const bool is_blunt = meeting.outwards.norm() > 0.9 * meeting.sides;
+      corners_.push_back(
+          {mesh().vertices[vertex], is_blunt ? meeting.outwards.normalized() : Vec3::Zero(), spokes(vertex)});
     }
     first_corner_.push_back(static_cast<std::uint32_t>(corners_.size()));
   }

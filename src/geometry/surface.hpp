@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstdint>
 #include <span>
@@ -30,7 +31,7 @@ class Surface {
 
   struct Corner {
     Vec3 point;
-    Vec3 outwards;
+    Vec3 outwards;  ///< of a blunt corner, whose spokes hardly tell outside from inside; else 0
     Spokes spokes;
 
     /// How far a normal is from being one of the corner's own, as a sine. It is not positive if it is one.

@@ -87,7 +87,10 @@ RockForm load_form(const RockSpec& spec, Warnings& warnings) {
 }
 
 RockType load_rock(const RockSpec& spec, Warnings& warnings) {
-  RockType rock{.name = spec.name, .solid = load_form(spec, warnings).solid, .density = spec.density};
+  const RockForm form = load_form(spec, warnings);
+  RockType rock{.name = spec.name, .solid = form.solid, .density = spec.density};
+  // The built-in shapes are convex.
+  if (spec.collision == Collision::mesh && !spec.mesh.empty()) rock.solid = make_mesh_solid(form.mesh);
   if (spec.collision == Collision::sphere && !rock.solid.is_sphere())
     rock.solid = sphere_solid(radius_of_ball(rock.solid.volume));
   if (spec.volume) {

@@ -49,6 +49,7 @@ std::string text_for(const Mesh& mesh, const std::filesystem::path& path) {
 
 Mesh collision_mesh(const Solid& solid) {
   constexpr double tolerance = 0.001;
+  if (solid.is_concave()) return solid.concave;
   return solid.is_sphere() ? ellipsoid_mesh(Vec3::Constant(2 * solid.sphere_radius), tolerance) : solid.hull;
 }
 

@@ -33,8 +33,6 @@ void complete_rocks(Scenario& scenario) {
     const Rules rules{&scenario.source, child_key("rock", i)};
     complete_rock(spec, rules);
     default_to(spec.collision, scenario.simulation.mode == Mode::world ? Collision::mesh : Collision::hull);
-    rules.of("collision")
-        .require(spec.collision != Collision::mesh, "is not supported by this version of Talus.");
     rules.of("name").require(spec.name.empty() || names.insert(spec.name).second,
                              "is another rock's name too. Give each its own.");
   }

@@ -1,0 +1,138 @@
+#include "dynamics/mesh/concave_rock.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "dynamics/mesh/capsule.hpp"
+#include "dynamics/mesh/near_features.hpp"
+
+// The rock is the host. The guest is a piece of the ground, measured along the map's axes from the rock's centre.
+namespace talus {
+namespace {
+
+Encounter ground_encounter(const Body& body, const State& state) {
+  return {*body.shape->surface, body.scale, {state.rotation.transpose()}, tolerance::thickness, body.radius};
+}
+
+const std::vector<std::uint32_t>& triangles_along(const Encounter& encounter, const Surface::Edge& edge,
+                                                 double distance) {
+  thread_local std::vector<std::uint32_t> near;
+  const double shrink = 1 / encounter.host_scale;
+  encounter.host.tree().list_near(shrink * encounter.guest(edge.start),
+                                  shrink * encounter.guest(edge.start + edge.length * edge.direction),
+                                  shrink * distance, near);
+  return near;
+}
+
+void gather_spokes(const Patch& patch, std::uint32_t corner, std::vector<Vec3>& spokes) {
+  for (const Patch::Face& face : patch.faces()) {
+    if (std::ranges::find(face.corners, corner) == face.corners.end()) continue;
+    for (const std::uint32_t other : face.corners) {
+      if (other != corner) spokes.push_back((patch.corner(other) - patch.corner(corner)).normalized());
+    }
+  }
+}
+
+Capsule capsule_seen_from(const State& state, const Vec3& from, const Vec3& to, double radius) {
+  const auto to_body = state.rotation.transpose();
+  return {to_body * (from - state.position), to_body * (to - state.position), radius};
+}
+
+}  // namespace
+
+bool is_lowest_of_mesh(const Shape& shape, std::uint32_t corner, const Vec3& up, double allowance) {
+  const Surface& surface = *shape.surface;
+  return greatest_rise(surface.spokes(shape.vertex_of_corner[corner]), -up) * surface.mean_edge() <= allowance;
+}
+
+Verdict sweep_ridge_on_mesh(const Motion& motion, const Segment& segment, double horizon) {
+  const Body& body = motion.body;
+  const Encounter encounter = ground_encounter(body, motion.state);
+  const double reach = std::min(body.radius / 4, body.scale * encounter.host.mean_edge());
+  const double radius = body.radius + reach + tolerance::thickness;
+  const Segment near = within_reach(segment, motion.state.position, radius);
+  // With no wings and no spokes, the ridge and its ends may have any normal.
+  const Surface::Edge edge{near.start - motion.state.position, near.direction, near.length,
+                           {Vec3::Zero(), Vec3::Zero()},       Vec3::Zero(),   {}};
+  Passing passing(radius, motion, {reach, horizon, tolerance::slack});
+
+  const double span = 2 * tolerance::thickness + tolerance::skin;
+  const double listed = std::max(passing.travel(), reach / 4);
+  const std::vector<std::uint32_t>& triangles = triangles_along(encounter, edge, listed + span);
+  if (triangles.empty()) return {listed, passing.horizon(), passing.horizon()};
+  for (const std::uint32_t triangle : triangles) {
+    for (const Surface::Edge& own : encounter.host.edges_of(triangle)) sweep_edges(encounter, edge, own, passing);
+    if (encounter.host.face(triangle).normal.isZero(0)) continue;
+    for (const Vec3& end : {segment.start, segment.at(segment.length)}) {
+      const Vec3 point = end - motion.state.position;
+      if (point.squaredNorm() <= square(radius))
+        sweep_guest_corner(encounter, {point, Vec3::Zero(), {}}, triangle, passing);
+    }
+  }
+  return {.safe = passing.horizon()};
+}
+
+void touch_ridge_on_mesh(const Body& body, const State& state, const Patch& patch, const Patch::Ridge& ridge,
+                         Contacts& contacts) {
+  const Encounter encounter = ground_encounter(body, state);
+  const Segment segment = segment_of(patch, ridge);
+  Surface::Edge edge{.start = segment.start - state.position, .direction = segment.direction, .length = segment.length};
+  const std::vector<std::uint32_t>& triangles =
+      triangles_along(encounter, edge, 2 * tolerance::thickness + tolerance::skin);
+  if (triangles.empty()) return;
+
+  // The ridge runs anticlockwise round its first face and clockwise round its second.
+  edge.wings[0] = patch.faces()[ridge.faces[0]].plane.normal.cross(segment.direction);
+  edge.wings[1] = ridge.faces[1] == Patch::no_face
+                      ? edge.wings[0]
+                      : segment.direction.cross(patch.faces()[ridge.faces[1]].plane.normal);
+  edge.outwards = -(edge.wings[0] + edge.wings[1]).normalized();
+
+  thread_local Meetings meetings;
+  thread_local std::array<std::vector<Vec3>, 2> spokes;
+  meetings.clear();
+  // What hides a contact may be beyond the skin.
+  const double margin = tolerance::thickness;
+  for (std::size_t end = 0; end < 2; ++end) {
+    const Vec3 point = patch.corner(ridge.ends[end]) - state.position;
+    if (point.squaredNorm() > square(body.radius + 2 * margin)) continue;
+    spokes[end].clear();
+    gather_spokes(patch, ridge.ends[end], spokes[end]);
+    edge.ends[end] = spokes[end];
+    for (const std::uint32_t triangle : triangles) {
+      if (encounter.host.face(triangle).normal.isZero(0)) continue;
+      if (const auto meeting = meet(encounter, {point, edge.outwards, spokes[end]}, triangle, margin))
+        meetings.push_back(*meeting);
+    }
+  }
+  for (const std::uint32_t triangle : triangles) {
+    for (const Surface::Edge& own : encounter.host.edges_of(triangle)) {
+      if (const auto meeting = meet(encounter, edge, own, margin)) meetings.push_back(*meeting);
+    }
+  }
+  drop_hidden(meetings, tolerance::skin);
+  keep_few(meetings, 4, body.radius);
+  add_contacts_of(false, meetings, state.rotation, Vec3::Zero(), contacts);
+}
+
+double sweep_rod_on_mesh(const Motion& motion, const Vec3& from, const Vec3& to, double radius, double horizon) {
+  const Body& body = motion.body;
+  const Surface& host = *body.shape->surface;
+  const Capsule capsule = capsule_seen_from(motion.state, from, to, radius);
+  const double gap = gap_between(capsule, host, body.scale, body.radius);
+  Passing passing(std::max(capsule.from.norm(), capsule.to.norm()), motion,
+                  {capsule_reach(capsule, host, body.scale, gap), horizon, tolerance::slack});
+  sweep_capsule(capsule, host, body.scale, gap, passing);
+  return passing.horizon();
+}
+
+void touch_rod_on_mesh(const Body& body, const State& state, const Vec3& from, const Vec3& to, double radius,
+                       Contacts& contacts) {
+  thread_local Meetings meetings;
+  meet_capsule(capsule_seen_from(state, from, to, radius), *body.shape->surface, body.scale, tolerance::skin,
+               meetings);
+  keep_few(meetings, 4, body.radius);
+  add_contacts_of(false, meetings, state.rotation, Vec3::Zero(), contacts);
+}
+
+}  // namespace talus

@@ -1,0 +1,68 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "dynamics/mesh/features.hpp"
+
+namespace talus {
+
+class Archive;
+
+/// Two meshes as they lie.
+struct MeshEncounter : Encounter {
+  const Surface& guest_surface;
+  double guest_radius;  ///< m
+};
+
+/// m. The deepest overlap that is told from the far side of a wall: `wanted`, unless the walls are thin.
+double depth_between(double wanted, double guest_wall, double host_wall);
+
+/// The few pairs of features of two meshes that may touch until the guest has moved by a reach. The trees are
+/// descended only to renew them.
+class NearFeatures {
+ public:
+  /// Forgets the last meshes.
+  void clear() { listing_ = {}; }
+  /// Renews the list if the guest has used most of its reach. No point of it is faster than `speed` just now.
+  /// Returns the reach that is left, in m.
+  double keep_up(const MeshEncounter& meshes, double speed);
+
+  /// Replaces `meetings` with those within `margin`, which is at most `meshes.depth`. Returns a lower bound on the
+  /// distance, which may be negative.
+  double meet_all(const MeshEncounter& meshes, double margin, Meetings& meetings) const;
+  /// Shortens the passing's horizon to a time in which no contact is passed.
+  void sweep(const MeshEncounter& meshes, Passing& passing) const;
+
+  void archive(Archive& archive);
+
+ private:
+  /// All that the list follows from.
+  struct Listing {
+    Placement guest;
+    double reach = 0;
+    double is_clear = 1;  ///< 1 if no feature is within it
+  };
+  struct CornerPair {
+    const Surface::Corner* corner;
+    std::uint32_t triangle;
+    double gap;
+  };
+  struct EdgePair {
+    const Surface::Edge* guest;
+    const Surface::Edge* host;
+    double gap;
+  };
+
+  void list(const MeshEncounter& meshes);
+  void add_meetings(const MeshEncounter& meshes, double margin, Meetings& meetings) const;
+
+  Listing listing_;
+  bool is_listed_ = false;
+  double moved_ = 0;           ///< m: no point of the guest is further from where it was listed
+  double least_distance_ = 0;  ///< m, when it was listed
+  std::vector<CornerPair> guest_corners_, host_corners_;
+  std::vector<EdgePair> edges_;
+};
+
+}  // namespace talus
