@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "dynamics/mesh/concave_rock.hpp"
+
 namespace talus {
 namespace {
 
@@ -9,6 +11,7 @@ namespace {
 bool is_lowest(const Body& body, const State& state, std::uint32_t corner, const Vec3& normal) {
   const Shape& shape = *body.shape;
   const Vec3 up = body.scale * (state.rotation.transpose() * normal);
+  if (shape.is_concave()) return is_lowest_of_mesh(shape, corner, up, tolerance::thickness);
   for (const std::uint32_t face : shape.faces_at_corner[corner]) {
     for (const std::uint32_t neighbour : shape.faces[face].corners) {
       if (up.dot(shape.corners[neighbour] - shape.corners[corner]) < -tolerance::thickness) return false;

@@ -40,10 +40,10 @@ struct Gap {
   }
 
   /// How far a sweep lets this distance fall: to 0 while it is on its way there, else by a little.
-  double floor() const {
+  double floor(double slack = tolerance::slack) const {
     const bool on_its_way =
         value > tolerance::skin || (value > tolerance::arrival && rate < -tolerance::lasting_speed);
-    return on_its_way ? 0 : value - tolerance::slack;
+    return on_its_way ? 0 : value - slack;
   }
 
   /// A contact that opens is looked at again on its way back, or each bounce would end a slack deeper.

@@ -16,6 +16,14 @@ struct Segment {
 
   Vec3 at(double distance) const { return start + distance * direction; }
   double nearest(const Vec3& point) const { return std::clamp(direction.dot(point - start), 0.0, length); }
+
+  /// The part within `reach` of a point, or else the nearest point.
+  Segment within(const Vec3& centre, double reach) const {
+    const double middle = direction.dot(centre - start);
+    const double half = std::sqrt(std::max(0.0, square(reach) - (at(middle) - centre).squaredNorm()));
+    const double from = std::clamp(middle - half, 0.0, length);
+    return {at(from), direction, std::clamp(middle + half, 0.0, length) - from};
+  }
 };
 
 Segment segment_of(const Patch& patch, const Patch::Ridge& ridge);

@@ -3,6 +3,7 @@
 #include <cmath>
 #include <optional>
 
+#include "dynamics/mesh/concave_rock.hpp"
 #include "dynamics/ridge_contact.hpp"
 
 namespace talus {
@@ -192,6 +193,10 @@ void touch_ridge(const Body& body, const State& state, const Patch& patch, const
 
   const Separation separation = separate(body, state, segment, reach + tolerance::skin);
   if (separation.gap > tolerance::skin) return;
+  if (body.shape->is_concave()) {
+    touch_ridge_on_mesh(body, state, patch, ridge, contacts);
+    return;
+  }
   if (touch_supported(body, state, patch, ridge, segment, separation, contacts)) return;
   if (separation.gap > tolerance::arrival) return;
   if (touch_at_saddle(body, state, patch, ridge, segment, separation.gap, contacts)) return;

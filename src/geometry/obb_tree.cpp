@@ -42,7 +42,7 @@ float size_of(const BoxLanes& boxes, std::size_t lane) {
          boxes.field[BoxLanes::half + 2][lane];
 }
 
-BoxMap box_map(const Placement& placement) {
+BoxMap box_map(const Transform& placement) {
   const Mat3& rotation = placement.rotation;
   return {{floats(rotation.row(0)), floats(rotation.row(1)), floats(rotation.row(2))},
           floats(placement.position),
@@ -192,13 +192,13 @@ void ObbTree::descend_near(const Vec3& from, const Vec3& to, double& limit, cons
       limit, visit);
 }
 
-std::optional<RayHit> ObbTree::cast_ray(const Vec3& origin, const Vec3& direction, double limit) const {
+std::optional<TriangleHit> ObbTree::cast_ray(const Vec3& origin, const Vec3& direction, double limit) const {
   // The ray starts afresh near the mesh, where single precision is good.
   const double skipped = std::max(0.0, -origin.dot(direction) - 2 * extent_);
   const Vec3 start = origin + skipped * direction;
   const auto margin = static_cast<float>(box_error * 4 * extent_);
   limit -= skipped;
-  std::optional<RayHit> hit;
+  std::optional<TriangleHit> hit;
   descend(
       [&](const BoxLanes& node, LaneValues& entries) {
         return enter_boxes(node, floats(start), floats(direction), margin, static_cast<float>(limit), entries);
@@ -245,7 +245,7 @@ void ObbTree::list_near(const Vec3& from, const Vec3& to, double distance,
   descend_near(from, to, distance, [&](std::uint32_t triangle) { triangles.push_back(triangle); });
 }
 
-TreePair::TreePair(const ObbTree& first, const ObbTree& second, const Placement& placement)
+TreePair::TreePair(const ObbTree& first, const ObbTree& second, const Transform& placement)
     : trees_{&first, &second},
       placement_(placement),
       into_{box_map(placement), box_map(placement.inverse())},

@@ -16,22 +16,22 @@
 namespace talus {
 
 /// Puts the points of one frame into another.
-struct Placement {
+struct Transform {
   Mat3 rotation = Mat3::Identity();
   Vec3 position = Vec3::Zero();
   double scale = 1;
 
   Vec3 operator()(const Vec3& point) const { return position + scale * (rotation * point); }
-  Placement inverse() const {
+  Transform inverse() const {
     return {rotation.transpose(), rotation.transpose() * position * (-1 / scale), 1 / scale};
   }
   /// First `inner`, then this.
-  Placement operator*(const Placement& inner) const {
+  Transform operator*(const Transform& inner) const {
     return {rotation * inner.rotation, (*this)(inner.position), scale * inner.scale};
   }
 };
 
-struct RayHit {
+struct TriangleHit {
   double distance = 0;
   Vec3 normal;  ///< of the triangle, by its corners' order, whichever side was hit
   std::uint32_t triangle = 0;
@@ -57,7 +57,7 @@ class ObbTree {
   std::vector<std::vector<OrientedBox>> levels() const;
 
   /// `direction` has length 1.
-  std::optional<RayHit> cast_ray(const Vec3& origin, const Vec3& direction, double limit = infinity) const;
+  std::optional<TriangleHit> cast_ray(const Vec3& origin, const Vec3& direction, double limit = infinity) const;
   /// Whether the mesh, which is closed, holds the point.
   bool contains(const Vec3& point) const;
   /// From a segment, whose ends may be one point. Nothing beyond `limit` is looked at.
@@ -93,7 +93,7 @@ class TreePair {
   using Triangles = std::array<std::uint32_t, 2>;
 
   /// `placement` puts the second mesh into the first's frame.
-  TreePair(const ObbTree& first, const ObbTree& second, const Placement& placement);
+  TreePair(const ObbTree& first, const ObbTree& second, const Transform& placement);
 
   bool overlap();
   /// The points are one where the meshes overlap.
@@ -112,7 +112,7 @@ class TreePair {
   TrianglePoints placed(std::uint32_t triangle) const;
 
   std::array<const ObbTree*, 2> trees_;
-  Placement placement_;
+  Transform placement_;
   std::array<BoxMap, 2> into_;  ///< each tree's frame, from the other's
   double rounding_;             ///< the most by which single precision overstates a distance
   std::uint64_t steps_ = 0;

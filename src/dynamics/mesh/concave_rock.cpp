@@ -10,16 +10,16 @@
 namespace talus {
 namespace {
 
-Encounter ground_encounter(const Body& body, const State& state) {
+Pairing ground_pairing(const Body& body, const State& state) {
   return {*body.shape->surface, body.scale, {state.rotation.transpose()}, tolerance::thickness, body.radius};
 }
 
-const std::vector<std::uint32_t>& triangles_along(const Encounter& encounter, const Surface::Edge& edge,
+const std::vector<std::uint32_t>& triangles_along(const Pairing& pairing, const Surface::Edge& edge,
                                                  double distance) {
   thread_local std::vector<std::uint32_t> near;
-  const double shrink = 1 / encounter.host_scale;
-  encounter.host.tree().list_near(shrink * encounter.guest(edge.start),
-                                  shrink * encounter.guest(edge.start + edge.length * edge.direction),
+  const double shrink = 1 / pairing.host_scale;
+  pairing.host.tree().list_near(shrink * pairing.guest(edge.start),
+                                  shrink * pairing.guest(edge.start + edge.length * edge.direction),
                                   shrink * distance, near);
   return near;
 }
@@ -47,10 +47,10 @@ bool is_lowest_of_mesh(const Shape& shape, std::uint32_t corner, const Vec3& up,
 
 Verdict sweep_ridge_on_mesh(const Motion& motion, const Segment& segment, double horizon) {
   const Body& body = motion.body;
-  const Encounter encounter = ground_encounter(body, motion.state);
-  const double reach = std::min(body.radius / 4, body.scale * encounter.host.mean_edge());
+  const Pairing pairing = ground_pairing(body, motion.state);
+  const double reach = std::min(body.radius / 4, body.scale * pairing.host.mean_edge());
   const double radius = body.radius + reach + tolerance::thickness;
-  const Segment near = within_reach(segment, motion.state.position, radius);
+  const Segment near = segment.within(motion.state.position, radius);
   // With no wings and no spokes, the ridge and its ends may have any normal.
   const Surface::Edge edge{near.start - motion.state.position, near.direction, near.length,
                            {Vec3::Zero(), Vec3::Zero()},       Vec3::Zero(),   {}};
@@ -58,15 +58,15 @@ Verdict sweep_ridge_on_mesh(const Motion& motion, const Segment& segment, double
 
   const double span = 2 * tolerance::thickness + tolerance::skin;
   const double listed = std::max(passing.travel(), reach / 4);
-  const std::vector<std::uint32_t>& triangles = triangles_along(encounter, edge, listed + span);
+  const std::vector<std::uint32_t>& triangles = triangles_along(pairing, edge, listed + span);
   if (triangles.empty()) return {listed, passing.horizon(), passing.horizon()};
   for (const std::uint32_t triangle : triangles) {
-    for (const Surface::Edge& own : encounter.host.edges_of(triangle)) sweep_edges(encounter, edge, own, passing);
-    if (encounter.host.face(triangle).normal.isZero(0)) continue;
+    for (const Surface::Edge& own : pairing.host.edges_of(triangle)) sweep_edges(pairing, edge, own, passing);
+    if (pairing.host.face(triangle).normal.isZero(0)) continue;
     for (const Vec3& end : {segment.start, segment.at(segment.length)}) {
       const Vec3 point = end - motion.state.position;
       if (point.squaredNorm() <= square(radius))
-        sweep_guest_corner(encounter, {point, Vec3::Zero(), {}}, triangle, passing);
+        sweep_guest_corner(pairing, {point, Vec3::Zero(), {}}, triangle, passing);
     }
   }
   return {.safe = passing.horizon()};
@@ -74,11 +74,11 @@ Verdict sweep_ridge_on_mesh(const Motion& motion, const Segment& segment, double
 
 void touch_ridge_on_mesh(const Body& body, const State& state, const Patch& patch, const Patch::Ridge& ridge,
                          Contacts& contacts) {
-  const Encounter encounter = ground_encounter(body, state);
+  const Pairing pairing = ground_pairing(body, state);
   const Segment segment = segment_of(patch, ridge);
   Surface::Edge edge{.start = segment.start - state.position, .direction = segment.direction, .length = segment.length};
   const std::vector<std::uint32_t>& triangles =
-      triangles_along(encounter, edge, 2 * tolerance::thickness + tolerance::skin);
+      triangles_along(pairing, edge, 2 * tolerance::thickness + tolerance::skin);
   if (triangles.empty()) return;
 
   // The ridge runs anticlockwise round its first face and clockwise round its second.
@@ -100,14 +100,14 @@ void touch_ridge_on_mesh(const Body& body, const State& state, const Patch& patc
     gather_spokes(patch, ridge.ends[end], spokes[end]);
     edge.ends[end] = spokes[end];
     for (const std::uint32_t triangle : triangles) {
-      if (encounter.host.face(triangle).normal.isZero(0)) continue;
-      if (const auto meeting = meet(encounter, {point, edge.outwards, spokes[end]}, triangle, margin))
+      if (pairing.host.face(triangle).normal.isZero(0)) continue;
+      if (const auto meeting = meet(pairing, {point, edge.outwards, spokes[end]}, triangle, margin))
         meetings.push_back(*meeting);
     }
   }
   for (const std::uint32_t triangle : triangles) {
-    for (const Surface::Edge& own : encounter.host.edges_of(triangle)) {
-      if (const auto meeting = meet(encounter, edge, own, margin)) meetings.push_back(*meeting);
+    for (const Surface::Edge& own : pairing.host.edges_of(triangle)) {
+      if (const auto meeting = meet(pairing, edge, own, margin)) meetings.push_back(*meeting);
     }
   }
   drop_hidden(meetings, tolerance::skin);

@@ -47,20 +47,20 @@ void sweep_over_face(const Surface::Corner& corner, const Surface& surface, std:
 
 /// The least of `time_of` for the heights of both ends of the guest's edge over a plane of the host.
 template <class TimeOf>
-double time_of_ends(const Crossing& crossing, const Vec3& normal, const Vec3& base, const Passing& passing,
+double time_of_ends(const EdgeCrossing& crossing, const Vec3& normal, const Vec3& base, const Passing& passing,
                     const TimeOf& time_of) {
   const Vec3 end = crossing.guest_start + crossing.guest_length * crossing.guest_direction;
   return std::min(time_of(passing.over_host_plane(crossing.guest_start, normal, base)),
                   time_of(passing.over_host_plane(end, normal, base)));
 }
 
-double time_beside(const Crossing& crossing, const Vec3& way, const Vec3& base, const Passing& passing) {
+double time_beside(const EdgeCrossing& crossing, const Vec3& way, const Vec3& base, const Passing& passing) {
   if (way.squaredNorm() <= square(past_the_rim)) return 0;
   return time_of_ends(crossing, way.normalized(), base, passing,
                       [&](const Gap& gap) { return time_beside(gap, passing.horizon()); });
 }
 
-double time_by_gap(const Crossing& crossing, const PointPair& nearest, double depth, const Passing& passing) {
+double time_by_gap(const EdgeCrossing& crossing, const PointPair& nearest, double depth, const Passing& passing) {
   const double sine = std::abs(crossing.sine);
   const Parabola edge = passing.turning_of(crossing.guest_direction);
   const Vec3 other = crossing.host_direction / crossing.sine;
@@ -82,41 +82,41 @@ double time_by_gap(const Crossing& crossing, const PointPair& nearest, double de
 
 }  // namespace
 
-void sweep_guest_corner(const Encounter& encounter, const Surface::Corner& corner, std::uint32_t triangle,
+void sweep_guest_corner(const Pairing& pairing, const Surface::Corner& corner, std::uint32_t triangle,
                         Passing& passing) {
-  const Vec3 point = encounter.guest(corner.point);
+  const Vec3 point = pairing.guest(corner.point);
   sweep_over_face(
-      corner, encounter.host, triangle,
-      encounter.guest.rotation.transpose() * encounter.host.face(triangle).normal, encounter.depth,
+      corner, pairing.host, triangle,
+      pairing.guest.rotation.transpose() * pairing.host.face(triangle).normal, pairing.depth,
       [&](const Vec3& normal, const Vec3& base) {
-        return passing.over_host_plane(point, normal, encounter.host_scale * base);
+        return passing.over_host_plane(point, normal, pairing.host_scale * base);
       },
       passing);
 }
 
-void sweep_host_corner(const Encounter& encounter, const Surface::Corner& corner, const Surface& guest,
+void sweep_host_corner(const Pairing& pairing, const Surface::Corner& corner, const Surface& guest,
                        std::uint32_t triangle, Passing& passing) {
-  const Vec3 point = encounter.host_scale * corner.point;
+  const Vec3 point = pairing.host_scale * corner.point;
   sweep_over_face(
-      corner, guest, triangle, encounter.guest.rotation * guest.face(triangle).normal, encounter.depth,
+      corner, guest, triangle, pairing.guest.rotation * guest.face(triangle).normal, pairing.depth,
       [&](const Vec3& normal, const Vec3& base) {
-        return passing.over_guest_plane(point, encounter.guest.rotation * normal, encounter.guest(base));
+        return passing.over_guest_plane(point, pairing.guest.rotation * normal, pairing.guest(base));
       },
       passing);
 }
 
-void sweep_edges(const Encounter& encounter, const Surface::Edge& guest_edge, const Surface::Edge& host_edge,
+void sweep_edges(const Pairing& pairing, const Surface::Edge& guest_edge, const Surface::Edge& host_edge,
                  Passing& passing) {
-  const Crossing crossing(encounter, guest_edge, host_edge);
+  const EdgeCrossing crossing(pairing, guest_edge, host_edge);
   const double sine = std::abs(crossing.sine);
   double time = 0;
-  if (sine < Crossing::parallel) {
-    time = first_zero(2 * Crossing::parallel - sine, -passing.turning_of(crossing.guest_direction).velocity.norm(),
+  if (sine < EdgeCrossing::parallel) {
+    time = first_zero(2 * EdgeCrossing::parallel - sine, -passing.turning_of(crossing.guest_direction).velocity.norm(),
                       -passing.turning().acceleration);
   } else {
     // Times the sine, a wing's rise changes no faster than the guest turns. One of the wings is in the way of
     // the normal, and one of its opposite.
-    const Vec3 seen = encounter.guest.rotation.transpose() * -crossing.normal;
+    const Vec3 seen = pairing.guest.rotation.transpose() * -crossing.normal;
     const Eigen::Vector4d rises(host_edge.wings[0].dot(crossing.normal), host_edge.wings[1].dot(crossing.normal),
                                 guest_edge.wings[0].dot(seen), guest_edge.wings[1].dot(seen));
     time = sine * time_facing_away(std::min(rises.maxCoeff(), -rises.minCoeff()), passing);
@@ -125,8 +125,8 @@ void sweep_edges(const Encounter& encounter, const Surface::Edge& guest_edge, co
 
   const PointPair nearest = crossing.nearest_points();
   Vec3 way = nearest.first - nearest.second;
-  if (sine >= Crossing::parallel) {
-    time = std::max(time, time_by_gap(crossing, nearest, encounter.depth, passing));
+  if (sine >= EdgeCrossing::parallel) {
+    time = std::max(time, time_by_gap(crossing, nearest, pairing.depth, passing));
     way -= way.dot(crossing.normal) * crossing.normal;
   }
   if (time < passing.horizon()) passing.shorten(std::max(time, time_beside(crossing, way, nearest.second, passing)));

@@ -7,8 +7,8 @@ namespace talus {
 namespace {
 
 /// A wider gap may close by turning about a contact nearby, so its features need not face each other so well.
-double allowed_misfit(const Encounter& encounter, double gap) {
-  return std::min(widest_misfit, tolerance::normal_cone + 10 * std::abs(gap) / encounter.size);
+double allowed_misfit(const Pairing& pairing, double gap) {
+  return std::min(widest_misfit, tolerance::normal_cone + 10 * std::abs(gap) / pairing.size);
 }
 
 /// How far past its rim a feature still counts. Above the surface that covers the wedge over a convex fold, and
@@ -24,14 +24,14 @@ void offer_exit(Meeting& meeting, double room, const Vec3& exit) {
 }
 
 /// Whether a point, in the host's own frame, lies over a face. `back` is 1 for the back of the face.
-bool lies_over(const Encounter& encounter, std::uint32_t triangle, std::size_t back, const Vec3& point,
+bool lies_over(const Pairing& pairing, std::uint32_t triangle, std::size_t back, const Vec3& point,
                Meeting& meeting) {
-  const Surface::Face& face = encounter.host.face(triangle);
-  const TrianglePoints points = encounter.host.tree().points_of(triangle);
+  const Surface::Face& face = pairing.host.face(triangle);
+  const TrianglePoints points = pairing.host.tree().points_of(triangle);
   double furthest = -infinity;
   double rise = 0;
   for (std::size_t k = 0; k < 3; ++k) {
-    const double beyond = encounter.host_scale * face.sides[k].dot(point - points[k]);
+    const double beyond = pairing.host_scale * face.sides[k].dot(point - points[k]);
     if (face.rise[back][k] < 0) offer_exit(meeting, -beyond, face.sides[k]);
     if (beyond <= furthest) continue;
     furthest = beyond;
@@ -42,11 +42,11 @@ bool lies_over(const Encounter& encounter, std::uint32_t triangle, std::size_t b
 
   const Vec3 nearest = nearest_on(points, point);
   for (std::size_t k = 0; k < 3; ++k) {
-    if ((nearest - points[k]).squaredNorm() > square(tolerance::arrival / encounter.host_scale)) continue;
-    const Spokes spokes = encounter.host.spokes(encounter.host.mesh().triangles[triangle][k]);
+    if ((nearest - points[k]).squaredNorm() > square(tolerance::arrival / pairing.host_scale)) continue;
+    const Spokes spokes = pairing.host.spokes(pairing.host.mesh().triangles[triangle][k]);
     rise = std::max(rise, greatest_rise(spokes, meeting.normal));
   }
-  return encounter.host_scale * (point - nearest).cross(face.normal).norm() <= allowed_overhang(meeting.gap, rise);
+  return pairing.host_scale * (point - nearest).cross(face.normal).norm() <= allowed_overhang(meeting.gap, rise);
 }
 
 /// Whether a crossing at `along` lies on an edge, whose own body has `normal` as its outward one. The guest
@@ -63,55 +63,55 @@ bool lies_along(const Surface::Edge& edge, double length, double along, const Ve
 
 }  // namespace
 
-Crossing::Crossing(const Encounter& encounter, const Surface::Edge& guest_edge, const Surface::Edge& host_edge)
-    : guest_start(encounter.guest(guest_edge.start)),
-      guest_direction(encounter.guest.rotation * guest_edge.direction),
-      host_start(encounter.host_scale * host_edge.start),
+EdgeCrossing::EdgeCrossing(const Pairing& pairing, const Surface::Edge& guest_edge, const Surface::Edge& host_edge)
+    : guest_start(pairing.guest(guest_edge.start)),
+      guest_direction(pairing.guest.rotation * guest_edge.direction),
+      host_start(pairing.host_scale * host_edge.start),
       host_direction(host_edge.direction),
-      guest_length(encounter.guest.scale * guest_edge.length),
-      host_length(encounter.host_scale * host_edge.length),
+      guest_length(pairing.guest.scale * guest_edge.length),
+      host_length(pairing.host_scale * host_edge.length),
       normal(guest_direction.cross(host_direction)),
       sine(std::copysign(normal.norm(),
-                         normal.dot(host_edge.outwards - encounter.guest.rotation * guest_edge.outwards))) {
+                         normal.dot(host_edge.outwards - pairing.guest.rotation * guest_edge.outwards))) {
   if (sine != 0) normal *= 1 / sine;
 }
 
-PointPair Crossing::nearest_points() const {
+PointPair EdgeCrossing::nearest_points() const {
   const Vec3 guest_span = guest_length * guest_direction;
   const Vec3 host_span = host_length * host_direction;
   const Vec2 shares = nearest_shares(guest_start - host_start, guest_span, host_span);
   return {guest_start + shares.x() * guest_span, host_start + shares.y() * host_span};
 }
 
-std::optional<Meeting> meet(const Encounter& encounter, const Surface::Corner& corner, std::uint32_t triangle,
+std::optional<Meeting> meet(const Pairing& pairing, const Surface::Corner& corner, std::uint32_t triangle,
                             double margin) {
-  const Surface& host = encounter.host;
+  const Surface& host = pairing.host;
   const Vec3& front = host.face(triangle).normal;
-  const Vec3 point = encounter.guest(corner.point);
-  const double height = front.dot(point - encounter.host_scale * host.mesh().vertices[host.mesh().triangles[triangle][0]]);
+  const Vec3 point = pairing.guest(corner.point);
+  const double height = front.dot(point - pairing.host_scale * host.mesh().vertices[host.mesh().triangles[triangle][0]]);
   // Of an open mesh, the side that the corner is on comes first.
   const std::size_t first = !host.is_closed() && height < 0 ? 1 : 0;
   for (std::size_t tried = 0; tried < (host.is_closed() ? 1 : 2); ++tried) {
     const std::size_t back = first ^ tried;
     const double sign = back == 1 ? -1 : 1;
     Meeting meeting{.point = point, .normal = sign * front, .gap = sign * height};
-    if (meeting.gap > margin || meeting.gap < -encounter.depth) continue;
-    if (corner.misfit(encounter.guest.rotation.transpose() * -meeting.normal) > allowed_misfit(encounter, height))
+    if (meeting.gap > margin || meeting.gap < -pairing.depth) continue;
+    if (corner.misfit(pairing.guest.rotation.transpose() * -meeting.normal) > allowed_misfit(pairing, height))
       continue;
-    if (lies_over(encounter, triangle, back, point / encounter.host_scale, meeting)) return meeting;
+    if (lies_over(pairing, triangle, back, point / pairing.host_scale, meeting)) return meeting;
   }
   return std::nullopt;
 }
 
-std::optional<Meeting> meet(const Encounter& encounter, const Surface::Edge& guest_edge,
+std::optional<Meeting> meet(const Pairing& pairing, const Surface::Edge& guest_edge,
                             const Surface::Edge& host_edge, double margin) {
-  const Crossing crossing(encounter, guest_edge, host_edge);
+  const EdgeCrossing crossing(pairing, guest_edge, host_edge);
   const double sine = std::abs(crossing.sine);
   const Vec3 offset = crossing.guest_start - crossing.host_start;
   const double gap = crossing.normal.dot(offset);
-  if (sine < Crossing::parallel || gap > margin || gap < -encounter.depth) return std::nullopt;
-  const Vec3 guest_normal = encounter.guest.rotation.transpose() * -crossing.normal;
-  if (std::max(host_edge.misfit(crossing.normal), guest_edge.misfit(guest_normal)) > allowed_misfit(encounter, gap))
+  if (sine < EdgeCrossing::parallel || gap > margin || gap < -pairing.depth) return std::nullopt;
+  const Vec3 guest_normal = pairing.guest.rotation.transpose() * -crossing.normal;
+  if (std::max(host_edge.misfit(crossing.normal), guest_edge.misfit(guest_normal)) > allowed_misfit(pairing, gap))
     return std::nullopt;
 
   const Vec3& a = crossing.guest_direction;
@@ -137,33 +137,33 @@ std::optional<Meeting> meet(const Encounter& encounter, const Surface::Edge& gue
   return std::nullopt;
 }
 
-Prospect prospect_of(const Encounter& encounter, const Surface::Corner& corner, std::uint32_t triangle,
+Prospect prospect_of(const Pairing& pairing, const Surface::Corner& corner, std::uint32_t triangle,
                      double turn) {
-  const Vec3& normal = encounter.host.face(triangle).normal;
-  const Vec3 seen = encounter.guest.rotation.transpose() * normal;
+  const Vec3& normal = pairing.host.face(triangle).normal;
+  const Vec3 seen = pairing.guest.rotation.transpose() * normal;
   const bool faces_front = corner.misfit(-seen) <= widest_misfit + turn;
-  const bool faces_back = !encounter.host.is_closed() && corner.misfit(seen) <= widest_misfit + turn;
+  const bool faces_back = !pairing.host.is_closed() && corner.misfit(seen) <= widest_misfit + turn;
   if ((!faces_front && !faces_back) || normal.isZero(0)) return {};
-  const Vec3 point = encounter.guest(corner.point) / encounter.host_scale;
-  const Vec3 way = encounter.host_scale * (point - nearest_on(encounter.host.tree().points_of(triangle), point));
+  const Vec3 point = pairing.guest(corner.point) / pairing.host_scale;
+  const Vec3 way = pairing.host_scale * (point - nearest_on(pairing.host.tree().points_of(triangle), point));
   const double height = normal.dot(way);
   return {std::min(faces_front ? height : infinity, faces_back ? -height : infinity), way.norm()};
 }
 
-Prospect prospect_of(const Encounter& encounter, const Surface::Edge& guest_edge, const Surface::Edge& host_edge,
+Prospect prospect_of(const Pairing& pairing, const Surface::Edge& guest_edge, const Surface::Edge& host_edge,
                      double turn) {
   // Unlike the normal, the plain product of the directions turns no faster than they do.
-  const Vec3 across = (encounter.guest.rotation * guest_edge.direction).cross(host_edge.direction);
+  const Vec3 across = (pairing.guest.rotation * guest_edge.direction).cross(host_edge.direction);
   const double allowed = widest_misfit + turn;
   const Vec2 host_rises(across.dot(host_edge.wings[0]), across.dot(host_edge.wings[1]));
   const bool fits = host_rises.maxCoeff() <= allowed;
   const bool fits_reversed = host_rises.minCoeff() >= -allowed;
   if (!fits && !fits_reversed) return {};
-  const Vec3 seen = encounter.guest.rotation.transpose() * across;
+  const Vec3 seen = pairing.guest.rotation.transpose() * across;
   const Vec2 guest_rises(seen.dot(guest_edge.wings[0]), seen.dot(guest_edge.wings[1]));
   if (!(fits && guest_rises.minCoeff() >= -allowed) && !(fits_reversed && guest_rises.maxCoeff() <= allowed))
     return {};
-  const Crossing crossing(encounter, guest_edge, host_edge);
+  const EdgeCrossing crossing(pairing, guest_edge, host_edge);
   const PointPair nearest = crossing.nearest_points();
   const Vec3 way = nearest.first - nearest.second;
   return {std::abs(crossing.sine) > 2 * turn ? crossing.normal.dot(way) : -std::abs(crossing.normal.dot(way)),

@@ -15,24 +15,24 @@ namespace talus {
 inline constexpr double widest_misfit = 0.05;
 
 /// How a guest lies to its host.
-struct Encounter {
+struct Pairing {
   const Surface& host;
   double host_scale;
-  Placement guest;  ///< from its own frame to the host's axes, in metres
+  Transform guest;  ///< from its own frame to the host's axes, in metres
   double depth;     ///< m: features that are further behind each other are on the far sides of thin walls
   double size;      ///< m: the radius of the smaller body
 
   /// The same from the side of the guest, whose surface this is.
-  Encounter reversed(const Surface& surface) const {
+  Pairing reversed(const Surface& surface) const {
     const auto back = guest.rotation.transpose();
     return {surface, guest.scale, {back, back * -guest.position, host_scale}, depth, size};
   }
 };
 
 /// The guest's corner on the host's face.
-std::optional<Meeting> meet(const Encounter& encounter, const Surface::Corner& corner, std::uint32_t triangle,
+std::optional<Meeting> meet(const Pairing& pairing, const Surface::Corner& corner, std::uint32_t triangle,
                             double margin);
-std::optional<Meeting> meet(const Encounter& encounter, const Surface::Edge& guest_edge,
+std::optional<Meeting> meet(const Pairing& pairing, const Surface::Edge& guest_edge,
                             const Surface::Edge& host_edge, double margin);
 
 /// What two features may come to while the guest turns by at most `turn` radians.
@@ -41,26 +41,26 @@ struct Prospect {
   double distance = infinity;  ///< infinite if they cannot face each other
 };
 
-Prospect prospect_of(const Encounter& encounter, const Surface::Corner& corner, std::uint32_t triangle,
+Prospect prospect_of(const Pairing& pairing, const Surface::Corner& corner, std::uint32_t triangle,
                      double turn);
-Prospect prospect_of(const Encounter& encounter, const Surface::Edge& guest_edge, const Surface::Edge& host_edge,
+Prospect prospect_of(const Pairing& pairing, const Surface::Edge& guest_edge, const Surface::Edge& host_edge,
                      double turn);
 
 /// Each shortens the passing's horizon to a time in which these features pass no contact.
-void sweep_guest_corner(const Encounter& encounter, const Surface::Corner& corner, std::uint32_t triangle,
+void sweep_guest_corner(const Pairing& pairing, const Surface::Corner& corner, std::uint32_t triangle,
                         Passing& passing);
-void sweep_host_corner(const Encounter& encounter, const Surface::Corner& corner, const Surface& guest,
+void sweep_host_corner(const Pairing& pairing, const Surface::Corner& corner, const Surface& guest,
                        std::uint32_t triangle, Passing& passing);
-void sweep_edges(const Encounter& encounter, const Surface::Edge& guest_edge, const Surface::Edge& host_edge,
+void sweep_edges(const Pairing& pairing, const Surface::Edge& guest_edge, const Surface::Edge& host_edge,
                  Passing& passing);
 
 /// Two edges in the host's axes, in metres.
-struct Crossing {
+struct EdgeCrossing {
   /// The sine below which they count as parallel. Their ends then touch first, or within this share of their
   /// length.
   static constexpr double parallel = 1e-3;
 
-  Crossing(const Encounter& encounter, const Surface::Edge& guest_edge, const Surface::Edge& host_edge);
+  EdgeCrossing(const Pairing& pairing, const Surface::Edge& guest_edge, const Surface::Edge& host_edge);
   /// On the guest's edge, then on the host's.
   PointPair nearest_points() const;
 

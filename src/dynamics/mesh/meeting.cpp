@@ -30,7 +30,7 @@ Meeting Meeting::reversed() const {
   return {reverse_of(touch), point - gap * normal, -normal, gap, host_edge, guest_edge, room, -exit};
 }
 
-Meeting Meeting::placed(const Placement& placement) const {
+Meeting Meeting::placed(const Transform& placement) const {
   const Mat3& turn = placement.rotation;
   return {touch, placement.position + turn * point, turn * normal, gap, turn * guest_edge, turn * host_edge,
           room,  turn * exit};

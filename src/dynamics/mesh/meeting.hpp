@@ -24,7 +24,7 @@ struct Meeting {
   /// The same with the roles exchanged.
   Meeting reversed() const;
   /// The same in other axes. The placement does not scale.
-  Meeting placed(const Placement& placement) const;
+  Meeting placed(const Transform& placement) const;
   /// Whether sliding out is shorter than lifting out.
   bool is_doubtful() const { return room < std::max(-gap, 0.0); }
 };

@@ -12,7 +12,7 @@ namespace {
 constexpr double rock_depth = 8e-3;
 constexpr std::size_t most_rock_contacts = 8;
 
-MeshEncounter encounter_of(const Body& guest, const State& guest_state, const Body& host, const State& host_state) {
+MeshPairing pairing_of(const Body& guest, const State& guest_state, const Body& host, const State& host_state) {
   const Surface& guest_surface = *guest.shape->surface;
   const Surface& host_surface = *host.shape->surface;
   const auto to_host = host_state.rotation.transpose();
@@ -57,7 +57,7 @@ class MeshRoute : public PairRoute {
     const Body& guest = first_is_guest ? first : second;
     const State& guest_state = first_is_guest ? first_state : second_state;
     const State& host_state = first_is_guest ? second_state : first_state;
-    const MeshEncounter meshes = encounter_of(guest, guest_state, first_is_guest ? second : first, host_state);
+    const MeshPairing meshes = pairing_of(guest, guest_state, first_is_guest ? second : first, host_state);
     features_.keep_up(meshes, passing_speed(guest, guest_state, host_state));
     const double distance = features_.meet_all(meshes, margin, meetings);
     keep_few(meetings, most_rock_contacts, guest.radius);
@@ -78,7 +78,7 @@ class MeshRoute : public PairRoute {
     const bool first_is_guest = first.body.radius <= second.body.radius;
     const Motion& guest = first_is_guest ? first : second;
     const Motion& host = first_is_guest ? second : first;
-    const MeshEncounter meshes = encounter_of(guest.body, guest.state, host.body, host.state);
+    const MeshPairing meshes = pairing_of(guest.body, guest.state, host.body, host.state);
     const double reach = features_.keep_up(meshes, passing_speed(guest.body, guest.state, host.state));
     Passing passing(guest, host, {reach, horizon, pair_slack});
     features_.sweep(meshes, passing);

@@ -7,10 +7,8 @@
 
 namespace talus {
 
-class Archive;
-
 /// Two meshes as they lie.
-struct MeshEncounter : Encounter {
+struct MeshPairing : Pairing {
   const Surface& guest_surface;
   double guest_radius;  ///< m
 };
@@ -22,27 +20,17 @@ double depth_between(double wanted, double guest_wall, double host_wall);
 /// descended only to renew them.
 class NearFeatures {
  public:
-  /// Forgets the last meshes.
-  void clear() { listing_ = {}; }
   /// Renews the list if the guest has used most of its reach. No point of it is faster than `speed` just now.
   /// Returns the reach that is left, in m.
-  double keep_up(const MeshEncounter& meshes, double speed);
+  double keep_up(const MeshPairing& meshes, double speed);
 
   /// Replaces `meetings` with those within `margin`, which is at most `meshes.depth`. Returns a lower bound on the
   /// distance, which may be negative.
-  double meet_all(const MeshEncounter& meshes, double margin, Meetings& meetings) const;
+  double meet_all(const MeshPairing& meshes, double margin, Meetings& meetings) const;
   /// Shortens the passing's horizon to a time in which no contact is passed.
-  void sweep(const MeshEncounter& meshes, Passing& passing) const;
-
-  void archive(Archive& archive);
+  void sweep(const MeshPairing& meshes, Passing& passing) const;
 
  private:
-  /// All that the list follows from.
-  struct Listing {
-    Placement guest;
-    double reach = 0;
-    double is_clear = 1;  ///< 1 if no feature is within it
-  };
   struct CornerPair {
     const Surface::Corner* corner;
     std::uint32_t triangle;
@@ -54,13 +42,13 @@ class NearFeatures {
     double gap;
   };
 
-  void list(const MeshEncounter& meshes);
-  void add_meetings(const MeshEncounter& meshes, double margin, Meetings& meetings) const;
+  void list(const MeshPairing& meshes);
+  void add_meetings(const MeshPairing& meshes, double margin, Meetings& meetings) const;
 
-  Listing listing_;
-  bool is_listed_ = false;
+  Transform listed_at_;
+  double reach_ = 0;
   double moved_ = 0;           ///< m: no point of the guest is further from where it was listed
-  double least_distance_ = 0;  ///< m, when it was listed
+  double least_distance_ = infinity;  ///< m, when it was listed
   std::vector<CornerPair> guest_corners_, host_corners_;
   std::vector<EdgePair> edges_;
 };

@@ -30,7 +30,7 @@ Capsule ball_at(const Obstacle& obstacle, const Vec3& centre, double radius) {
   return {centre - obstacle.position(), centre - obstacle.position(), radius};
 }
 
-MeshEncounter encounter_at(const Obstacle& obstacle, const Body& body, const State& state) {
+MeshPairing pairing_at(const Obstacle& obstacle, const Body& body, const State& state) {
   const Surface& surface = *body.shape->surface;
   // A world lets contacts sink further than an ensemble does.
   const double depth = depth_between(2 * tolerance::thickness, body.scale * surface.wall(), obstacle.surface.wall());
@@ -70,7 +70,7 @@ class ObstacleSweep : public Collider {
       if (body.shape->is_sphere()) {
         meet_capsule(ball_at(obstacle, state.position, body.radius), obstacle.surface, 1, tolerance::skin, meetings_);
       } else {
-        const MeshEncounter meshes = encounter_at(obstacle, body, state);
+        const MeshPairing meshes = pairing_at(obstacle, body, state);
         NearFeatures& features = features_[index_of(obstacle)];
         features.keep_up(meshes, body.fastest_point(state));
         features.meet_all(meshes, tolerance::skin, meetings_);
@@ -98,7 +98,7 @@ class ObstacleSweep : public Collider {
       sweep_capsule(ball, obstacle.surface, 1, gap, passing);
       return passing.horizon();
     }
-    const MeshEncounter meshes = encounter_at(obstacle, body, motion.state);
+    const MeshPairing meshes = pairing_at(obstacle, body, motion.state);
     NearFeatures& features = features_[index_of(obstacle)];
     const double reach = features.keep_up(meshes, body.fastest_point(motion.state));
     Passing passing(motion, obstacle.position(), {reach, horizon, tolerance::slack});

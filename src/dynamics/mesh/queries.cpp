@@ -9,15 +9,15 @@
 namespace talus {
 namespace {
 
-Placement placement_of(const Body& body, const State& state) {
+Transform placement_of(const Body& body, const State& state) {
   return {state.rotation, state.position, body.scale};
 }
 
 /// `into_host` takes the map to the host's own frame.
-bool overlaps(const Surface& host, const Placement& into_host, const Body& body, const State& state) {
+bool overlaps(const Surface& host, const Transform& into_host, const Body& body, const State& state) {
   // Shrunk, so that a body may lie on the host.
   const double kept = std::max(0.5, 1 - 2 * tolerance::skin / body.radius);
-  Placement guest = into_host * placement_of(body, state);
+  Transform guest = into_host * placement_of(body, state);
   guest.scale *= kept;
   const auto holds = [&](const Vec3& point) { return host.is_closed() && host.tree().contains(point); };
   if (body.shape->is_sphere()) {
@@ -44,7 +44,7 @@ std::optional<Sighting> cast_ray(const Body& body, const State& state, const Vec
     return Sighting{distance, (offset + distance * direction).normalized()};
   }
   const auto to_body = state.rotation.transpose();
-  const std::optional<RayHit> hit =
+  const std::optional<TriangleHit> hit =
       body.shape->surface->tree().cast_ray(to_body * offset / body.scale, to_body * direction, limit / body.scale);
   if (!hit) return std::nullopt;
   return Sighting{body.scale * hit->distance, state.rotation * hit->normal};
@@ -55,7 +55,7 @@ std::optional<Sighting> cast_ray(const Obstacles& obstacles, const Vec3& origin,
   std::optional<Sighting> first;
   for (std::size_t index = 0; index < obstacles.all.size(); ++index) {
     const Obstacle& obstacle = obstacles.all[index];
-    const std::optional<RayHit> hit = obstacle.surface.tree().cast_ray(origin - obstacle.position(), direction, limit);
+    const std::optional<TriangleHit> hit = obstacle.surface.tree().cast_ray(origin - obstacle.position(), direction, limit);
     if (!hit) continue;
     const bool is_from_behind = !obstacle.surface.is_closed() && hit->normal.dot(direction) > 0;
     first = {hit->distance, is_from_behind ? -hit->normal : hit->normal, index};
