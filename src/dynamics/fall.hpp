@@ -46,6 +46,13 @@ class Fall {
   double touching_height(const Body& body, const Vec2& place, const Quat& orientation) {
     return footing_.touching_height(body, place, orientation);
   }
+  /// The same, but the body comes from above the obstacles, and they count.
+  double landing_height(const Body& body, const Vec2& place, const Quat& orientation) {
+    return footing_.landing_height(body, place, orientation);
+  }
+  bool is_in_obstacle(const Body& body, const State& state) const {
+    return footing_.is_in_obstacle(body, state);
+  }
 
  private:
   /// Where the body was when it last had moved by a skin.

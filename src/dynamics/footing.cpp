@@ -5,6 +5,8 @@
 #include <memory>
 
 #include "dynamics/cover.hpp"
+#include "dynamics/mesh/obstacle_sweep.hpp"
+#include "dynamics/mesh/queries.hpp"
 #include "dynamics/scatter.hpp"
 
 namespace talus {
@@ -42,6 +44,11 @@ RodSweep* add_rods(Sweep& sweep, const Terrain& terrain, const RodField* field) 
 
 Footing::Footing(const Surroundings& surroundings)
     : surroundings_(surroundings), sweep_(surroundings.terrain) {
+  if (surroundings.obstacles != nullptr) {
+    auto obstacles = std::make_unique<ObstacleSweep>(*surroundings.obstacles);
+    obstacles_ = obstacles.get();
+    sweep_.add(std::move(obstacles));
+  }
   if (surroundings.terrain == nullptr) {
     surroundings_.cover = nullptr;
     return;
@@ -109,8 +116,26 @@ void Footing::label_earthworks(const State& state, Contacts& contacts) const {
 }
 
 double Footing::touching_height(const Body& body, const Vec2& place, const Quat& orientation) {
+  if (obstacles_ != nullptr) obstacles_->heed(false);
+  const double height = lower(body, place, orientation, -infinity);
+  if (obstacles_ != nullptr) obstacles_->heed(true);
+  return height;
+}
+
+double Footing::landing_height(const Body& body, const Vec2& place, const Quat& orientation) {
+  return lower(
+      body, place, orientation,
+      obstacles_ != nullptr ? top_of_obstacles(*surroundings_.obstacles, place, body.radius) : -infinity);
+}
+
+bool Footing::is_in_obstacle(const Body& body, const State& state) const {
+  return obstacles_ != nullptr && overlapping_obstacle(*surroundings_.obstacles, body, state).has_value();
+}
+
+/// Starts above both the ground and `top`.
+double Footing::lower(const Body& body, const Vec2& place, const Quat& orientation, double top) {
   const auto [low, high] = height_range(*surroundings_.terrain, grown_by(Box2(place), body.radius));
-  const double start = high + body.radius + 2 * tolerance::skin;
+  const double start = std::max(high, top) + body.radius + 2 * tolerance::skin;
   const Arc lowering(
       body, body.launch({place.x(), place.y(), start}, -Vec3::UnitZ(), orientation, Vec3::Zero()), 0);
   if (stones_ != nullptr) stones_->look_as(std::nullopt);
@@ -160,6 +185,7 @@ void Footing::commit(const Arc& arc, double time, bool presses) {
 }
 
 const Ground& Footing::ground_at(const State& state, const Contact& contact) const {
+  if (contact.struck == Struck::obstacle) return surroundings_.obstacles->all[contact.other].ground;
   return surroundings_.grounds[surroundings_.terrain->zone_at((state.position + contact.arm).head<2>())];
 }
 

@@ -17,6 +17,8 @@ namespace talus {
 
 struct Cover;
 struct Net;
+struct Obstacles;
+class ObstacleSweep;
 
 struct Surroundings {
   const Terrain* terrain = nullptr;  ///< only a world may have none
@@ -25,6 +27,7 @@ struct Surroundings {
   double step = 0;  ///< s: the longest step of lasting contact, and of stepped flight
   Stepping stepping = Stepping::exact;
   const Cover* cover = nullptr;
+  const Obstacles* obstacles = nullptr;
 };
 
 /// A body meets a tree or a net.
@@ -81,8 +84,11 @@ class Footing {
   const GroundMemory& memory() const { return memory_; }
 
   /// The height of the centre of mass at which a body that is lowered without turning first touches the
-  /// ground. Stones and stems do not count. start() or resume() must follow.
+  /// ground. Stones, stems and obstacles do not count. start() or resume() must follow.
   double touching_height(const Body& body, const Vec2& place, const Quat& orientation);
+  /// The same, but the body comes from above the obstacles, and they count.
+  double landing_height(const Body& body, const Vec2& place, const Quat& orientation);
+  bool is_in_obstacle(const Body& body, const State& state) const;
 
   /// As Sweep::follow, but it ends at a net and at the edge of the map as well. It changes no memory.
   Sweep::End follow(const Arc& arc, double length, Contacts& contacts, double patience = 0);
@@ -111,6 +117,7 @@ class Footing {
 
  private:
   const Ground& ground_at(const State& state, const Contact& contact) const;
+  double lower(const Body& body, const Vec2& place, const Quat& orientation, double top);
   void clear_start(const State& state);
   void label_earthworks(const State& state, Contacts& contacts) const;
   bool is_below_top(const Net& net, const Vec3& centre) const;
@@ -123,8 +130,9 @@ class Footing {
 
   Surroundings surroundings_;
   Sweep sweep_;
-  RodSweep* stones_ = nullptr;  ///< the sweep owns these two
+  RodSweep* stones_ = nullptr;  ///< the sweep owns these three
   RodSweep* stems_ = nullptr;
+  ObstacleSweep* obstacles_ = nullptr;
   Sinking soft_;  ///< the zones of the law "scar"
   bool has_scars_ = false;
 

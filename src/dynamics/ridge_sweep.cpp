@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "dynamics/mesh/concave_rock.hpp"
 #include "dynamics/moving_plane.hpp"
 #include "dynamics/ridge_contact.hpp"
 
@@ -9,13 +10,6 @@
 // body.
 namespace talus {
 namespace {
-
-Segment within_reach(const Segment& segment, const Vec3& centre, double reach) {
-  const double middle = segment.direction.dot(centre - segment.start);
-  const double half = std::sqrt(std::max(0.0, square(reach) - (segment.at(middle) - centre).squaredNorm()));
-  const double from = std::clamp(middle - half, 0.0, segment.length);
-  return {segment.at(from), segment.direction, std::clamp(middle + half, 0.0, segment.length) - from};
-}
 
 Verdict sweep_against_face(const Motion& motion, const Segment& segment, const Shape::Face& face,
                            double horizon, double enough) {
@@ -83,7 +77,7 @@ Segment segment_of(const Patch& patch, const Patch::Ridge& ridge) {
 }
 
 Separation separate(const Body& body, const State& state, const Segment& segment, double reach) {
-  const Segment near = within_reach(segment, state.position, reach);
+  const Segment near = segment.within(state.position, reach);
   const Vec3 middle = state.rotation.transpose() * (near.at(near.length / 2) - state.position);
   const Vec3 direction = state.rotation.transpose() * near.direction;
   const auto floats = [](const Vec3& v) {
@@ -134,14 +128,19 @@ Verdict sweep_ridge(const Motion& motion, const Segment& segment, double horizon
 
   const double reach = body.radius + travel + 2 * tolerance::skin;
   const Separation separation = separate(body, motion.state, segment, reach);
+  const bool is_concave = body.shape->is_concave();
+  if (is_concave && separation.gap <= tolerance::skin) {
+    improve(sweep_ridge_on_mesh(motion, segment, horizon));
+    return verdict;
+  }
   Verdict close = separation.axis.is_edge
                       ? sweep_against_edge(motion, segment, separation, horizon, enough)
-                      : sweep_against_face(motion, within_reach(segment, motion.state.position, reach),
+                      : sweep_against_face(motion, segment.within(motion.state.position, reach),
                                            body.shape->faces[separation.axis.index], horizon, enough);
   // A face's plane says nothing of the part of the segment that was out of reach.
   close.clearance = separation.gap - tolerance::skin;
   if (!separation.axis.is_edge) close.clearance = std::min(close.clearance, travel);
-  improve(close);
+  if (!improve(close) && is_concave) improve(sweep_ridge_on_mesh(motion, segment, horizon));
   return verdict;
 }
 

@@ -5,6 +5,7 @@
 #include <cmath>
 #include <optional>
 
+#include "dynamics/mesh/concave_rock.hpp"
 #include "dynamics/moving_plane.hpp"
 
 // The distance from a convex body is a convex function of place, so its tangent plane bounds it everywhere. A
@@ -263,7 +264,11 @@ double sweep_rod(const Motion& motion, const Rod& rod, double horizon) {
   const double apart = sphere.time_above(tolerance::skin, horizon);
   if (apart >= horizon) return horizon;
   if (body.shape->is_sphere()) return std::max(apart, sphere.safe_time(horizon));
-  return std::max(apart, rod.is_stem ? sweep_stem(motion, rod, horizon) : sweep_stone(motion, rod, horizon));
+  const bool is_concave = body.shape->is_concave();
+  double safe = apart;
+  if (!is_concave || gap_to(body, motion.state, rod) > tolerance::skin)
+    safe = std::max(safe, rod.is_stem ? sweep_stem(motion, rod, horizon) : sweep_stone(motion, rod, horizon));
+  return is_concave && safe < horizon ? std::max(safe, sweep_rod_on_mesh(motion, rod, horizon)) : safe;
 }
 
 void touch_rod(const Body& body, const State& state, const Rod& rod, Contacts& contacts) {
@@ -273,6 +278,14 @@ void touch_rod(const Body& body, const State& state, const Rod& rod, Contacts& c
     const Vec3 normal = rod.towards(state.position).normalized();
     contacts.push_back(contact_with(rod, rod.is_stem ? Touch::ball_on_edge : Touch::ball_on_corner,
                                     -body.radius * normal, normal, gap));
+  } else if (body.shape->is_concave()) {
+    const std::size_t first = contacts.size();
+    touch_rod_on_mesh(body, state, rod, contacts);
+    for (Contact& contact : std::span(contacts).subspan(first)) {
+      const Vec3 edge = contact.body_edge;
+      contact = contact_with(rod, contact.touch, contact.arm, contact.normal, contact.gap);
+      contact.body_edge = edge;
+    }
   } else if (rod.is_stem) {
     touch_stem(body, state, rod, contacts);
   } else {

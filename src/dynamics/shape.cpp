@@ -83,8 +83,8 @@ Shape::Shape(const Solid& solid)
   };
   if (!solid.is_sphere()) {
     corners = in_principal_axes(solid.hull).vertices;
-    surface =
-        std::make_shared<const Surface>(in_principal_axes(solid.is_concave() ? solid.concave : solid.hull), true);
+    surface = std::make_shared<const Surface>(
+        in_principal_axes(solid.is_concave() ? solid.concave : solid.hull), true);
   }
   if (solid.is_concave()) add_inner_corners(*this);
   for (const Vec3& vertex : solid.hull.vertices) radius = std::max(radius, vertex.norm());

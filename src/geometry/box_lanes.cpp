@@ -93,7 +93,8 @@ unsigned separate_boxes(const BoxLanes& boxes, const BoxLanes& other, std::size_
     return all({other.field[field][lane], other.field[field + 1][lane], other.field[field + 2][lane]});
   };
   const Matrix rotation{all(map.rotation[0]), all(map.rotation[1]), all(map.rotation[2])};
-  const Triple centre = blend(all(map.scale), rotation.times(of_other(BoxLanes::centre)), all(1), all(map.shift));
+  const Triple centre =
+      blend(all(map.scale), rotation.times(of_other(BoxLanes::centre)), all(1), all(map.shift));
   const Matrix axes{rotation.times(of_other(BoxLanes::axes)), rotation.times(of_other(BoxLanes::axes + 3)),
                     rotation.times(of_other(BoxLanes::axes + 6))};
   const Triple unscaled = of_other(BoxLanes::half);
@@ -164,7 +165,8 @@ HWY_EXPORT(enter_boxes);
 
 unsigned separate_boxes(const BoxLanes& boxes, const BoxLanes& other, std::size_t lane, const BoxMap& map,
                         float limit, LaneValues& bounds) {
-  return TALUS_KERNEL(separate_boxes)(boxes, other, lane, map, std::min(limit, BoxLanes::nowhere / 10), bounds);
+  return TALUS_KERNEL(separate_boxes)(boxes, other, lane, map, std::min(limit, BoxLanes::nowhere / 10),
+                                      bounds);
 }
 
 unsigned enter_boxes(const BoxLanes& boxes, const Float3& origin, const Float3& direction, float margin,

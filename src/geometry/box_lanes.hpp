@@ -36,8 +36,8 @@ struct BoxMap {
 unsigned separate_boxes(const BoxLanes& boxes, const BoxLanes& other, std::size_t lane, const BoxMap& map,
                         float limit, LaneValues& bounds);
 
-/// Gives the distance at which a ray enters each box, grown by `margin`. Returns a bit for each that it enters
-/// within `limit`.
+/// Gives the distance at which a ray enters each box, grown by `margin`. Returns a bit for each that it
+/// enters within `limit`.
 unsigned enter_boxes(const BoxLanes& boxes, const Float3& origin, const Float3& direction, float margin,
                      float limit, LaneValues& distances);
 

@@ -24,7 +24,8 @@ void store(const OrientedBox& box, BoxLanes& boxes, std::size_t lane) {
     for (int k = 0; k < 3; ++k) boxes.field[field + k][lane] = static_cast<float>(v[k]);
   };
   put(BoxLanes::centre, box.centre);
-  for (std::size_t axis = 0; axis < 3; ++axis) put(BoxLanes::axes + 3 * axis, box.axes.col(static_cast<int>(axis)));
+  for (std::size_t axis = 0; axis < 3; ++axis)
+    put(BoxLanes::axes + 3 * axis, box.axes.col(static_cast<int>(axis)));
   put(BoxLanes::half, box.half);
 }
 
@@ -168,7 +169,8 @@ void ObbTree::descend(const Bound& bound, double& limit, const Visit& visit) con
     }
     LaneValues bounds;
     const BoxLanes& node = nodes_[content];
-    waiting.push_lanes(bound(node, bounds), bounds, 1, true, [&](std::size_t lane) { return node.content[lane]; });
+    waiting.push_lanes(bound(node, bounds), bounds, 1, true,
+                       [&](std::size_t lane) { return node.content[lane]; });
   }
 }
 
@@ -201,7 +203,8 @@ std::optional<TriangleHit> ObbTree::cast_ray(const Vec3& origin, const Vec3& dir
   std::optional<TriangleHit> hit;
   descend(
       [&](const BoxLanes& node, LaneValues& entries) {
-        return enter_boxes(node, floats(start), floats(direction), margin, static_cast<float>(limit), entries);
+        return enter_boxes(node, floats(start), floats(direction), margin, static_cast<float>(limit),
+                           entries);
       },
       limit,
       [&](std::uint32_t triangle) {
@@ -249,15 +252,16 @@ TreePair::TreePair(const ObbTree& first, const ObbTree& second, const Transform&
     : trees_{&first, &second},
       placement_(placement),
       into_{box_map(placement), box_map(placement.inverse())},
-      rounding_(box_error * (first.extent_ + placement.scale * second.extent_ + placement.position.lpNorm<1>())) {}
+      rounding_(box_error *
+                (first.extent_ + placement.scale * second.extent_ + placement.position.lpNorm<1>())) {}
 
 TrianglePoints TreePair::placed(std::uint32_t triangle) const {
   const TrianglePoints points = trees_[1]->points_of(triangle);
   return {placement_(points[0]), placement_(points[1]), placement_(points[2])};
 }
 
-/// Visits each pair of triangles whose boxes are within `limit`, with the boxes' distance. The visits may lower
-/// the limit, and end the descent by making it negative. Of two boxes, the larger is opened.
+/// Visits each pair of triangles whose boxes are within `limit`, with the boxes' distance. The visits may
+/// lower the limit, and end the descent by making it negative. Of two boxes, the larger is opened.
 template <class Visit>
 void TreePair::descend(double& limit, bool nearest_first, const Visit& visit) {
   using Boxes = std::array<std::uint32_t, 2>;  // node x width + lane, in each tree
@@ -270,7 +274,9 @@ void TreePair::descend(double& limit, bool nearest_first, const Visit& visit) {
     const double reach = limit + rounding_;
     if (entry.bound > reach) continue;
     const Boxes boxes = entry.item;
-    const auto content = [&](std::size_t side) { return nodes[side][boxes[side] / width].content[boxes[side] % width]; };
+    const auto content = [&](std::size_t side) {
+      return nodes[side][boxes[side] / width].content[boxes[side] % width];
+    };
     const auto size = [&](std::size_t side) {
       return content(side) >= ObbTree::leaf
                  ? -1
@@ -285,8 +291,8 @@ void TreePair::descend(double& limit, bool nearest_first, const Visit& visit) {
     const std::uint32_t node = content(opened);
     LaneValues bounds;
     const unsigned lanes =
-        separate_boxes(nodes[opened][node], nodes[kept][boxes[kept] / width], boxes[kept] % width, into_[opened],
-                       static_cast<float>(reach) * (opened == 0 ? 1 : into_[1].scale), bounds);
+        separate_boxes(nodes[opened][node], nodes[kept][boxes[kept] / width], boxes[kept] % width,
+                       into_[opened], static_cast<float>(reach) * (opened == 0 ? 1 : into_[1].scale), bounds);
     ++steps_;
     waiting.push_lanes(lanes, bounds, unit[opened], nearest_first, [&](std::uint32_t lane) {
       const auto child = static_cast<std::uint32_t>(node * width + lane);

@@ -37,9 +37,9 @@ struct TriangleHit {
   std::uint32_t triangle = 0;
 };
 
-/// A tree of oriented boxes over a mesh (Gottschalk, Lin and Manocha 1996). Each box is fitted to the principal
-/// axes of its triangles, which are then split along the main axis, three times over: a box has up to eight
-/// children, and one vector instruction serves them all. Each leaf is one triangle.
+/// A tree of oriented boxes over a mesh (Gottschalk, Lin and Manocha 1996). Each box is fitted to the
+/// principal axes of its triangles, which are then split along the main axis, three times over: a box has up
+/// to eight children, and one vector instruction serves them all. Each leaf is one triangle.
 ///
 /// The boxes only cull, with room for their single precision, so every answer is that of the triangles.
 /// Lengths are in the mesh's own frame.
@@ -57,13 +57,15 @@ class ObbTree {
   std::vector<std::vector<OrientedBox>> levels() const;
 
   /// `direction` has length 1.
-  std::optional<TriangleHit> cast_ray(const Vec3& origin, const Vec3& direction, double limit = infinity) const;
+  std::optional<TriangleHit> cast_ray(const Vec3& origin, const Vec3& direction,
+                                      double limit = infinity) const;
   /// Whether the mesh, which is closed, holds the point.
   bool contains(const Vec3& point) const;
   /// From a segment, whose ends may be one point. Nothing beyond `limit` is looked at.
   double distance(const Vec3& from, const Vec3& to, double limit = infinity) const;
   /// Replaces `triangles` with all within `distance` of a segment, and a few more.
-  void list_near(const Vec3& from, const Vec3& to, double distance, std::vector<std::uint32_t>& triangles) const;
+  void list_near(const Vec3& from, const Vec3& to, double distance,
+                 std::vector<std::uint32_t>& triangles) const;
 
  private:
   friend class TreePair;

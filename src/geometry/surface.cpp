@@ -15,7 +15,8 @@ constexpr double flat_fold = 1e-7;
 template <class Side, class Visit>
 void for_each_edge(std::span<const Side> sides, const Visit& visit) {
   for (auto first = sides.begin(); first != sides.end();) {
-    const auto last = std::find_if(first, sides.end(), [&](const Side& side) { return side.ends != first->ends; });
+    const auto last =
+        std::find_if(first, sides.end(), [&](const Side& side) { return side.ends != first->ends; });
     visit(std::span<const Side>(first, last));
     first = last;
   }
@@ -26,7 +27,8 @@ void add_up(std::vector<std::uint32_t>& counts) {
   std::partial_sum(counts.begin(), counts.end(), counts.begin());
 }
 
-/// Whether some plane through a vertex has all its spokes on one side. If so, one such plane holds two spokes.
+/// Whether some plane through a vertex has all its spokes on one side. If so, one such plane holds two
+/// spokes.
 bool stands_out(Spokes spokes) {
   constexpr std::size_t most_worth_trying = 16;
   if (spokes.size() > most_worth_trying) return true;
@@ -56,7 +58,8 @@ std::vector<Surface::Side> Surface::add_faces() {
     const Triangle& triangle = mesh().triangles[index];
     const TrianglePoints points = tree_.points_of(index);
     const Vec3 normal = area_normal(mesh(), triangle);
-    const bool has_area = normal.norm() > 1e-10 * (points[1] - points[0]).norm() * (points[2] - points[0]).norm();
+    const bool has_area =
+        normal.norm() > 1e-10 * (points[1] - points[0]).norm() * (points[2] - points[0]).norm();
     Face& face = faces_.emplace_back();
     face.normal = has_area ? normal.normalized() : Vec3::Zero();
     for (std::uint32_t k = 0; k < 3; ++k) {
@@ -66,7 +69,8 @@ std::vector<Surface::Side> Surface::add_faces() {
       face.edges[k] = no_edge;
       mean_edge_ += (points[next] - points[k]).norm() / static_cast<double>(3 * mesh().triangles.size());
       if (has_area)
-        sides.push_back({{std::min(triangle[k], triangle[next]), std::max(triangle[k], triangle[next])}, index, k});
+        sides.push_back(
+            {{std::min(triangle[k], triangle[next]), std::max(triangle[k], triangle[next])}, index, k});
     }
   }
   std::ranges::stable_sort(sides, {}, &Side::ends);
@@ -104,8 +108,8 @@ void Surface::set_rises(std::span<const Side> shared) {
   }
 }
 
-/// An edge is convex if its faces leave more than half a turn free. The two that bound that room are those with
-/// no other face in front of them, or none behind.
+/// An edge is convex if its faces leave more than half a turn free. The two that bound that room are those
+/// with no other face in front of them, or none behind.
 std::optional<Surface::Edge> Surface::edge_along(std::span<const Side> shared) const {
   std::vector<Vec3> wings;
   for (const Side& side : shared) {
@@ -167,7 +171,8 @@ void Surface::add_corners() {
   for (const Triangle& triangle : mesh().triangles) {
     for (const std::uint32_t vertex : triangle) {
       Meeting& meeting = meetings[vertex];
-      if (std::exchange(meeting.is_listed, true) || meeting.sides < least_sides || !stands_out(spokes(vertex)))
+      if (std::exchange(meeting.is_listed, true) || meeting.sides < least_sides ||
+          !stands_out(spokes(vertex)))
         continue;
       const bool is_blunt = meeting.outwards.norm() > 0.9 * meeting.sides;
       corners_.push_back(

@@ -23,8 +23,8 @@ inline double greatest_rise(Spokes spokes, const Vec3& normal) {
 }
 
 /// A mesh made ready for contact. Two meshes first touch with a corner on a face, or with an edge on an edge,
-/// and only the corners and edges that stand out can do that: the others are left out. An open mesh is touched
-/// from both sides.
+/// and only the corners and edges that stand out can do that: the others are left out. An open mesh is
+/// touched from both sides.
 class Surface {
  public:
   static constexpr std::uint32_t no_edge = UINT32_MAX;
@@ -56,7 +56,7 @@ class Surface {
 
   /// Side k runs from corner k to the next.
   struct Face {
-    Vec3 normal;  ///< 0 for a triangle with no area
+    Vec3 normal;                ///< 0 for a triangle with no area
     std::array<Vec3, 3> sides;  ///< square to each side, in the face's plane and away from it
     /// The sine of the next face's rise beyond each side, seen from the front and from the back. It is
     /// negative where the side is convex.

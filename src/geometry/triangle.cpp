@@ -50,7 +50,8 @@ struct OverPlane {
   std::array<double, 3> heights{};
 };
 
-std::optional<Vec3> piercing(const TrianglePoints& triangle, const TrianglePoints& base, const OverPlane& over) {
+std::optional<Vec3> piercing(const TrianglePoints& triangle, const TrianglePoints& base,
+                             const OverPlane& over) {
   for (std::size_t k = 0; k < 3; ++k) {
     const std::size_t next = following[k];
     if (auto point =
@@ -93,7 +94,8 @@ Vec3 nearest_on(const TrianglePoints& triangle, const Vec3& point) {
   PointPair best{point, triangle[0]};
   for (std::size_t k = 0; k < 3; ++k) {
     const Vec3 span = triangle[following[k]] - triangle[k];
-    keep_nearer(best, {point, triangle[k] + share_of(span.dot(point - triangle[k]), span.squaredNorm()) * span});
+    keep_nearer(best,
+                {point, triangle[k] + share_of(span.dot(point - triangle[k]), span.squaredNorm()) * span});
   }
   return best.second;
 }
@@ -102,8 +104,8 @@ PointPair nearest_points(const Vec3& from, const Vec3& to, const TrianglePoints&
   PointPair best{from, nearest_on(triangle, from)};
   if (from == to) return best;
   const Vec3 normal = normal_of(triangle);
-  if (const auto point =
-          piercing(from, to, normal.dot(from - triangle[0]), normal.dot(to - triangle[0]), triangle, normal)) {
+  if (const auto point = piercing(from, to, normal.dot(from - triangle[0]), normal.dot(to - triangle[0]),
+                                  triangle, normal)) {
     return {*point, *point};
   }
   if (is_over(triangle, normal, to)) keep_nearer(best, {to, foot_of(triangle, normal, to)});

@@ -13,6 +13,7 @@
 #include "io/rock/load_rock.hpp"
 #include "io/scenario/complete.hpp"
 #include "io/scenario/load_hazard.hpp"
+#include "io/scenario/load_obstacles.hpp"
 #include "io/scenario/messages.hpp"
 #include "io/scenario/release_site.hpp"
 #include "io/scenario/zones.hpp"
@@ -133,9 +134,11 @@ LoadedStudy load_study(const Scenario& scenario) {
   add_inputs(study, "terrain.dem", dem.files);
   add_inputs(study, "terrain.zones", zoning.files);
   add_rocks(whole, study);
+  load_obstacles(whole, study);
   for (const ReleaseSpec& spec : whole.releases) add_release(whole, spec, dem.crs, study);
   load_hazard(whole, dem.crs, study);
   if (has_terrain(whole)) check_releases(study.scene);
+  check_clear_of_obstacles(study.scene);
   return study;
 }
 

@@ -3,6 +3,8 @@
 #include <algorithm>
 
 #include "core/error.hpp"
+#include "dynamics/mesh/obstacles.hpp"
+#include "dynamics/mesh/queries.hpp"
 
 namespace talus {
 namespace {
@@ -22,9 +24,8 @@ Vec3 offset_in_block(const std::array<std::uint64_t, 3>& block, std::uint64_t n)
 }  // namespace
 
 State Launch::state(Fall& fall) const {
-  const double elevation = release->elevation
-                               ? *release->elevation + lift
-                               : fall.touching_height(body, place, orientation) + release->fall;
+  const double elevation = release->elevation ? *release->elevation + lift
+                                              : fall.landing_height(body, place, orientation) + release->fall;
   return body.launch({place.x(), place.y(), elevation}, release->velocity, orientation, release->spin);
 }
 
@@ -59,13 +60,38 @@ Launch Launcher::draw(std::uint64_t id) const {
 }
 
 Surroundings surroundings_of(const Scene& scene) {
-  return {&scene.terrain, scene.grounds, scene.gravity, scene.step, scene.stepping, scene.cover.get()};
+  return {&scene.terrain, scene.grounds,     scene.gravity,        scene.step,
+          scene.stepping, scene.cover.get(), scene.obstacles.get()};
 }
 
 bool is_in_ground(const Body& body, const State& state, Fall& fall) {
-  return fall.touching_height(body, state.position.head<2>(), body.solid_orientation(state)) -
-             state.position.z() >
-         forgiven_depth;
+  return fall.is_in_obstacle(body, state) ||
+         fall.touching_height(body, state.position.head<2>(), body.solid_orientation(state)) -
+                 state.position.z() >
+             forgiven_depth;
+}
+
+void check_clear_of_obstacles(const Scene& scene) {
+  if (!scene.obstacles) return;
+  const Launcher launcher(scene);
+  std::uint64_t end = 0;
+  for (const Release& release : scene.releases) {
+    end += release.count;
+    if (!release.elevation) continue;
+    for (std::uint64_t id = end - release.count; id < end; ++id) {
+      const Launch launch = launcher.draw(id);
+      const Vec3 centre(launch.place.x(), launch.place.y(), *release.elevation + launch.lift);
+      const State state = launch.body.launch(centre, Vec3::Zero(), launch.orientation, Vec3::Zero());
+      const std::optional<std::size_t> index = overlapping_obstacle(*scene.obstacles, launch.body, state);
+      if (!index) continue;
+      const Vec2 place = scene.terrain.grid().to_map(launch.place);
+      refuse(
+          "{}: at ({:.3f}, {:.3f}, {}), rock {} would start in the obstacle \"{}\". Move the point, or give "
+          "two "
+          "numbers and a height to fall.",
+          release.label, place.x(), place.y(), centre.z(), id, scene.obstacles->all[*index].name);
+    }
+  }
 }
 
 void check_releases(const Scene& scene) {

@@ -46,5 +46,7 @@ bool is_in_ground(const Body& body, const State& state, Fall& fall);
 
 /// Throws an InputError if a release with a given elevation puts a rock in the ground.
 void check_releases(const Scene& scene);
+/// The same for the obstacles, which a world with no terrain may have too.
+void check_clear_of_obstacles(const Scene& scene);
 
 }  // namespace talus

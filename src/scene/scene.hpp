@@ -20,6 +20,7 @@ enum class Stepping : std::uint8_t;
 
 struct Cover;
 struct Gauge;
+struct Obstacles;
 
 struct RockType {
   std::string name;
@@ -73,6 +74,7 @@ struct Scene {
   std::vector<double> intensities;  ///< kJ: the thresholds between the classes; none without rates
 
   std::shared_ptr<const Cover> cover;  ///< stones, forest and nets, if there are any
+  std::shared_ptr<const Obstacles> obstacles;
 
   std::uint64_t rock_count() const {
     std::uint64_t count = 0;

@@ -42,12 +42,15 @@ struct CapsuleMeetings {
 
   /// `inwards` runs along the core from this end, and is 0 for a ball.
   void add_end(const Vec3& centre, const Vec3& inwards, std::uint32_t triangle) const {
-    const auto is_foremost = [&](const Vec3& normal) { return inwards.dot(normal) >= -tolerance::normal_cone; };
+    const auto is_foremost = [&](const Vec3& normal) {
+      return inwards.dot(normal) >= -tolerance::normal_cone;
+    };
     const Surface::Face& face = host.face(triangle);
     const TrianglePoints points = scaled_points(host, scale, triangle);
     const double height = face.normal.dot(centre - points[0]);
     bool is_over = height > 0 || !host.is_closed();
-    for (std::size_t k = 0; k < 3; ++k) is_over &= face.sides[k].dot(centre - points[k]) <= ball_misfit * capsule.radius;
+    for (std::size_t k = 0; k < 3; ++k)
+      is_over &= face.sides[k].dot(centre - points[k]) <= ball_misfit * capsule.radius;
     if (is_over) offer({.touch = Touch::ball_on_face}, centre, centre - height * face.normal, is_foremost);
 
     const auto fits = [&](const auto& feature) {
@@ -55,7 +58,8 @@ struct CapsuleMeetings {
     };
     for (const Surface::Edge& edge : host.edges_of(triangle)) {
       const double along = edge.direction.dot(centre - scale * edge.start);
-      if (std::abs(along - scale * edge.length / 2) > scale * edge.length / 2 + ball_misfit * capsule.radius) continue;
+      if (std::abs(along - scale * edge.length / 2) > scale * edge.length / 2 + ball_misfit * capsule.radius)
+        continue;
       offer({.touch = Touch::ball_on_edge, .host_edge = edge.direction}, centre,
             scale * edge.start + along * edge.direction, fits(edge));
     }
@@ -85,15 +89,16 @@ struct CapsuleMeetings {
 };
 
 /// For how long the capsule keeps its gap from a plane of the host above `floor`.
-double time_over_plane(const Capsule& capsule, const Vec3& normal, const Vec3& base, double floor, double limit,
-                       const Passing& passing) {
-  const double time = passing.over_host_plane(capsule.from, normal, base).time_above(capsule.radius + floor, limit);
+double time_over_plane(const Capsule& capsule, const Vec3& normal, const Vec3& base, double floor,
+                       double limit, const Passing& passing) {
+  const double time =
+      passing.over_host_plane(capsule.from, normal, base).time_above(capsule.radius + floor, limit);
   if (capsule.from == capsule.to) return time;
   return passing.over_host_plane(capsule.to, normal, base).time_above(capsule.radius + floor, time);
 }
 
-/// Three planes may lie between a capsule and a triangle: the face's own, and those square to the shortest way
-/// that move with the one or with the other.
+/// Three planes may lie between a capsule and a triangle: the face's own, and those square to the shortest
+/// way that move with the one or with the other.
 double time_clear_of(const Capsule& capsule, const TrianglePoints& points, const Vec3& face_normal,
                      double least_gap, const Passing& passing) {
   const PointPair nearest = nearest_points(capsule.from, capsule.to, points);
@@ -101,7 +106,8 @@ double time_clear_of(const Capsule& capsule, const TrianglePoints& points, const
   if (distance - capsule.radius > passing.travel() || distance == 0) return passing.horizon();
   const Vec3 normal = (nearest.first - nearest.second) / distance;
   const auto gap_over = [&](const Vec3& plane_normal) {
-    return passing.over_host_plane(nearest.first, plane_normal, nearest.second + capsule.radius * plane_normal);
+    return passing.over_host_plane(nearest.first, plane_normal,
+                                   nearest.second + capsule.radius * plane_normal);
   };
   const Gap gap = gap_over(normal);
   const double floor = passing.floor_of(gap);
@@ -111,7 +117,8 @@ double time_clear_of(const Capsule& capsule, const TrianglePoints& points, const
 
   // A ball that rolls on towards this face is as deep in its plane as in the one that it rolls on.
   const Vec3 front = std::copysign(1.0, face_normal.dot(normal)) * face_normal;
-  if (const Gap over_face = gap_over(front); over_face.value > std::min(least_gap, 0.0) - tolerance::arrival) {
+  if (const Gap over_face = gap_over(front);
+      over_face.value > std::min(least_gap, 0.0) - tolerance::arrival) {
     time = std::max(time, time_over_plane(capsule, front, nearest.second, passing.floor_of(over_face),
                                           std::min(limit, over_face.time_to_look_again()), passing));
   }
@@ -119,8 +126,8 @@ double time_clear_of(const Capsule& capsule, const TrianglePoints& points, const
 
   double behind_core = limit;
   for (const Vec3& point : points) {
-    behind_core =
-        passing.over_guest_plane(point, -normal, nearest.first).time_above(capsule.radius + floor, behind_core);
+    behind_core = passing.over_guest_plane(point, -normal, nearest.first)
+                      .time_above(capsule.radius + floor, behind_core);
   }
   return std::max(time, behind_core);
 }
@@ -128,11 +135,13 @@ double time_clear_of(const Capsule& capsule, const TrianglePoints& points, const
 }  // namespace
 
 double gap_between(const Capsule& capsule, const Surface& host, double scale, double limit) {
-  return scale * host.tree().distance(capsule.from / scale, capsule.to / scale, (capsule.radius + limit) / scale) -
+  return scale * host.tree().distance(capsule.from / scale, capsule.to / scale,
+                                      (capsule.radius + limit) / scale) -
          capsule.radius;
 }
 
-void meet_capsule(const Capsule& capsule, const Surface& host, double scale, double margin, Meetings& meetings) {
+void meet_capsule(const Capsule& capsule, const Surface& host, double scale, double margin,
+                  Meetings& meetings) {
   meetings.clear();
   const CapsuleMeetings gathering{capsule, host, scale, margin, meetings};
   const Vec3 direction = (capsule.to - capsule.from).normalized();
@@ -152,8 +161,8 @@ double capsule_reach(const Capsule& capsule, const Surface& host, double scale, 
 void sweep_capsule(const Capsule& capsule, const Surface& host, double scale, double gap, Passing& passing) {
   if (gap > passing.travel()) return;
   for (const std::uint32_t triangle : triangles_near(capsule, host, scale, passing.travel())) {
-    passing.shorten(
-        time_clear_of(capsule, scaled_points(host, scale, triangle), host.face(triangle).normal, gap, passing));
+    passing.shorten(time_clear_of(capsule, scaled_points(host, scale, triangle), host.face(triangle).normal,
+                                  gap, passing));
   }
 }
 

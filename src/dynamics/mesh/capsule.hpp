@@ -4,7 +4,8 @@
 #include "dynamics/mesh/passing.hpp"
 #include "geometry/surface.hpp"
 
-/// A ball or a stem against a mesh, which is the host. Its core never reaches the mesh, so plain distances do.
+/// A ball or a stem against a mesh, which is the host. Its core never reaches the mesh, so plain distances
+/// do.
 namespace talus {
 
 /// All within `radius` of a segment, whose ends are one point for a ball. In the host's axes, in metres.
@@ -17,8 +18,10 @@ struct Capsule {
 /// m between them. Nothing beyond `limit` is looked at.
 double gap_between(const Capsule& capsule, const Surface& host, double scale, double limit);
 
-/// Replaces `meetings` with the places within `margin` at which the gap is least, each among its surroundings.
-void meet_capsule(const Capsule& capsule, const Surface& host, double scale, double margin, Meetings& meetings);
+/// Replaces `meetings` with the places within `margin` at which the gap is least, each among its
+/// surroundings.
+void meet_capsule(const Capsule& capsule, const Surface& host, double scale, double margin,
+                  Meetings& meetings);
 
 /// m: a good reach for a passing of a capsule that is `gap` away.
 double capsule_reach(const Capsule& capsule, const Surface& host, double scale, double gap);

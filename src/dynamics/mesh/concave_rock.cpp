@@ -6,7 +6,8 @@
 #include "dynamics/mesh/capsule.hpp"
 #include "dynamics/mesh/near_features.hpp"
 
-// The rock is the host. The guest is a piece of the ground, measured along the map's axes from the rock's centre.
+// The rock is the host. The guest is a piece of the ground, measured along the map's axes from the rock's
+// centre.
 namespace talus {
 namespace {
 
@@ -15,12 +16,12 @@ Pairing ground_pairing(const Body& body, const State& state) {
 }
 
 const std::vector<std::uint32_t>& triangles_along(const Pairing& pairing, const Surface::Edge& edge,
-                                                 double distance) {
+                                                  double distance) {
   thread_local std::vector<std::uint32_t> near;
   const double shrink = 1 / pairing.host_scale;
   pairing.host.tree().list_near(shrink * pairing.guest(edge.start),
-                                  shrink * pairing.guest(edge.start + edge.length * edge.direction),
-                                  shrink * distance, near);
+                                shrink * pairing.guest(edge.start + edge.length * edge.direction),
+                                shrink * distance, near);
   return near;
 }
 
@@ -33,16 +34,19 @@ void gather_spokes(const Patch& patch, std::uint32_t corner, std::vector<Vec3>& 
   }
 }
 
-Capsule capsule_seen_from(const State& state, const Vec3& from, const Vec3& to, double radius) {
-  const auto to_body = state.rotation.transpose();
-  return {to_body * (from - state.position), to_body * (to - state.position), radius};
+/// Of a stem, more than the rock can reach in one sweep.
+Capsule capsule_of(const Rod& rod, const Body& body, const State& state) {
+  const Vec3 middle = state.rotation.transpose() * -rod.towards(state.position);
+  const Vec3 half = (rod.is_stem ? 2 * body.radius : 0) * state.rotation.row(2).transpose();
+  return {middle - half, middle + half, rod.radius};
 }
 
 }  // namespace
 
 bool is_lowest_of_mesh(const Shape& shape, std::uint32_t corner, const Vec3& up, double allowance) {
   const Surface& surface = *shape.surface;
-  return greatest_rise(surface.spokes(shape.vertex_of_corner[corner]), -up) * surface.mean_edge() <= allowance;
+  return greatest_rise(surface.spokes(shape.vertex_of_corner[corner]), -up) * surface.mean_edge() <=
+         allowance;
 }
 
 Verdict sweep_ridge_on_mesh(const Motion& motion, const Segment& segment, double horizon) {
@@ -76,7 +80,8 @@ void touch_ridge_on_mesh(const Body& body, const State& state, const Patch& patc
                          Contacts& contacts) {
   const Pairing pairing = ground_pairing(body, state);
   const Segment segment = segment_of(patch, ridge);
-  Surface::Edge edge{.start = segment.start - state.position, .direction = segment.direction, .length = segment.length};
+  Surface::Edge edge{
+      .start = segment.start - state.position, .direction = segment.direction, .length = segment.length};
   const std::vector<std::uint32_t>& triangles =
       triangles_along(pairing, edge, 2 * tolerance::thickness + tolerance::skin);
   if (triangles.empty()) return;
@@ -115,22 +120,20 @@ void touch_ridge_on_mesh(const Body& body, const State& state, const Patch& patc
   add_contacts_of(false, meetings, state.rotation, Vec3::Zero(), contacts);
 }
 
-double sweep_rod_on_mesh(const Motion& motion, const Vec3& from, const Vec3& to, double radius, double horizon) {
+double sweep_rod_on_mesh(const Motion& motion, const Rod& rod, double horizon) {
   const Body& body = motion.body;
   const Surface& host = *body.shape->surface;
-  const Capsule capsule = capsule_seen_from(motion.state, from, to, radius);
-  const double gap = gap_between(capsule, host, body.scale, body.radius);
+  const Capsule capsule = capsule_of(rod, body, motion.state);
+  const double gap = gap_between(capsule, host, body.scale, body.radius / 4);
   Passing passing(std::max(capsule.from.norm(), capsule.to.norm()), motion,
                   {capsule_reach(capsule, host, body.scale, gap), horizon, tolerance::slack});
   sweep_capsule(capsule, host, body.scale, gap, passing);
   return passing.horizon();
 }
 
-void touch_rod_on_mesh(const Body& body, const State& state, const Vec3& from, const Vec3& to, double radius,
-                       Contacts& contacts) {
+void touch_rod_on_mesh(const Body& body, const State& state, const Rod& rod, Contacts& contacts) {
   thread_local Meetings meetings;
-  meet_capsule(capsule_seen_from(state, from, to, radius), *body.shape->surface, body.scale, tolerance::skin,
-               meetings);
+  meet_capsule(capsule_of(rod, body, state), *body.shape->surface, body.scale, tolerance::skin, meetings);
   keep_few(meetings, 4, body.radius);
   add_contacts_of(false, meetings, state.rotation, Vec3::Zero(), contacts);
 }

@@ -3,8 +3,8 @@
 
 #include "dynamics/mesh/features.hpp"
 
-// Two features are harmless for as long as any one of these holds: their gap stays above its floor, they do not
-// face each other, one lies beside the other, or one lies far behind the other.
+// Two features are harmless for as long as any one of these holds: their gap stays above its floor, they do
+// not face each other, one lies beside the other, or one lies far behind the other.
 namespace talus {
 namespace {
 
@@ -24,8 +24,8 @@ double time_facing_away(double misfit, const Passing& passing) {
   return misfit > tolerance::normal_cone ? (misfit - tolerance::normal_cone) / passing.turning().rate : 0;
 }
 
-/// `height_over` gives the corner's gap over a plane of the face, from its normal and one of its points in the
-/// face's own frame. `seen` is the face's normal in the corner's frame.
+/// `height_over` gives the corner's gap over a plane of the face, from its normal and one of its points in
+/// the face's own frame. `seen` is the face's normal in the corner's frame.
 template <class HeightOver>
 void sweep_over_face(const Surface::Corner& corner, const Surface& surface, std::uint32_t triangle,
                      const Vec3& seen, double depth, const HeightOver& height_over, Passing& passing) {
@@ -47,8 +47,8 @@ void sweep_over_face(const Surface::Corner& corner, const Surface& surface, std:
 
 /// The least of `time_of` for the heights of both ends of the guest's edge over a plane of the host.
 template <class TimeOf>
-double time_of_ends(const EdgeCrossing& crossing, const Vec3& normal, const Vec3& base, const Passing& passing,
-                    const TimeOf& time_of) {
+double time_of_ends(const EdgeCrossing& crossing, const Vec3& normal, const Vec3& base,
+                    const Passing& passing, const TimeOf& time_of) {
   const Vec3 end = crossing.guest_start + crossing.guest_length * crossing.guest_direction;
   return std::min(time_of(passing.over_host_plane(crossing.guest_start, normal, base)),
                   time_of(passing.over_host_plane(end, normal, base)));
@@ -60,16 +60,17 @@ double time_beside(const EdgeCrossing& crossing, const Vec3& way, const Vec3& ba
                       [&](const Gap& gap) { return time_beside(gap, passing.horizon()); });
 }
 
-double time_by_gap(const EdgeCrossing& crossing, const PointPair& nearest, double depth, const Passing& passing) {
+double time_by_gap(const EdgeCrossing& crossing, const PointPair& nearest, double depth,
+                   const Passing& passing) {
   const double sine = std::abs(crossing.sine);
   const Parabola edge = passing.turning_of(crossing.guest_direction);
   const Vec3 other = crossing.host_direction / crossing.sine;
-  const Gap gap = passing.along_turning(
-      {crossing.normal, edge.velocity.cross(other), edge.acceleration.cross(other)}, 1 / sine, nearest.first,
-      nearest.second);
+  const Gap gap =
+      passing.along_turning({crossing.normal, edge.velocity.cross(other), edge.acceleration.cross(other)},
+                            1 / sine, nearest.first, nearest.second);
   // That is the gap times the share that is left of the sine, which must not vanish.
-  const double lasts = std::min(
-      passing.horizon(), first_zero(sine / 2, -edge.velocity.norm(), -passing.turning().acceleration));
+  const double lasts = std::min(passing.horizon(),
+                                first_zero(sine / 2, -edge.velocity.norm(), -passing.turning().acceleration));
   const double time = std::max(passing.safe_time(gap, lasts), time_behind(gap, depth, lasts));
   if (time >= passing.horizon() || sine > 0.25) return time;
 
@@ -86,8 +87,8 @@ void sweep_guest_corner(const Pairing& pairing, const Surface::Corner& corner, s
                         Passing& passing) {
   const Vec3 point = pairing.guest(corner.point);
   sweep_over_face(
-      corner, pairing.host, triangle,
-      pairing.guest.rotation.transpose() * pairing.host.face(triangle).normal, pairing.depth,
+      corner, pairing.host, triangle, pairing.guest.rotation.transpose() * pairing.host.face(triangle).normal,
+      pairing.depth,
       [&](const Vec3& normal, const Vec3& base) {
         return passing.over_host_plane(point, normal, pairing.host_scale * base);
       },
@@ -111,14 +112,16 @@ void sweep_edges(const Pairing& pairing, const Surface::Edge& guest_edge, const 
   const double sine = std::abs(crossing.sine);
   double time = 0;
   if (sine < EdgeCrossing::parallel) {
-    time = first_zero(2 * EdgeCrossing::parallel - sine, -passing.turning_of(crossing.guest_direction).velocity.norm(),
+    time = first_zero(2 * EdgeCrossing::parallel - sine,
+                      -passing.turning_of(crossing.guest_direction).velocity.norm(),
                       -passing.turning().acceleration);
   } else {
     // Times the sine, a wing's rise changes no faster than the guest turns. One of the wings is in the way of
     // the normal, and one of its opposite.
     const Vec3 seen = pairing.guest.rotation.transpose() * -crossing.normal;
-    const Eigen::Vector4d rises(host_edge.wings[0].dot(crossing.normal), host_edge.wings[1].dot(crossing.normal),
-                                guest_edge.wings[0].dot(seen), guest_edge.wings[1].dot(seen));
+    const Eigen::Vector4d rises(host_edge.wings[0].dot(crossing.normal),
+                                host_edge.wings[1].dot(crossing.normal), guest_edge.wings[0].dot(seen),
+                                guest_edge.wings[1].dot(seen));
     time = sine * time_facing_away(std::min(rises.maxCoeff(), -rises.minCoeff()), passing);
   }
   if (time >= passing.horizon()) return;
@@ -129,7 +132,8 @@ void sweep_edges(const Pairing& pairing, const Surface::Edge& guest_edge, const 
     time = std::max(time, time_by_gap(crossing, nearest, pairing.depth, passing));
     way -= way.dot(crossing.normal) * crossing.normal;
   }
-  if (time < passing.horizon()) passing.shorten(std::max(time, time_beside(crossing, way, nearest.second, passing)));
+  if (time < passing.horizon())
+    passing.shorten(std::max(time, time_beside(crossing, way, nearest.second, passing)));
 }
 
 }  // namespace talus

@@ -11,8 +11,8 @@ double allowed_misfit(const Pairing& pairing, double gap) {
   return std::min(widest_misfit, tolerance::normal_cone + 10 * std::abs(gap) / pairing.size);
 }
 
-/// How far past its rim a feature still counts. Above the surface that covers the wedge over a convex fold, and
-/// below it the wedge under a hollow one, whose far side has this `rise`.
+/// How far past its rim a feature still counts. Above the surface that covers the wedge over a convex fold,
+/// and below it the wedge under a hollow one, whose far side has this `rise`.
 double allowed_overhang(double gap, double rise) {
   return tolerance::skin + (gap > 0 ? gap : -gap * std::clamp(3 * rise, 0.0, 1.5));
 }
@@ -46,7 +46,8 @@ bool lies_over(const Pairing& pairing, std::uint32_t triangle, std::size_t back,
     const Spokes spokes = pairing.host.spokes(pairing.host.mesh().triangles[triangle][k]);
     rise = std::max(rise, greatest_rise(spokes, meeting.normal));
   }
-  return pairing.host_scale * (point - nearest).cross(face.normal).norm() <= allowed_overhang(meeting.gap, rise);
+  return pairing.host_scale * (point - nearest).cross(face.normal).norm() <=
+         allowed_overhang(meeting.gap, rise);
 }
 
 /// Whether a crossing at `along` lies on an edge, whose own body has `normal` as its outward one. The guest
@@ -63,7 +64,8 @@ bool lies_along(const Surface::Edge& edge, double length, double along, const Ve
 
 }  // namespace
 
-EdgeCrossing::EdgeCrossing(const Pairing& pairing, const Surface::Edge& guest_edge, const Surface::Edge& host_edge)
+EdgeCrossing::EdgeCrossing(const Pairing& pairing, const Surface::Edge& guest_edge,
+                           const Surface::Edge& host_edge)
     : guest_start(pairing.guest(guest_edge.start)),
       guest_direction(pairing.guest.rotation * guest_edge.direction),
       host_start(pairing.host_scale * host_edge.start),
@@ -88,7 +90,8 @@ std::optional<Meeting> meet(const Pairing& pairing, const Surface::Corner& corne
   const Surface& host = pairing.host;
   const Vec3& front = host.face(triangle).normal;
   const Vec3 point = pairing.guest(corner.point);
-  const double height = front.dot(point - pairing.host_scale * host.mesh().vertices[host.mesh().triangles[triangle][0]]);
+  const double height =
+      front.dot(point - pairing.host_scale * host.mesh().vertices[host.mesh().triangles[triangle][0]]);
   // Of an open mesh, the side that the corner is on comes first.
   const std::size_t first = !host.is_closed() && height < 0 ? 1 : 0;
   for (std::size_t tried = 0; tried < (host.is_closed() ? 1 : 2); ++tried) {
@@ -111,7 +114,8 @@ std::optional<Meeting> meet(const Pairing& pairing, const Surface::Edge& guest_e
   const double gap = crossing.normal.dot(offset);
   if (sine < EdgeCrossing::parallel || gap > margin || gap < -pairing.depth) return std::nullopt;
   const Vec3 guest_normal = pairing.guest.rotation.transpose() * -crossing.normal;
-  if (std::max(host_edge.misfit(crossing.normal), guest_edge.misfit(guest_normal)) > allowed_misfit(pairing, gap))
+  if (std::max(host_edge.misfit(crossing.normal), guest_edge.misfit(guest_normal)) >
+      allowed_misfit(pairing, gap))
     return std::nullopt;
 
   const Vec3& a = crossing.guest_direction;
@@ -127,8 +131,8 @@ std::optional<Meeting> meet(const Pairing& pairing, const Surface::Edge& guest_e
                   .gap = gap,
                   .guest_edge = a,
                   .host_edge = b};
-  const double overhang = std::max({-along_guest, along_guest - crossing.guest_length, -along_host,
-                                    along_host - crossing.host_length});
+  const double overhang = std::max(
+      {-along_guest, along_guest - crossing.guest_length, -along_host, along_host - crossing.host_length});
   if (overhang <= allowed_overhang(gap, 1) &&
       lies_along(guest_edge, crossing.guest_length, along_guest, guest_normal, sine, across_host, meeting) &&
       lies_along(host_edge, crossing.host_length, along_host, crossing.normal, sine, across_guest, meeting)) {

@@ -7,8 +7,8 @@
 #include "dynamics/mesh/passing.hpp"
 #include "geometry/surface.hpp"
 
-/// One corner against one face, or one edge against another. Their gap has a sign, so it tells depth too. It is
-/// a contact only where the one lies over the other, and the normal is one that both can have.
+/// One corner against one face, or one edge against another. Their gap has a sign, so it tells depth too. It
+/// is a contact only where the one lies over the other, and the normal is one that both can have.
 namespace talus {
 
 /// rad. However wide a gap is, its normal lies no further outside those of its features.

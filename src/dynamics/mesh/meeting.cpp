@@ -16,11 +16,13 @@ bool hides(const Meeting& other, const Meeting& meeting) {
 Touch reverse_of(Touch touch) {
   switch (touch) {
     case Touch::corner_on_face:
+    case Touch::ball_on_face:
       return Touch::face_on_corner;
     case Touch::face_on_corner:
+    case Touch::ball_on_corner:
       return Touch::corner_on_face;
     default:
-      return touch;
+      return Touch::edge_on_edge;
   }
 }
 
@@ -32,8 +34,14 @@ Meeting Meeting::reversed() const {
 
 Meeting Meeting::placed(const Transform& placement) const {
   const Mat3& turn = placement.rotation;
-  return {touch, placement.position + turn * point, turn * normal, gap, turn * guest_edge, turn * host_edge,
-          room,  turn * exit};
+  return {touch,
+          placement.position + turn * point,
+          turn * normal,
+          gap,
+          turn * guest_edge,
+          turn * host_edge,
+          room,
+          turn * exit};
 }
 
 void drop_hidden(Meetings& meetings, double margin) {
@@ -41,7 +49,8 @@ void drop_hidden(Meetings& meetings, double margin) {
   kept.clear();
   for (const Meeting& meeting : meetings) {
     const auto is_hidden_by = [&](const Meeting& other) { return hides(other, meeting); };
-    if (meeting.gap > margin || (meeting.is_doubtful() && std::ranges::any_of(meetings, is_hidden_by))) continue;
+    if (meeting.gap > margin || (meeting.is_doubtful() && std::ranges::any_of(meetings, is_hidden_by)))
+      continue;
     kept.push_back(meeting);
   }
   meetings.swap(kept);

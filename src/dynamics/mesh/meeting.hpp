@@ -38,8 +38,8 @@ void drop_hidden(Meetings& meetings, double margin);
 /// Leaves the deepest and those that best spread the load, in their order. `radius` is the guest's.
 void keep_few(Meetings& meetings, std::size_t count, double radius);
 
-/// Appends the contacts of the guest, or else of the host. `host_axes` turns the host's axes into the map's, and
-/// `centre` is that body's centre of mass in the host's axes.
+/// Appends the contacts of the guest, or else of the host. `host_axes` turns the host's axes into the map's,
+/// and `centre` is that body's centre of mass in the host's axes.
 void add_contacts_of(bool is_guest, const Meetings& meetings, const Mat3& host_axes, const Vec3& centre,
                      Contacts& contacts);
 

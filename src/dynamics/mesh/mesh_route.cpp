@@ -12,17 +12,19 @@ namespace {
 constexpr double rock_depth = 8e-3;
 constexpr std::size_t most_rock_contacts = 8;
 
-MeshPairing pairing_of(const Body& guest, const State& guest_state, const Body& host, const State& host_state) {
+MeshPairing pairing_of(const Body& guest, const State& guest_state, const Body& host,
+                       const State& host_state) {
   const Surface& guest_surface = *guest.shape->surface;
   const Surface& host_surface = *host.shape->surface;
   const auto to_host = host_state.rotation.transpose();
-  return {{host_surface,
-           host.scale,
-           {to_host * guest_state.rotation, to_host * (guest_state.position - host_state.position), guest.scale},
-           depth_between(rock_depth, guest.scale * guest_surface.wall(), host.scale * host_surface.wall()),
-           guest.radius},
-          guest_surface,
-          guest.radius};
+  return {
+      {host_surface,
+       host.scale,
+       {to_host * guest_state.rotation, to_host * (guest_state.position - host_state.position), guest.scale},
+       depth_between(rock_depth, guest.scale * guest_surface.wall(), host.scale * host_surface.wall()),
+       guest.radius},
+      guest_surface,
+      guest.radius};
 }
 
 Capsule ball_seen_from(const State& host, const Body& ball, const State& state) {
@@ -71,7 +73,8 @@ class MeshRoute : public PairRoute {
       const Capsule ball = ball_seen_from(second.state, first.body, first.state);
       const Surface& host = *second.body.shape->surface;
       const double gap = gap_between(ball, host, second.body.scale, second.body.radius);
-      Passing passing(first, second, {capsule_reach(ball, host, second.body.scale, gap), horizon, pair_slack});
+      Passing passing(first, second,
+                      {capsule_reach(ball, host, second.body.scale, gap), horizon, pair_slack});
       sweep_capsule(ball, host, second.body.scale, gap, passing);
       return std::max(passing.horizon(), tolerance::least_advance);
     }

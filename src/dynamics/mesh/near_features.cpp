@@ -20,7 +20,8 @@ double span_of_contact(const MeshPairing& meshes) {
 TreePair trees_of(const MeshPairing& meshes) {
   const Transform& guest = meshes.guest;
   const double shrink = 1 / meshes.host_scale;
-  return {meshes.host.tree(), meshes.guest_surface.tree(),
+  return {meshes.host.tree(),
+          meshes.guest_surface.tree(),
           {guest.rotation, shrink * guest.position, shrink * guest.scale}};
 }
 
@@ -36,8 +37,8 @@ double NearFeatures::keep_up(const MeshPairing& meshes, double speed) {
            meshes.guest_radius * std::sqrt((meshes.guest.rotation - listed_at_.rotation).squaredNorm() / 2);
   if (moved_ < 0.75 * reach_) return reach_ - moved_;
 
-  const double finer_edge =
-      std::min(meshes.guest.scale * meshes.guest_surface.mean_edge(), meshes.host_scale * meshes.host.mean_edge());
+  const double finer_edge = std::min(meshes.guest.scale * meshes.guest_surface.mean_edge(),
+                                     meshes.host_scale * meshes.host.mean_edge());
   reach_ = std::min({most_list_reach * meshes.guest_radius, most_edges_in_reach * finer_edge,
                      std::max(speed * list_lifetime, least_list_reach * meshes.guest_radius)});
   listed_at_ = meshes.guest;
@@ -47,9 +48,10 @@ double NearFeatures::keep_up(const MeshPairing& meshes, double speed) {
   edges_.clear();
 
   const double span = span_of_contact(meshes);
-  const double clearance = least_distance_ > reach_
-                               ? meshes.host_scale * trees_of(meshes).clearance((span + reach_) / meshes.host_scale)
-                               : 0;
+  const double clearance =
+      least_distance_ > reach_
+          ? meshes.host_scale * trees_of(meshes).clearance((span + reach_) / meshes.host_scale)
+          : 0;
   reach_ = std::max(reach_, clearance - span);
   least_distance_ = reach_ + span;
   if (clearance == 0) list(meshes);
@@ -120,7 +122,8 @@ void NearFeatures::sweep(const MeshPairing& meshes, Passing& passing) const {
     if (may_close(pair.gap)) sweep_guest_corner(meshes, *pair.corner, pair.triangle, passing);
   }
   for (const CornerPair& pair : host_corners_) {
-    if (may_close(pair.gap)) sweep_host_corner(meshes, *pair.corner, meshes.guest_surface, pair.triangle, passing);
+    if (may_close(pair.gap))
+      sweep_host_corner(meshes, *pair.corner, meshes.guest_surface, pair.triangle, passing);
   }
   for (const EdgePair& pair : edges_) {
     if (may_close(pair.gap)) sweep_edges(meshes, *pair.guest, *pair.host, passing);

@@ -24,8 +24,8 @@ class NearFeatures {
   /// Returns the reach that is left, in m.
   double keep_up(const MeshPairing& meshes, double speed);
 
-  /// Replaces `meetings` with those within `margin`, which is at most `meshes.depth`. Returns a lower bound on the
-  /// distance, which may be negative.
+  /// Replaces `meetings` with those within `margin`, which is at most `meshes.depth`. Returns a lower bound
+  /// on the distance, which may be negative.
   double meet_all(const MeshPairing& meshes, double margin, Meetings& meetings) const;
   /// Shortens the passing's horizon to a time in which no contact is passed.
   void sweep(const MeshPairing& meshes, Passing& passing) const;
@@ -47,7 +47,7 @@ class NearFeatures {
 
   Transform listed_at_;
   double reach_ = 0;
-  double moved_ = 0;           ///< m: no point of the guest is further from where it was listed
+  double moved_ = 0;                  ///< m: no point of the guest is further from where it was listed
   double least_distance_ = infinity;  ///< m, when it was listed
   std::vector<CornerPair> guest_corners_, host_corners_;
   std::vector<EdgePair> edges_;

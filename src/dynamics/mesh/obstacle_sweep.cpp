@@ -1,11 +1,8 @@
 #include "dynamics/mesh/obstacle_sweep.hpp"
 
 #include <algorithm>
-#include <map>
 
 #include "dynamics/mesh/capsule.hpp"
-#include "dynamics/mesh/near_features.hpp"
-#include "dynamics/mesh/obstacles.hpp"
 
 // The obstacle is the host.
 namespace talus {
@@ -33,88 +30,78 @@ Capsule ball_at(const Obstacle& obstacle, const Vec3& centre, double radius) {
 MeshPairing pairing_at(const Obstacle& obstacle, const Body& body, const State& state) {
   const Surface& surface = *body.shape->surface;
   // A world lets contacts sink further than an ensemble does.
-  const double depth = depth_between(2 * tolerance::thickness, body.scale * surface.wall(), obstacle.surface.wall());
-  return {{obstacle.surface, 1, {state.rotation, state.position - obstacle.position(), body.scale}, depth, body.radius},
+  const double depth =
+      depth_between(2 * tolerance::thickness, body.scale * surface.wall(), obstacle.surface.wall());
+  return {{obstacle.surface,
+           1,
+           {state.rotation, state.position - obstacle.position(), body.scale},
+           depth,
+           body.radius},
           surface,
           body.radius};
 }
 
-class ObstacleSweep : public Collider {
- public:
-  explicit ObstacleSweep(const Obstacles& obstacles) : obstacles_(obstacles.all) {}
-
-  void start(const Body& /*body*/, const State& /*state*/) override { features_.clear(); }
-
-  double clear_for(const Parabola& centre, double radius, double limit) override {
-    for (const Obstacle& obstacle : obstacles_) {
-      const double outside = time_outside(obstacle.box, centre, radius, limit);
-      if (outside >= limit) continue;
-      const double gap = gap_between(ball_at(obstacle, centre.position, radius), obstacle.surface, 1, infinity);
-      const double apart = gap > 0 ? first_zero(gap, -centre.velocity.norm(), -centre.acceleration.norm()) : 0;
-      limit = std::min(limit, std::max(outside, apart));
-    }
-    return limit;
-  }
-
-  double safe_for(const Motion& motion, double horizon, double /*speed*/) override {
-    for (const Obstacle& obstacle : obstacles_) {
-      const double outside = time_outside(obstacle.box, motion.centre(), motion.body.radius + tolerance::skin, horizon);
-      if (outside < horizon) horizon = std::max(outside, safe_near(obstacle, motion, horizon));
-    }
-    return horizon;
-  }
-
-  void add_contacts(const Body& body, const State& state, Contacts& contacts) override {
-    for (const Obstacle& obstacle : obstacles_) {
-      if (obstacle.box.squaredExteriorDistance(state.position) > square(body.radius + tolerance::skin)) continue;
-      if (body.shape->is_sphere()) {
-        meet_capsule(ball_at(obstacle, state.position, body.radius), obstacle.surface, 1, tolerance::skin, meetings_);
-      } else {
-        const MeshPairing meshes = pairing_at(obstacle, body, state);
-        NearFeatures& features = features_[index_of(obstacle)];
-        features.keep_up(meshes, body.fastest_point(state));
-        features.meet_all(meshes, tolerance::skin, meetings_);
-      }
-      keep_few(meetings_, most_obstacle_contacts, body.radius);
-      const std::size_t first = contacts.size();
-      add_contacts_of(true, meetings_, Mat3::Identity(), state.position - obstacle.position(), contacts);
-      for (std::size_t i = first; i < contacts.size(); ++i) {
-        contacts[i].struck = Struck::obstacle;
-        contacts[i].other = index_of(obstacle);
-      }
-    }
-  }
-
- private:
-  std::size_t index_of(const Obstacle& obstacle) const { return &obstacle - obstacles_.data(); }
-
-  double safe_near(const Obstacle& obstacle, const Motion& motion, double horizon) {
-    const Body& body = motion.body;
-    if (body.shape->is_sphere()) {
-      const Capsule ball = ball_at(obstacle, motion.state.position, body.radius);
-      const double gap = gap_between(ball, obstacle.surface, 1, infinity);
-      Passing passing(motion, obstacle.position(),
-                      {capsule_reach(ball, obstacle.surface, 1, gap), horizon, tolerance::slack});
-      sweep_capsule(ball, obstacle.surface, 1, gap, passing);
-      return passing.horizon();
-    }
-    const MeshPairing meshes = pairing_at(obstacle, body, motion.state);
-    NearFeatures& features = features_[index_of(obstacle)];
-    const double reach = features.keep_up(meshes, body.fastest_point(motion.state));
-    Passing passing(motion, obstacle.position(), {reach, horizon, tolerance::slack});
-    features.sweep(meshes, passing);
-    return passing.horizon();
-  }
-
-  std::span<const Obstacle> obstacles_;
-  std::map<std::size_t, NearFeatures> features_;  ///< of the obstacles that the body has come near
-  Meetings meetings_;
-};
-
 }  // namespace
 
-std::unique_ptr<Collider> make_obstacle_sweep(const Obstacles& obstacles) {
-  return std::make_unique<ObstacleSweep>(obstacles);
+double ObstacleSweep::clear_for(const Parabola& centre, double radius, double limit) {
+  for (const Obstacle& obstacle : heeded_) {
+    const double outside = time_outside(obstacle.box, centre, radius, limit);
+    if (outside >= limit) continue;
+    const double gap = gap_between(ball_at(obstacle, centre.position, radius), obstacle.surface, 1, infinity);
+    const double apart = gap > 0 ? first_zero(gap, -centre.velocity.norm(), -centre.acceleration.norm()) : 0;
+    limit = std::min(limit, std::max(outside, apart));
+  }
+  return limit;
+}
+
+double ObstacleSweep::safe_for(const Motion& motion, double horizon, double /*speed*/) {
+  for (const Obstacle& obstacle : heeded_) {
+    const double outside =
+        time_outside(obstacle.box, motion.centre(), motion.body.radius + tolerance::skin, horizon);
+    if (outside < horizon) horizon = std::max(outside, safe_near(obstacle, motion, horizon));
+  }
+  return horizon;
+}
+
+void ObstacleSweep::add_contacts(const Body& body, const State& state, Contacts& contacts) {
+  for (const Obstacle& obstacle : heeded_) {
+    if (obstacle.box.squaredExteriorDistance(state.position) > square(body.radius + tolerance::skin))
+      continue;
+    if (body.shape->is_sphere()) {
+      meet_capsule(ball_at(obstacle, state.position, body.radius), obstacle.surface, 1, tolerance::skin,
+                   meetings_);
+    } else {
+      const MeshPairing meshes = pairing_at(obstacle, body, state);
+      NearFeatures& features = features_[index_of(obstacle)];
+      features.keep_up(meshes, body.fastest_point(state));
+      features.meet_all(meshes, tolerance::skin, meetings_);
+    }
+    keep_few(meetings_, most_obstacle_contacts, body.radius);
+    const std::size_t first = contacts.size();
+    add_contacts_of(true, meetings_, Mat3::Identity(), state.position - obstacle.position(), contacts);
+    for (std::size_t i = first; i < contacts.size(); ++i) {
+      contacts[i].struck = Struck::obstacle;
+      contacts[i].other = index_of(obstacle);
+    }
+  }
+}
+
+double ObstacleSweep::safe_near(const Obstacle& obstacle, const Motion& motion, double horizon) {
+  const Body& body = motion.body;
+  if (body.shape->is_sphere()) {
+    const Capsule ball = ball_at(obstacle, motion.state.position, body.radius);
+    const double gap = gap_between(ball, obstacle.surface, 1, infinity);
+    Passing passing(motion, obstacle.position(),
+                    {capsule_reach(ball, obstacle.surface, 1, gap), horizon, tolerance::slack});
+    sweep_capsule(ball, obstacle.surface, 1, gap, passing);
+    return passing.horizon();
+  }
+  const MeshPairing meshes = pairing_at(obstacle, body, motion.state);
+  NearFeatures& features = features_[index_of(obstacle)];
+  const double reach = features.keep_up(meshes, body.fastest_point(motion.state));
+  Passing passing(motion, obstacle.position(), {reach, horizon, tolerance::slack});
+  features.sweep(meshes, passing);
+  return passing.horizon();
 }
 
 }  // namespace talus

@@ -1,14 +1,35 @@
 #pragma once
 
-#include <memory>
+#include <cstddef>
+#include <map>
+#include <span>
 
 #include "dynamics/collider.hpp"
+#include "dynamics/mesh/near_features.hpp"
+#include "dynamics/mesh/obstacles.hpp"
 
 namespace talus {
 
-struct Obstacles;
-
 /// Keeps one body's way past the obstacles, which must outlive it.
-std::unique_ptr<Collider> make_obstacle_sweep(const Obstacles& obstacles);
+class ObstacleSweep : public Collider {
+ public:
+  explicit ObstacleSweep(const Obstacles& obstacles) : all_(obstacles.all), heeded_(all_) {}
+
+  void start(const Body& /*body*/, const State& /*state*/) override { features_.clear(); }
+  double clear_for(const Parabola& centre, double radius, double limit) override;
+  double safe_for(const Motion& motion, double horizon, double speed) override;
+  void add_contacts(const Body& body, const State& state, Contacts& contacts) override;
+
+  void heed(bool heeds) { heeded_ = all_.first(heeds ? all_.size() : 0); }
+
+ private:
+  std::size_t index_of(const Obstacle& obstacle) const { return &obstacle - all_.data(); }
+  double safe_near(const Obstacle& obstacle, const Motion& motion, double horizon);
+
+  std::span<const Obstacle> all_;
+  std::span<const Obstacle> heeded_;
+  std::map<std::size_t, NearFeatures> features_;  ///< of the obstacles that the body has come near
+  Meetings meetings_;
+};
 
 }  // namespace talus

@@ -35,7 +35,8 @@ Passing::Passing(const Motion& guest, const Motion& host, const Limits& limits)
   const Vec3 angular_acceleration = is_ball ? Vec3::Zero() : guest.angular_acceleration;
   const auto to_host = host.state.rotation.transpose();
   spin_ = to_host * (spin - host.state.spin);
-  angular_acceleration_ = to_host * (angular_acceleration - host.angular_acceleration - host.state.spin.cross(spin));
+  angular_acceleration_ =
+      to_host * (angular_acceleration - host.angular_acceleration - host.state.spin.cross(spin));
 }
 
 Passing::Passing(const Motion& guest, const Vec3& host_position, const Limits& limits)
@@ -90,8 +91,8 @@ Gap Passing::along_turning(const Parabola& vector, double size, const Vec3& poin
   return {vector.position.dot(way), vector.velocity.dot(way) + vector.position.dot(path.velocity),
           vector.acceleration.dot(way) + 2 * vector.velocity.dot(path.velocity) +
               vector.position.dot(path.acceleration),
-          size * (turning_.jerk * length + 3 * (turning_.acceleration * speed + turning_.rate * acceleration) +
-                  jerk)};
+          size * (turning_.jerk * length +
+                  3 * (turning_.acceleration * speed + turning_.rate * acceleration) + jerk)};
 }
 
 double Passing::safe_time(const Gap& gap, double limit) const {

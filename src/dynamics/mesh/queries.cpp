@@ -31,8 +31,8 @@ bool overlaps(const Surface& host, const Transform& into_host, const Body& body,
 
 }  // namespace
 
-std::optional<Sighting> cast_ray(const Body& body, const State& state, const Vec3& origin, const Vec3& direction,
-                                 double limit) {
+std::optional<Sighting> cast_ray(const Body& body, const State& state, const Vec3& origin,
+                                 const Vec3& direction, double limit) {
   const Vec3 offset = origin - state.position;
   const double nearest = -offset.dot(direction);
   const double half_chord_squared = square(body.radius) - (offset + nearest * direction).squaredNorm();
@@ -44,8 +44,8 @@ std::optional<Sighting> cast_ray(const Body& body, const State& state, const Vec
     return Sighting{distance, (offset + distance * direction).normalized()};
   }
   const auto to_body = state.rotation.transpose();
-  const std::optional<TriangleHit> hit =
-      body.shape->surface->tree().cast_ray(to_body * offset / body.scale, to_body * direction, limit / body.scale);
+  const std::optional<TriangleHit> hit = body.shape->surface->tree().cast_ray(
+      to_body * offset / body.scale, to_body * direction, limit / body.scale);
   if (!hit) return std::nullopt;
   return Sighting{body.scale * hit->distance, state.rotation * hit->normal};
 }
@@ -55,7 +55,8 @@ std::optional<Sighting> cast_ray(const Obstacles& obstacles, const Vec3& origin,
   std::optional<Sighting> first;
   for (std::size_t index = 0; index < obstacles.all.size(); ++index) {
     const Obstacle& obstacle = obstacles.all[index];
-    const std::optional<TriangleHit> hit = obstacle.surface.tree().cast_ray(origin - obstacle.position(), direction, limit);
+    const std::optional<TriangleHit> hit =
+        obstacle.surface.tree().cast_ray(origin - obstacle.position(), direction, limit);
     if (!hit) continue;
     const bool is_from_behind = !obstacle.surface.is_closed() && hit->normal.dot(direction) > 0;
     first = {hit->distance, is_from_behind ? -hit->normal : hit->normal, index};
@@ -64,7 +65,8 @@ std::optional<Sighting> cast_ray(const Obstacles& obstacles, const Vec3& origin,
   return first;
 }
 
-bool bodies_overlap(const Body& first, const State& first_state, const Body& second, const State& second_state) {
+bool bodies_overlap(const Body& first, const State& first_state, const Body& second,
+                    const State& second_state) {
   const double gap = (first_state.position - second_state.position).norm() - first.radius - second.radius;
   if (gap >= 0) return false;
   if (!second.shape->is_sphere())
@@ -74,7 +76,8 @@ bool bodies_overlap(const Body& first, const State& first_state, const Body& sec
   return gap < -tolerance::skin;
 }
 
-std::optional<std::size_t> overlapping_obstacle(const Obstacles& obstacles, const Body& body, const State& state) {
+std::optional<std::size_t> overlapping_obstacle(const Obstacles& obstacles, const Body& body,
+                                                const State& state) {
   for (std::size_t index = 0; index < obstacles.all.size(); ++index) {
     const Obstacle& obstacle = obstacles.all[index];
     if (obstacle.box.exteriorDistance(state.position) < body.radius &&

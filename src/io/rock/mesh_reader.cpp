@@ -132,27 +132,46 @@ Mesh closed_mesh(const MeshFile& file, const std::string& name, Warnings& warnin
   return std::move(repaired.mesh);
 }
 
+/// A file, and what takes it to metres with z up.
+struct CheckedFile {
+  CheckedFile(const std::filesystem::path& path, std::string_view units, std::string_view up)
+      : file(read_by_extension(path)),
+        unit(units.empty() ? file.unit.value_or(1) : metres_in(units, path.string())),
+        turn(upright(up.empty() ? file.up : axis_named(up, path.string()))) {
+    const std::string name = path.string();
+    if (file.mesh.vertices.empty())
+      refuse("{}: it holds no vertices. Check that it is the right file, and has the right extension.", name);
+    // Inertia grows with the fifth power of size, and must stay well within the range of a double.
+    const auto is_in_range = [&](const Vec3& vertex) { return (unit * vertex.array().abs() < 1e12).all(); };
+    if (!std::ranges::all_of(file.mesh.vertices, is_in_range))
+      refuse("{}: a vertex is not a number, or is beyond 1e12 m. Export the file again.", name);
+    if (unit * bounds(file.mesh).sizes().maxCoeff() < 1e-12)
+      refuse("{}: all its vertices lie in one place. Export the file again.", name);
+  }
+
+  Mesh converted(Mesh mesh) const {
+    for (Vec3& vertex : mesh.vertices) vertex = unit * (turn * vertex);
+    return mesh;
+  }
+
+  MeshFile file;
+  double unit;
+  Mat3 turn;
+};
+
 }  // namespace
+
+MeshFile read_mesh_file(const std::filesystem::path& path, std::string_view units, std::string_view up) {
+  CheckedFile checked(path, units, up);
+  return {.mesh = checked.converted(std::move(checked.file.mesh)),
+          .unit = 1,
+          .shares_vertices = checked.file.shares_vertices};
+}
 
 Mesh read_body(const std::filesystem::path& path, std::string_view units, std::string_view up,
                Warnings& warnings) {
-  const std::string name = path.string();
-  const MeshFile file = read_by_extension(path);
-  const double unit = units.empty() ? file.unit.value_or(1) : metres_in(units, name);
-  const Mat3 turn = upright(up.empty() ? file.up : axis_named(up, name));
-
-  if (file.mesh.vertices.empty())
-    refuse("{}: it holds no vertices. Check that it is the right file, and has the right extension.", name);
-  // Inertia grows with the fifth power of size, and must stay well within the range of a double.
-  const auto is_in_range = [&](const Vec3& vertex) { return (unit * vertex.array().abs() < 1e12).all(); };
-  if (!std::ranges::all_of(file.mesh.vertices, is_in_range))
-    refuse("{}: a vertex is not a number, or is beyond 1e12 m. Export the file again.", name);
-  if (unit * bounds(file.mesh).sizes().maxCoeff() < 1e-12)
-    refuse("{}: all its vertices lie in one place. Export the file again.", name);
-
-  Mesh body = closed_mesh(file, name, warnings);
-  for (Vec3& vertex : body.vertices) vertex = unit * (turn * vertex);
-  return body;
+  const CheckedFile checked(path, units, up);
+  return checked.converted(closed_mesh(checked.file, path.string(), warnings));
 }
 
 }  // namespace talus

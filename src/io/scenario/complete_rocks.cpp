@@ -25,6 +25,12 @@ void complete_rock(RockSpec& spec, const Rules& rules) {
 
 }  // namespace
 
+std::string take_free_name(const std::string& stem, std::set<std::string>& taken) {
+  std::string name = stem;
+  for (int copy = 2; !taken.insert(name).second; ++copy) name = fmt::format("{}_{}", stem, copy);
+  return name;
+}
+
 void complete_rocks(Scenario& scenario) {
   if (scenario.rocks.empty()) scenario.rocks.emplace_back();
   std::set<std::string> names;
@@ -38,9 +44,8 @@ void complete_rocks(Scenario& scenario) {
   }
   for (RockSpec& spec : scenario.rocks) {
     if (!spec.name.empty()) continue;
-    const std::string stem = spec.shape ? std::string(word_for(*spec.shape)) : spec.mesh.stem().string();
-    spec.name = stem;
-    for (int copy = 2; !names.insert(spec.name).second; ++copy) spec.name = fmt::format("{}_{}", stem, copy);
+    spec.name =
+        take_free_name(spec.shape ? std::string(word_for(*spec.shape)) : spec.mesh.stem().string(), names);
   }
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <optional>
+#include <set>
 #include <string>
 #include <string_view>
 
@@ -30,6 +31,9 @@ template <class Value>
 void default_to(std::optional<Value>& value, const Value& fallback) {
   if (!value) value = fallback;
 }
+
+/// Takes `stem` as a name, or else the first of stem_2, stem_3, ... that is not taken yet.
+std::string take_free_name(const std::string& stem, std::set<std::string>& taken);
 
 /// A world holds all of its rocks in memory.
 inline constexpr std::uint64_t max_world_rocks = 1'000'000;
