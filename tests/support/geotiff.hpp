@@ -62,7 +62,13 @@ struct GeoTiff {
       raster.epsg = code == nullptr ? -1 : std::stoi(code);
     }
     raster.values.resize(static_cast<std::size_t>(raster.columns) * raster.rows);
-    raster.transfer(GDALGetRasterBand(file.get(), 1), GF_Read);
+    GDALRasterBandH band = GDALGetRasterBand(file.get(), 1);
+    int has_no_data = 0;
+    if (const double marker = GDALGetRasterNoDataValue(band, &has_no_data); has_no_data != 0)
+      raster.no_data = marker;
+    raster.scale = GDALGetRasterScale(band, nullptr);
+    raster.offset = GDALGetRasterOffset(band, nullptr);
+    raster.transfer(band, GF_Read);
     return raster;
   }
 

@@ -60,12 +60,40 @@ Crs Crs::from_prj(const std::filesystem::path& file) {
   return Crs(&reference);
 }
 
+Crs Crs::named(const std::string& text) {
+  const GdalScope gdal;
+  const std::string name = parse_integer(text) ? "EPSG:" + text : text;
+  OGRSpatialReference reference;
+  if (reference.SetFromUserInput(name.c_str(), OGRSpatialReference::SET_FROM_USER_INPUT_LIMITATIONS_get()) !=
+      OGRERR_NONE) {
+    refuse(R"(the crs "{}" is unknown. Give a code such as "EPSG:2056".)", excerpt(text));
+  }
+  return Crs(&reference);
+}
+
 bool Crs::in_degrees() const {
   return known() && reference_->IsGeographic() != 0;
 }
 
 double Crs::metres_per_unit() const {
   return known() ? reference_->GetLinearUnits() : 1;
+}
+
+std::optional<double> Crs::metres_per_height_unit() const {
+  if (!known() || reference_->IsVertical() == 0) return std::nullopt;
+  return reference_->GetTargetLinearUnits("VERT_CS");
+}
+
+bool Crs::differs_from(const Crs& other) const {
+  if (!known() || !other.known()) return false;
+  const GdalScope gdal;
+  OGRSpatialReference one(*reference_);
+  OGRSpatialReference two(*other.reference_);
+  if (one.IsLocal() != 0 && two.IsLocal() != 0) return false;
+  one.StripVertical();
+  two.StripVertical();
+  const std::array<const char*, 2> options = {"IGNORE_DATA_AXIS_TO_SRS_AXIS_MAPPING=YES", nullptr};
+  return one.IsSame(&two, options.data()) == 0;
 }
 
 std::string Crs::wkt() const {
@@ -108,17 +136,14 @@ double Crs::scale_at(const Vec2& point) const {
 std::optional<std::filesystem::path> find_prj(const std::filesystem::path& file) {
   for (const char* extension : {".prj", ".PRJ", ".Prj"}) {
     auto candidate = std::filesystem::path(file).replace_extension(extension);
-    if (std::filesystem::exists(candidate)) return candidate;
+    if (std::error_code ignored; std::filesystem::exists(candidate, ignored)) return candidate;
   }
   return std::nullopt;
 }
 
 Reprojection::Reprojection(const Crs& from, const Crs& to) : to_degrees_(to.in_degrees()) {
-  if (!from.known() || !to.known()) return;
+  if (!from.differs_from(to)) return;
   const GdalScope gdal;
-  const std::array<const char*, 2> options = {"IGNORE_DATA_AXIS_TO_SRS_AXIS_MAPPING=YES", nullptr};
-  if (from.reference_->IsSame(to.reference_.get(), options.data()) != 0) return;
-  if (from.reference_->IsLocal() != 0 && to.reference_->IsLocal() != 0) return;
   OGRCoordinateTransformation* made =
       OGRCreateCoordinateTransformation(from.reference_.get(), to.reference_.get());
   if (made == nullptr) {

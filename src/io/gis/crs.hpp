@@ -20,10 +20,16 @@ class Crs {
   static Crs longitude_latitude();
   /// Reads ESRI's projection file, in its old form or as WKT.
   static Crs from_prj(const std::filesystem::path& file);
+  /// From what a user types, such as "EPSG:2056", a PROJ string or WKT.
+  static Crs named(const std::string& text);
 
   bool known() const { return reference_ != nullptr; }
   bool in_degrees() const;
   double metres_per_unit() const;
+  /// Of heights, where the system has them.
+  std::optional<double> metres_per_height_unit() const;
+  /// Whether both are known, and place a point differently.
+  bool differs_from(const Crs& other) const;
   /// Empty for none, as is the name.
   std::string wkt() const;
   /// Such as "MGI / Austria Lambert (EPSG:31287)".

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "core/error.hpp"
 #include "io/text/text_file.hpp"
 
 namespace talus {
@@ -9,10 +10,20 @@ namespace talus {
 GDALDatasetUniquePtr open_dataset(const std::filesystem::path& path, unsigned kind) {
   std::error_code ignored;
   if (!std::filesystem::is_directory(path, ignored)) require_file(path);
+  const std::string extension = extension_of(path);
+  // GDAL would read a packed ASCII grid with its own lax reader.
+  if (extension == ".zip" || extension == ".gz" || extension == ".7z")
+    refuse("{}: this is an archive. Unpack it, and name a file in it.", path.string());
   // GDAL takes a relative name that begins like "PG:" for a connection.
   const std::filesystem::path name = "." / path;
   return GDALDatasetUniquePtr(
       GDALDataset::Open(name.c_str(), kind | GDAL_OF_READONLY | GDAL_OF_VERBOSE_ERROR));
+}
+
+void refuse_if_remote(const std::filesystem::path& path, const std::string& error) {
+  if (error.find("://") == std::string::npos) return;
+  refuse("{}: it refers to data on the network, which Talus never fetches ({}). Download that first.",
+         path.string(), error);
 }
 
 std::vector<std::filesystem::path> files_of(GDALDataset& dataset) {

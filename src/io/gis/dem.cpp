@@ -2,132 +2,37 @@
 
 #include <algorithm>
 #include <cmath>
-#include <map>
 
-#include "core/math.hpp"
-#include "io/gis/raster.hpp"
+#include "io/gis/ascii_grid.hpp"
+#include "io/gis/dem_checks.hpp"
+#include "io/gis/gridding.hpp"
+#include "io/gis/holes.hpp"
+#include "io/gis/tiles.hpp"
+#include "io/rock/formats.hpp"
+#include "io/rock/mesh_reader.hpp"
+#include "io/text/text_file.hpp"
+#include "io/text/units.hpp"
 #include "io/text/words.hpp"
+#include "talus/scenario.hpp"
 
 namespace talus {
 namespace {
 
-/// Errors of the map's scale. National grids stay within the first, and slopes are plainly wrong by the
-/// second.
-constexpr double noticeable_distortion = 0.015;
-constexpr double greatest_distortion = 0.05;
+namespace fs = std::filesystem;
 
-std::string for_shell(const std::filesystem::path& path) {
-  const std::string name = path.string().starts_with('-') ? "./" + path.string() : path.string();
-  std::string result = "'";
-  for (const char letter : name) result += letter == '\'' ? std::string("'\\''") : std::string(1, letter);
-  return result + "'";
-}
+enum class Kind : std::uint8_t { raster, points, mesh };
 
-std::string utm_zone(const Vec2& degrees) {
-  if (!degrees.allFinite()) return "EPSG:CODE";
-  const int zone = static_cast<int>(std::floor((degrees.x() + 180) / 6 + 60)) % 60 + 1;
-  return fmt::format("EPSG:{}", (degrees.y() < 0 ? 32700 : 32600) + zone);
-}
-
-/// How to resample the raster into one that we accept, as the end of a message. Without `from`, it keeps its
-/// CRS.
-std::string warp_cure(const std::filesystem::path& path, const Raster& raster, const Crs& from = {}) {
-  std::string options = raster.crs.known() || !from.known() ? "" : "-s_srs EPSG:4326 ";
-  if (from.known()) {
-    const Vec2 degrees = Reprojection(from, Crs::longitude_latitude())(raster.extent().center());
-    options += fmt::format("-t_srs {} ", utm_zone(degrees));
-  }
-  const auto target = path.parent_path() / (path.stem().string() + "_warped.tif");
-  std::string command = fmt::format("gdalwarp {}-r bilinear -novshift -ot Float32 -dstnodata nan {} {}",
-                                    options, for_shell(path), for_shell(target));
-  const double unit = raster.crs.metres_per_unit();
-  if (!raster.crs.in_degrees() && unit != 1 && raster.unit.empty()) {
-    const auto in_metres = path.parent_path() / (path.stem().string() + "_metres.tif");
-    return fmt::format(
-        "The file names no unit for its heights, so this takes them to be in the same one; if they are "
-        "metres, stop before the &&. Run it and use the result:\n  {} && gdal_translate -a_scale {} "
-        "-a_offset {} {} {}",
-        command, raster.scale * unit, raster.offset * unit, for_shell(target), for_shell(in_metres));
-  }
-  return "Run this and use the result:\n  " + command;
-}
-
-/// Without a CRS, tiny cells under great relief give degrees away.
-bool looks_like_degrees(const Raster& raster) {
-  const Eigen::AlignedBox2d extent = raster.extent();
-  if (std::abs(raster.transform[1]) > 0.01 ||
-      !Eigen::AlignedBox2d(Vec2(-181, -91), Vec2(361, 91)).contains(extent)) {
-    return false;
-  }
-  double low = infinity;
-  double high = -infinity;
-  for (const double value : raster.values) {
-    low = std::fmin(low, value);
-    high = std::fmax(high, value);
-  }
-  return high - low > 10 * extent.sizes().maxCoeff();
-}
-
-void check_grid(const std::filesystem::path& path, const Raster& raster, Warnings& warnings) {
-  const std::string name = path.string();
-  const Crs& crs = raster.crs;
-  if (crs.in_degrees() || (!crs.known() && looks_like_degrees(raster))) {
-    refuse("{}: its cells are in degrees, and Talus needs metres. {}", name,
-           warp_cure(path, raster, crs.known() ? crs : Crs::longitude_latitude()));
-  }
-  if (crs.metres_per_unit() != 1) {
-    refuse("{}: its coordinates are in feet or another unit ({:.6g} m), and this version needs metres. {}",
-           name, crs.metres_per_unit(), warp_cure(path, raster, crs));
-  }
-  const double distortion = std::abs(crs.scale_at(raster.extent().center()) - 1);
-  if (distortion > noticeable_distortion) {
-    const std::string fault =
-        fmt::format("its CRS, {}, changes lengths here by {:.0f}%, which falsifies every slope.", crs.name(),
-                    100 * distortion);
-    if (distortion > greatest_distortion) refuse("{}: {} {}", name, fault, warp_cure(path, raster, crs));
-    warnings.push_back(
-        fmt::format("{}: {} Reproject it to UTM or a national grid.", path.filename().string(), fault));
-  }
-  if (raster.transform[2] != 0 || raster.transform[4] != 0 || raster.transform[1] < 0) {
-    refuse("{}: its grid is rotated, and this version needs rows that run from west to east. {}", name,
-           warp_cure(path, raster));
-  }
-  if (raster.columns < 2 || raster.rows < 2) {
-    refuse("{}: it has {} x {} cells. A terrain needs at least 2 x 2.", name, raster.columns, raster.rows);
-  }
-  if (!crs.known()) {
-    warnings.push_back(
-        fmt::format("{} has no CRS. Its coordinates are taken as metres, and the results have no CRS either.",
-                    path.filename().string()));
-  }
-}
-
-void convert_heights(const std::filesystem::path& path, Raster& raster, Warnings& warnings) {
-  constexpr double survey_foot = 1200.0 / 3937;
-  static const std::map<std::string, double> metres_in = {{"ft", 0.3048},
-                                                          {"foot", 0.3048},
-                                                          {"feet", 0.3048},
-                                                          {"international foot", 0.3048},
-                                                          {"us survey foot", survey_foot},
-                                                          {"us survey feet", survey_foot},
-                                                          {"us-ft", survey_foot},
-                                                          {"ftus", survey_foot},
-                                                          {"foot_us", survey_foot},
-                                                          {"dm", 0.1},
-                                                          {"cm", 0.01},
-                                                          {"centimetre", 0.01},
-                                                          {"centimeter", 0.01},
-                                                          {"mm", 0.001},
-                                                          {"km", 1000}};
-  const std::string unit = lower_case(trimmed(raster.unit));
-  if (unit.empty() || unit == "m" || unit.starts_with("met")) return;
-  const auto found = metres_in.find(unit);
-  const bool known = found != metres_in.end();
-  warnings.push_back(fmt::format("{} gives its heights in \"{}\". They are {} metres.",
-                                 path.filename().string(), excerpt(raster.unit),
-                                 known ? "converted to" : "taken as"));
-  if (!known) return;
-  for (double& value : raster.values) value *= found->second;
+Kind kind_of(const fs::path& path) {
+  const auto is_any_of = [extension =
+                              extension_of(path)](std::initializer_list<std::string_view> extensions) {
+    return std::ranges::count(extensions, extension) > 0;
+  };
+  if (is_any_of({".las", ".laz", ".e57"}))
+    refuse("{}: Talus does not read laser scans. Export their ground points as XYZ, or as a GeoTIFF.",
+           path.string());
+  if (is_any_of({".obj", ".stl", ".ply", ".fbx", ".gltf", ".glb"})) return Kind::mesh;
+  return is_any_of({".xyz", ".pts", ".csv", ".tsv", ".txt"}) && !is_ascii_grid(path) ? Kind::points
+                                                                                     : Kind::raster;
 }
 
 void reverse_rows(Raster& raster) {
@@ -138,22 +43,206 @@ void reverse_rows(Raster& raster) {
     std::swap_ranges(row(south), row(south + 1), row(raster.rows - 1 - south));
 }
 
+class DemReader {
+ public:
+  DemReader(const TerrainSpec& spec, Warnings& warnings)
+      : spec_(spec),
+        warnings_(warnings),
+        name_(spec.dem.has_filename() ? spec.dem.filename().string() : spec.dem.string()),
+        query_{.nodata = spec.nodata, .unit = metres_per(spec.height_units)} {
+    if (spec.window) query_.window = Box2(Vec2(spec.window->data()), Vec2(&(*spec.window)[2]));
+  }
+
+  Dem read() && {
+    const Kind kind = find_tiles();
+    Raster raster = kind == Kind::raster ? read_rasters() : read_vertices(kind);
+    raster.crs = crs_;
+    check_lengths(spec_.dem, kind == Kind::raster ? tiles_ : std::vector<fs::path>{}, raster, warnings_);
+    if (raster.columns < 2 || raster.rows < 2) {
+      refuse("{}: it has {} x {} cells{}. A terrain needs at least 2 x 2.", spec_.dem.string(),
+             raster.columns, raster.rows, spec_.window ? " within the window" : "");
+    }
+    if (kind != Kind::mesh) convert_heights(raster);
+    check_heights(spec_.dem, raster, warnings_);
+    tell_of_the_map();
+    if (spec_.fill_holes) fill(raster);
+    raster = regridded(std::move(raster), gridding(), warnings_);
+
+    const bool north_first = raster.transform[5] < 0;
+    if (north_first) reverse_rows(raster);
+    const Grid grid{.columns = raster.columns,
+                    .rows = raster.rows,
+                    .cell_size = Vec2(raster.transform[1], std::abs(raster.transform[5])) * map_unit_,
+                    .south_west = raster.to_map(0.5, north_first ? raster.rows - 0.5 : 0.5),
+                    .map_unit = map_unit_};
+    return {{grid, std::move(raster.values)}, raster.transform, crs_, files_};
+  }
+
+ private:
+  Kind find_tiles() {
+    tiles_ = tiles_named(spec_.dem);
+    for (const fs::path& name : spec_.more_tiles)
+      std::ranges::copy(tiles_named(name), std::back_inserter(tiles_));
+    const Kind kind = kind_of(tiles_.front());
+    for (const fs::path& tile : tiles_) {
+      if (kind_of(tile) == kind) continue;
+      refuse(
+          R"({} and {} are not both rasters, meshes or lists of points. Name one kind, as in "tiles/*.tif".)",
+          tiles_.front().string(), tile.string());
+    }
+    if (kind != Kind::mesh && !spec_.up.empty()) refuse("up applies only to a mesh. Remove it.");
+    if (kind == Kind::mesh && (!spec_.height_units.empty() || spec_.nodata))
+      refuse("height_units and nodata do not apply to a mesh. Remove them; units holds for all its axes.");
+    return kind;
+  }
+
+  Gridding gridding() const {
+    return {spec_.dem, spec_.cell ? std::optional(*spec_.cell / map_unit_) : std::nullopt, query_.window};
+  }
+
+  /// A mesh is a model that is scaled onto the map. Other files are the map itself, and lend it their unit.
+  void choose_map(const Crs& own, Kind kind) {
+    crs_ = spec_.crs.empty() ? own : Crs::named(spec_.crs);
+    if (crs_.differs_from(own))
+      warnings_.push_back(
+          fmt::format("{} names the CRS {}, but is taken to be in {}.", name_, own.name(), crs_.name()));
+    if (crs_.in_degrees()) return;
+    const std::optional<double> given = metres_per(spec_.units);
+    map_unit_ = crs_.known() || kind == Kind::mesh ? crs_.metres_per_unit() : given.value_or(1);
+    if (kind == Kind::mesh && !given && map_unit_ != 1)
+      refuse("{}: its CRS is not in metres, so say what the mesh is in with units below [terrain].",
+             spec_.dem.string());
+    if (kind != Kind::mesh && given && std::abs(*given / map_unit_ - 1) > 1e-5) {
+      refuse(
+          R"({}: units is "{}", but its CRS, {}, has a unit of {:.6g} m. Remove units, or set crs. For the heights )"
+          "alone there is height_units.",
+          spec_.dem.string(), spec_.units, crs_.name(), map_unit_);
+    }
+  }
+
+  Raster read_rasters() {
+    Raster raster = read_tiles(tiles_, query_, spec_.dem, warnings_);
+    choose_map(raster.crs, Kind::raster);
+    files_ = raster.files;
+    return raster;
+  }
+
+  Mesh read_points(const fs::path& path) {
+    Mesh cloud = read_point_cloud(path, /*may_lack_heights=*/true).mesh;
+    HoleMarkers markers(query_, {});
+    for (Vec3& point : cloud.vertices) markers.apply(point.z());
+    markers.warn(path, warnings_);
+    return cloud;
+  }
+
+  Raster read_vertices(Kind kind) {
+    files_ = tiles_;
+    const std::optional<fs::path> prj = find_prj(tiles_.front());
+    if (prj) files_.push_back(*prj);
+    choose_map(prj ? Crs::from_prj(*prj) : Crs(), kind);
+    Mesh all;
+    for (const fs::path& tile : tiles_) {
+      Mesh part = kind == Kind::mesh ? read_mesh_file(tile, spec_.units, spec_.up).mesh : read_points(tile);
+      if (part.vertices.empty())
+        refuse("{}: it holds no points. Give one a line, as x, y and z.", tile.string());
+      check_mesh_size(tile, all.vertices.size() + part.vertices.size(),
+                      all.triangles.size() + part.triangles.size());
+      for (Triangle triangle : part.triangles) {
+        for (std::uint32_t& corner : triangle) corner += static_cast<std::uint32_t>(all.vertices.size());
+        all.triangles.push_back(triangle);
+      }
+      if (all.vertices.empty()) std::swap(all.vertices, part.vertices);
+      all.vertices.insert(all.vertices.end(), part.vertices.begin(), part.vertices.end());
+    }
+    for (Vec3& vertex : all.vertices) {
+      if (kind == Kind::mesh) vertex.head<2>() /= map_unit_;
+      if (vertex.head<2>().cwiseAbs().maxCoeff() > 1e9)
+        refuse("{}: the point {}, {} is on no map. Remove it, or check the units.", spec_.dem.string(),
+               vertex.x(), vertex.y());
+    }
+    refuse_degrees(all);
+    return all.triangles.empty() ? grid_points(std::move(all.vertices), gridding(), warnings_)
+                                 : grid_mesh(all, gridding(), warnings_);
+  }
+
+  /// Before they are gridded at a cell that is meant in metres.
+  void refuse_degrees(const Mesh& mesh) const {
+    Box3 box;
+    for (const Vec3& vertex : mesh.vertices) {
+      if (!std::isnan(vertex.z())) box.extend(vertex);
+    }
+    const double width = box.sizes().head<2>().maxCoeff();
+    const bool look_so = !crs_.known() && !box.isEmpty() && width < 1 && box.sizes().z() > 100 * width;
+    if (crs_.in_degrees() || look_so) {
+      refuse(
+          "{}: its points are in degrees, and Talus needs metres. Reproject them in a GIS, to UTM or a "
+          "national grid.",
+          spec_.dem.string());
+    }
+  }
+
+  void convert_heights(Raster& raster) {
+    std::optional<double> unit = query_.unit;
+    if (!unit && !trimmed(raster.unit).empty()) {
+      unit = metres_per(raster.unit);
+      if (unit != 1) {
+        warnings_.push_back(fmt::format("{} gives its heights in \"{}\". {}", name_, excerpt(raster.unit),
+                                        unit ? "They are converted to metres."
+                                             : "That unit is unknown: set height_units below [terrain]."));
+      }
+    }
+    if (!unit) unit = crs_.metres_per_height_unit();
+    if (!unit && map_unit_ != 1 && spec_.units.empty()) {
+      warnings_.push_back(
+          fmt::format(R"({} names no unit for its heights, so they are taken to be in that of its x and y. )"
+                      R"(If they are metres, set height_units = "m" below [terrain].)",
+                      name_));
+    }
+    const double metres = unit.value_or(map_unit_);
+    if (metres == 1) return;
+    for (double& value : raster.values) value *= metres;
+  }
+
+  void tell_of_the_map() {
+    if (map_unit_ != 1) {
+      warnings_.push_back(
+          fmt::format("{} has its x and y in feet or another unit ({:.7g} m). So has every x and y of the "
+                      "scenario and the results. Heights and all other lengths are in metres.",
+                      name_, map_unit_));
+    } else if (!crs_.known()) {
+      warnings_.push_back(fmt::format(
+          "{} has no CRS. Its coordinates are taken as metres, and the results have no CRS either.", name_));
+    }
+  }
+
+  void fill(Raster& raster) {
+    const double cell_area = raster.cell_size().prod() * map_unit_ * map_unit_;
+    const double most_cells = std::min<double>(*spec_.fill_holes / cell_area + 1e-6, max_filled_cells);
+    const FilledHoles filled = fill_holes(raster, static_cast<std::size_t>(most_cells));
+    if (filled.holes + filled.left_open == 0) return;
+    warnings_.push_back(fmt::format("{}: filled {} holes of {:.6g} m2 in all, and left {} larger ones open.",
+                                    name_, filled.holes, static_cast<double>(filled.cells) * cell_area,
+                                    filled.left_open));
+  }
+
+  const TerrainSpec& spec_;
+  Warnings& warnings_;
+  std::string name_;
+  RasterQuery query_;
+  std::vector<fs::path> tiles_;
+  std::vector<fs::path> files_;
+  Crs crs_;
+  double map_unit_ = 1;
+};
+
 }  // namespace
 
-Dem read_dem(const std::filesystem::path& path, Warnings& warnings) {
-  Raster raster = read_raster(path, warnings);
-  check_grid(path, raster, warnings);
-  if (std::ranges::all_of(raster.values, [](double value) { return std::isnan(value); })) {
-    refuse("{}: every cell is marked as no data. Check the file in a GIS.", path.string());
-  }
-  convert_heights(path, raster, warnings);
-  const bool north_first = raster.transform[5] < 0;
-  if (north_first) reverse_rows(raster);
-  const Grid grid{.columns = raster.columns,
-                  .rows = raster.rows,
-                  .cell_size = {raster.transform[1], std::abs(raster.transform[5])},
-                  .south_west = raster.to_map(0.5, north_first ? raster.rows - 0.5 : 0.5)};
-  return {{grid, std::move(raster.values)}, raster.transform, raster.crs, raster.files};
+Dem read_dem(const TerrainSpec& spec, Warnings& warnings) {
+  return DemReader(spec, warnings).read();
+}
+
+Dem read_dem(const fs::path& path, Warnings& warnings) {
+  return read_dem(TerrainSpec{.dem = path}, warnings);
 }
 
 Dem as_dem(Relief relief) {
@@ -167,20 +256,22 @@ Eigen::AlignedBox2d extent_of(const Grid& grid) {
   return {grid.south_west, grid.to_map(grid.centre({grid.columns - 1, grid.rows - 1}))};
 }
 
-std::string describe(const Eigen::AlignedBox2d& extent) {
-  return fmt::format("x {:.10g} to {:.10g}, y {:.10g} to {:.10g}", extent.min().x(), extent.max().x(),
-                     extent.min().y(), extent.max().y());
-}
-
-std::string explain_off_map(const Eigen::AlignedBox2d& stray, const Grid& grid) {
-  const Eigen::AlignedBox2d map = extent_of(grid);
-  const Eigen::AlignedBox2d swapped(Vec2(stray.min().reverse()), Vec2(stray.max().reverse()));
+std::string explain_off_map(const Box2& stray, const Grid& grid, const std::optional<Vec2>& if_swapped) {
+  const Box2 map = extent_of(grid);
+  const Box2 swapped =
+      if_swapped ? Box2(*if_swapped) : Box2(Vec2(stray.min().reverse()), Vec2(stray.max().reverse()));
   const std::string own =
       stray.sizes().isZero() || stray.isEmpty() ? "" : fmt::format("It spans {}. ", describe(stray));
-  return fmt::format("{}The terrain's cell centres span {}. {}", own, describe(map),
-                     map.intersects(swapped) && !map.intersects(stray)
-                         ? "It looks as though x and y are swapped: give the easting first."
-                         : "Check the coordinates and their CRS.");
+  std::string cause = "Check the coordinates and their CRS.";
+  if (!map.intersects(stray) && map.intersects(swapped)) {
+    cause = "It looks as though x and y are swapped: give the easting first.";
+  } else if (const Vec2 in_map_unit = stray.center() / grid.map_unit;
+             grid.map_unit != 1 && map.contains(in_map_unit)) {
+    cause = fmt::format(
+        "It looks as though it is in metres, which the map is not: there it would be at {:.10g}, {:.10g}.",
+        in_map_unit.x(), in_map_unit.y());
+  }
+  return fmt::format("{}The terrain's cell centres span {}. {}", own, describe(map), cause);
 }
 
 }  // namespace talus

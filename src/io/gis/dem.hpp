@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "core/error.hpp"
-#include "io/gis/crs.hpp"
+#include "io/gis/raster.hpp"
 #include "terrain/generate.hpp"
 
 namespace talus {
@@ -14,12 +14,18 @@ namespace talus {
 /// A terrain's heights in metres, and where they lie.
 struct Dem {
   Relief relief;
-  std::array<double, 6> transform{};  ///< the file's own, in GDAL's order
+  std::array<double, 6> transform{};  ///< in GDAL's order; the file's own, unless it was gridded
   Crs crs;
   std::vector<std::filesystem::path> files;
 };
 
-/// Refuses a grid that is not in true metres along east and north, with a command that makes it so.
+struct TerrainSpec;
+
+/// Reads what the keys of [terrain] name: a raster, tiles, a mesh or points. A grid whose lengths are not
+/// true is refused, with a command that makes them so.
+Dem read_dem(const TerrainSpec& spec, Warnings& warnings);
+
+/// With no other key than `dem`.
 Dem read_dem(const std::filesystem::path& path, Warnings& warnings);
 
 /// For heights that come from no file. It has no CRS.
@@ -28,10 +34,7 @@ Dem as_dem(Relief relief);
 /// From the first cell centre to the last, on the map.
 Eigen::AlignedBox2d extent_of(const Grid& grid);
 
-/// Such as "x 100 to 250.5, y 0 to 80".
-std::string describe(const Eigen::AlignedBox2d& extent);
-
-/// Gives both extents, and what may have put `stray` off the terrain.
-std::string explain_off_map(const Eigen::AlignedBox2d& stray, const Grid& grid);
+/// Gives both extents, and what may have put `stray` off the terrain. `if_swapped` is a FeatureSet's.
+std::string explain_off_map(const Box2& stray, const Grid& grid, const std::optional<Vec2>& if_swapped = {});
 
 }  // namespace talus

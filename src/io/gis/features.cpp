@@ -94,6 +94,7 @@ std::optional<FeatureSet> read_with_gdal(const FeatureQuery& query) {
     if (record->GetGeometryRef() != nullptr) add_geometry(*record->GetGeometryRef(), feature);
     set.features.push_back(std::move(feature));
   }
+  refuse_if_remote(query.path, gdal.error());
   if (gdal.failed())
     refuse("{}: the file is cut short or damaged ({}). Copy or export it again.", query.path.string(),
            gdal.error());

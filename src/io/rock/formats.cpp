@@ -8,6 +8,21 @@
 
 namespace talus {
 
+void check_mesh_size(const std::filesystem::path& path, std::size_t vertices, std::size_t triangles) {
+  if (vertices <= max_vertices && triangles <= max_triangles) return;
+  refuse("{}: it has more than the most that Talus takes, {} vertices or {} triangles. Simplify it.",
+         path.string(), max_vertices, max_triangles);
+}
+
+void add_face(Mesh& mesh, std::vector<std::uint32_t> corners, const std::filesystem::path& path) {
+  if (corners.size() > max_corners) {
+    refuse("{}: a face has {} corners, and the most is {}. Export it as triangles.", path.string(),
+           corners.size(), max_corners);
+  }
+  check_mesh_size(path, mesh.vertices.size(), mesh.triangles.size() + corners.size() - 2);
+  add_polygon(mesh, std::move(corners));
+}
+
 double NumberReader::number(std::string_view word, std::size_t line) {
   if (word.empty())
     refuse("{}:{}: a number is missing. Complete the line, or export the file again.", path_.string(), line);
@@ -41,7 +56,7 @@ void check_single_precision(const Mesh& mesh, const std::filesystem::path& path)
   constexpr double coarsest_step = 0.002;  // of the size
   if (distance * std::numeric_limits<float>::epsilon() > coarsest_step * box.sizes().maxCoeff()) {
     refuse(
-        "{}: the rock lies {:.6g} units from the origin, where the single precision of this format cannot "
+        "{}: the mesh lies {:.6g} units from the origin, where the single precision of this format cannot "
         "hold its shape. Move it to the origin before you export it, or export it as OBJ.",
         path.string(), distance);
   }

@@ -10,6 +10,18 @@
 // One reader for each format, and what they share. Everything else calls read_body().
 namespace talus {
 
+/// Far beyond any scan of a rock. A terrain or an obstacle of so many takes several GB.
+inline constexpr std::size_t max_vertices = 100'000'000;
+inline constexpr std::size_t max_triangles = 50'000'000;
+/// Of one face. Cutting it into triangles takes time that grows with their square, or worse.
+inline constexpr std::size_t max_corners = 2000;
+
+/// Refuses more than the most.
+void check_mesh_size(const std::filesystem::path& path, std::size_t vertices, std::size_t triangles);
+
+/// add_polygon(), within the limits.
+void add_face(Mesh& mesh, std::vector<std::uint32_t> corners, const std::filesystem::path& path);
+
 /// A mesh in its file's own units and axes.
 struct MeshFile {
   Mesh mesh;
@@ -22,7 +34,8 @@ struct MeshFile {
 MeshFile read_obj(const std::filesystem::path& path);
 MeshFile read_stl(const std::filesystem::path& path);
 MeshFile read_ply(const std::filesystem::path& path);
-MeshFile read_point_cloud(const std::filesystem::path& path);
+/// With `may_lack_heights`, a z may be NaN.
+MeshFile read_point_cloud(const std::filesystem::path& path, bool may_lack_heights = false);
 /// FBX and glTF.
 MeshFile read_model(const std::filesystem::path& path);
 

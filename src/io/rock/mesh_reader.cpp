@@ -14,6 +14,7 @@
 #include "geometry/solid.hpp"
 #include "io/rock/formats.hpp"
 #include "io/text/text_file.hpp"
+#include "io/text/units.hpp"
 #include "io/text/words.hpp"
 
 namespace talus {
@@ -26,7 +27,7 @@ MeshFile read_by_extension(const std::filesystem::path& path) {
   if (extension == ".stl") return read_stl(path);
   if (extension == ".ply") return read_ply(path);
   if (extension == ".fbx" || extension == ".gltf" || extension == ".glb") return read_model(path);
-  for (const char* cloud : {".pts", ".xyz", ".csv", ".txt", ".asc"}) {
+  for (const char* cloud : {".pts", ".xyz", ".csv", ".tsv", ".txt", ".asc"}) {
     if (extension == cloud) return read_point_cloud(path);
   }
   refuse(
@@ -36,12 +37,9 @@ MeshFile read_by_extension(const std::filesystem::path& path) {
 }
 
 double metres_in(std::string_view units, const std::string& name) {
-  constexpr std::array<std::pair<std::string_view, double>, 6> known{
-      {{"m", 1}, {"cm", 0.01}, {"mm", 0.001}, {"km", 1000}, {"ft", 0.3048}, {"in", 0.0254}}};
-  for (const auto& [symbol, metres] : known) {
-    if (lower_case(units) == symbol) return metres;
-  }
-  refuse("{}: the units \"{}\" are unknown. Use m, cm, mm, km, ft or in.", name, excerpt(units));
+  const std::optional<double> metres = metres_per(units);
+  if (!metres) refuse("{}: the units \"{}\" are unknown. Use {}.", name, excerpt(units), unit_symbols);
+  return *metres;
 }
 
 Vec3 axis_named(std::string_view up, const std::string& name) {

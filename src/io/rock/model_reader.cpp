@@ -25,6 +25,7 @@ Placement placement_of(const aiNode& node) {
 }
 
 void add_part(Mesh& mesh, const aiMesh& part, const Placement& placement, const std::filesystem::path& path) {
+  check_mesh_size(path, mesh.vertices.size() + part.mNumVertices, mesh.triangles.size() + part.mNumFaces);
   Mesh stored;
   for (const aiVector3D& vertex : std::span(part.mVertices, part.mNumVertices))
     stored.vertices.emplace_back(vertex.x, vertex.y, vertex.z);
@@ -38,7 +39,7 @@ void add_part(Mesh& mesh, const aiMesh& part, const Placement& placement, const 
     std::vector<std::uint32_t> corners(face.mIndices, face.mIndices + face.mNumIndices);
     for (std::uint32_t& corner : corners) corner += first;
     if (mirrors) std::reverse(corners.begin() + 1, corners.end());
-    add_polygon(mesh, std::move(corners));
+    add_face(mesh, std::move(corners), path);
   }
 }
 

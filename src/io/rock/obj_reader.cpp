@@ -35,9 +35,10 @@ struct Face {
 
 class ObjReader {
  public:
-  explicit ObjReader(const std::filesystem::path& path) : name_(path.string()), numbers_(path) {}
+  explicit ObjReader(const std::filesystem::path& path) : path_(path), name_(path.string()), numbers_(path) {}
 
   void read_statement(std::string_view text, std::size_t line) {
+    check_mesh_size(path_, mesh_.vertices.size(), faces_.size());
     const std::string keyword = lower_case(take_word(text));
     if (keyword == "v") {
       mesh_.vertices.push_back(numbers_.take_point(text, line));
@@ -62,7 +63,7 @@ class ObjReader {
       std::vector<std::uint32_t> corners(face.corners.size());
       std::ranges::transform(face.corners, corners.begin(),
                              [](std::int64_t corner) { return static_cast<std::uint32_t>(corner - 1); });
-      add_polygon(mesh_, std::move(corners));
+      add_face(mesh_, std::move(corners), path_);
     }
     return std::move(mesh_);
   }
@@ -81,6 +82,7 @@ class ObjReader {
       refuse("{}:{}: a face needs three vertices or more. Export the file again.", name_, line);
   }
 
+  std::filesystem::path path_;
   std::string name_;
   NumberReader numbers_;
   Mesh mesh_;

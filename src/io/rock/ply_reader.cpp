@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <cstring>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "core/error.hpp"
@@ -61,6 +62,7 @@ class PlyReader {
   Mesh read() {
     read_header();
     bytes_ = lines_.rest();
+    check_elements();
     for (const Element& element : elements_) {
       for (std::int64_t index = 0; index < element.count && !element.properties.empty(); ++index)
         read_record(element, index);
@@ -68,8 +70,7 @@ class PlyReader {
     if (!trimmed(byte_order_ ? bytes_ : lines_.rest()).empty())
       fail("there is more data than the header declares");
     if (single_precision_) check_single_precision(mesh_, path_);
-    if (static_cast<double>(mesh_.vertices.size()) != vertex_count_) fail("the vertices have no properties");
-    for (std::vector<std::uint32_t>& face : faces_) add_polygon(mesh_, std::move(face));
+    for (std::vector<std::uint32_t>& face : faces_) add_face(mesh_, std::move(face), path_);
     return std::move(mesh_);
   }
 
@@ -93,6 +94,20 @@ class PlyReader {
       if (keyword == "property") declare_property(rest);
     }
     fail("the header has no \"end_header\"");
+  }
+
+  /// Each record takes a byte at the least.
+  void check_elements() const {
+    for (const Element& element : elements_) {
+      if (element.name == "vertex" && !(element.has("x") && element.has("y") && element.has("z")))
+        fail("the vertices lack x, y or z");
+      if (!element.properties.empty() && std::cmp_greater(element.count, bytes_.size())) {
+        fail(fmt::format("the header declares {} of \"{}\", but the file ends after {} more bytes",
+                         element.count, excerpt(element.name), bytes_.size()));
+      }
+      check_mesh_size(path_, element.name == "vertex" ? element.count : 0,
+                      element.name == "face" ? element.count : 0);
+    }
   }
 
   void read_format(std::string_view format) {
@@ -134,8 +149,6 @@ class PlyReader {
   void read_record(const Element& element, std::int64_t index) {
     const bool is_vertex = element.name == "vertex";
     const bool is_face = element.name == "face";
-    if (index == 0 && is_vertex && !(element.has("x") && element.has("y") && element.has("z")))
-      fail("the vertices lack x, y or z");
     if (index == 0 && is_face && !element.has("vertex_indices")) fail("the faces lack vertex_indices");
     if (!start_record()) {
       fail(fmt::format("the header declares {} of \"{}\", but the file ends after {}", element.count,

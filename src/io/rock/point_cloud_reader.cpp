@@ -5,7 +5,9 @@
 #include <vector>
 
 #include "core/error.hpp"
+#include "core/math.hpp"
 #include "io/rock/formats.hpp"
+#include "io/text/fields.hpp"
 #include "io/text/text_file.hpp"
 #include "io/text/words.hpp"
 
@@ -23,7 +25,8 @@ std::string_view unquoted(std::string_view field) {
 Fields split_at(std::string_view line, char separator) {
   Fields fields;
   for (std::size_t start = 0; start <= line.size();) {
-    const std::size_t end = std::min(line.find(separator, start), line.size());
+    const std::size_t closed = line.substr(start).starts_with('"') ? line.find('"', start + 1) : start;
+    const std::size_t end = std::min(line.find(separator, closed), line.size());
     fields.push_back(unquoted(line.substr(start, end - start)));
     start = end + 1;
   }
@@ -31,37 +34,53 @@ Fields split_at(std::string_view line, char separator) {
   return fields;
 }
 
+bool is_spaced_numbers(std::string_view text) {
+  return parse_either_decimal(take_word(text)) && parse_either_decimal(take_word(text));
+}
+
 /// Commas part the fields only where semicolons and white space do not; otherwise they are decimal commas.
 Fields split(std::string_view line) {
   if (line.find(';') != std::string_view::npos) return split_at(line, ';');
+  if (line.find('\t') != std::string_view::npos) {
+    Fields cells = split_at(line, '\t');
+    const auto is_plain = [](std::string_view cell) { return !cell.empty() && !cell.ends_with(','); };
+    if (cells.size() >= 3 && std::ranges::all_of(cells, is_plain) && !is_spaced_numbers(cells.front()))
+      return cells;
+  }
   Fields words;
   for (std::string_view rest = line; !trimmed(rest).empty();) words.push_back(unquoted(take_word(rest)));
-  const auto ends_in_comma = [](std::string_view word) {
-    return word.ends_with(',') || word.starts_with(',');
+  const auto holds_fields = [](std::string_view word) {
+    return word.ends_with(',') || word.starts_with(',') || std::ranges::count(word, ',') > 1;
   };
-  return words.size() >= 3 && std::ranges::none_of(words, ends_in_comma) ? words : split_at(line, ',');
+  return words.size() >= 3 && std::ranges::none_of(words, holds_fields) ? words : split_at(line, ',');
 }
 
-/// Where a header has "x", "y" and "z", perhaps written as "//X" or "x (m)".
+/// Where a header has x, y and z, perhaps written as "//X", "x (m)" or "Easting". Heights under a name of the
+/// user's own follow x and y.
 std::optional<std::array<std::size_t, 3>> named_columns(std::string_view header) {
   header.remove_prefix(std::min(header.find_first_not_of("#/ "), header.size()));
   std::vector<std::string> names;
-  const bool has_commas = header.find(',') != std::string_view::npos;
+  const bool has_commas =
+      header.find(',') != std::string_view::npos && header.find(';') == std::string_view::npos;
   for (const std::string_view field : has_commas ? split_at(header, ',') : split(header)) {
     if (field.starts_with('(') || field.starts_with('[')) continue;
-    names.push_back(lower_case(field.substr(0, field.find_first_of(" (["))));
+    names.push_back(bare_heading(field.substr(0, field.find(' '))));
   }
   std::array<std::size_t, 3> columns{};
   for (std::size_t axis = 0; axis < 3; ++axis) {
-    columns[axis] = std::ranges::find(names, std::string(1, "xyz"[axis])) - names.begin();
-    if (columns[axis] == names.size()) return std::nullopt;
+    const std::vector<std::string>& known = coordinate_headings()[axis];
+    const auto name = std::ranges::find_first_of(known, names);
+    if (name == known.end() && axis < 2) return std::nullopt;
+    columns[axis] = name == known.end() ? std::max(columns[0], columns[1]) + 1
+                                        : std::ranges::find(names, *name) - names.begin();
   }
   return columns;
 }
 
 class CloudReader {
  public:
-  explicit CloudReader(const std::filesystem::path& path) : name_(path.string()), numbers_(path) {}
+  CloudReader(const std::filesystem::path& path, bool may_lack_heights)
+      : name_(path.string()), numbers_(path), may_lack_heights_(may_lack_heights) {}
 
   void read_line(std::string_view line, std::size_t number) {
     const Fields fields = split(line);
@@ -105,7 +124,7 @@ class CloudReader {
   /// Anything else before the first point is a title or a header.
   bool is_data(const Fields& fields) const {
     const auto is_number = [&](std::size_t column) {
-      return column < fields.size() && (parse_number(fields[column]) || parse_decimal_comma(fields[column]));
+      return column < fields.size() && parse_either_decimal(fields[column]);
     };
     return is_number(columns_[0]) || (is_number(columns_[1]) && is_number(columns_[2]));
   }
@@ -119,11 +138,16 @@ class CloudReader {
           name_, line, fields.size(), width_);
     }
     Vec3& point = points_.emplace_back();
-    for (int axis = 0; axis < 3; ++axis) point[axis] = numbers_.number(fields[columns_[axis]], line);
+    for (int axis = 0; axis < 2; ++axis) point[axis] = numbers_.number(fields[columns_[axis]], line);
+    const std::string_view height = fields[columns_[2]];
+    const bool is_hole = may_lack_heights_ && height.size() == 3 && lower_case(height) == "nan";
+    point.z() = is_hole ? no_value : numbers_.number(height, line);
+    if (points_.size() > max_vertices) check_mesh_size(name_, points_.size(), 0);
   }
 
   std::string name_;
   NumberReader numbers_;
+  bool may_lack_heights_;
   std::array<std::size_t, 3> columns_{0, 1, 2};
   bool has_header_ = false;
   std::size_t width_ = 0;
@@ -133,10 +157,9 @@ class CloudReader {
 
 }  // namespace
 
-MeshFile read_point_cloud(const std::filesystem::path& path) {
-  const std::string text = read_text(path);
-  CloudReader reader(path);
-  for (Lines lines(text); lines.next();) reader.read_line(trimmed(lines.line()), lines.number());
+MeshFile read_point_cloud(const std::filesystem::path& path, bool may_lack_heights) {
+  CloudReader reader(path, may_lack_heights);
+  for (FileLines lines(path); lines.next();) reader.read_line(trimmed(lines.line()), lines.number());
   return {reader.finish()};
 }
 

@@ -25,6 +25,7 @@ std::size_t declared_facets(std::string_view bytes) {
 }
 
 Mesh read_binary(std::string_view bytes, const std::filesystem::path& path) {
+  check_mesh_size(path, 3 * declared_facets(bytes), declared_facets(bytes));
   Mesh mesh;
   for (std::size_t at = header_bytes; at < bytes.size(); at += facet_bytes) {
     std::array<std::array<float, 3>, 4> facet{};
@@ -53,7 +54,7 @@ Mesh read_ascii(std::string_view text, const std::filesystem::path& path) {
     } else if (keyword == "endloop") {
       if (loop.size() < 3)
         refuse("{}:{}: a facet needs three vertices. Export the file again.", path.string(), lines.number());
-      add_polygon(mesh, std::exchange(loop, {}));
+      add_face(mesh, std::exchange(loop, {}), path);
     }
   }
   if (!ended)

@@ -3,6 +3,8 @@
 #include "io/gis/raster.hpp"
 #include "io/scenario/complete.hpp"
 #include "io/scenario/rules.hpp"
+#include "io/text/units.hpp"
+#include "io/text/words.hpp"
 
 namespace talus {
 namespace {
@@ -27,6 +29,32 @@ void complete_generated(TerrainSpec& spec, const Rules& rules) {
                   max_cells));
 }
 
+void check_file_keys(const TerrainSpec& spec, const Rules& rules) {
+  const std::initializer_list<std::pair<const char*, bool>> keys = {
+      {"window", spec.window.has_value()},
+      {"crs", !spec.crs.empty()},
+      {"units", !spec.units.empty()},
+      {"height_units", !spec.height_units.empty()},
+      {"up", !spec.up.empty()},
+      {"nodata", spec.nodata.has_value()},
+      {"fill_holes", spec.fill_holes.has_value()}};
+  for (const auto& [name, given] : keys)
+    rules.only_for(name, given, !spec.dem.empty(), "a terrain from a file");
+  if (spec.window) {
+    const auto [west, south, east, north] = *spec.window;
+    rules.of("window").require(
+        west < east && south < north,
+        "must be [west, south, east, north], with west below east and south below north.");
+  }
+  for (const auto& [name, unit] :
+       {std::pair("units", spec.units), std::pair("height_units", spec.height_units)}) {
+    rules.of(name).require(unit.empty() || metres_per(unit),
+                           fmt::format("cannot be \"{}\". Use {}.", excerpt(unit), unit_symbols));
+  }
+  const std::string up = lower_case(spec.up);
+  rules.of("up").require(up.empty() || up == "x" || up == "y" || up == "z", R"(must be "x", "y" or "z".)");
+}
+
 }  // namespace
 
 void complete_terrain(Scenario& scenario) {
@@ -36,13 +64,10 @@ void complete_terrain(Scenario& scenario) {
                 R"(needs dem = "FILE", or generate = "mountain" or "plane", below the heading [terrain].)");
   rules.require(spec.dem.empty() || !spec.generate, R"(has both "dem" and "generate". Keep one.)");
   rules.only_for("size", spec.size.has_value(), spec.generate.has_value(), "a generated terrain");
-  rules.only_for("cell", spec.cell.has_value(), spec.generate.has_value(), "a generated terrain");
   rules.only_for("slope", spec.slope.has_value(), spec.generate == Landform::plane, "a generated plane");
   rules.only_for("aspect", spec.aspect.has_value(), spec.generate == Landform::plane, "a generated plane");
   rules.only_for("seed", spec.seed.has_value(), spec.generate == Landform::mountain, "a generated mountain");
-  rules.require(spec.more_tiles.empty() && !spec.window && spec.crs.empty() && spec.units.empty() &&
-                    spec.height_units.empty() && spec.up.empty() && !spec.nodata && !spec.fill_holes,
-                "is not supported by this version of Talus.");
+  check_file_keys(spec, rules);
   if (spec.generate) complete_generated(spec, rules);
 
   const bool zoned = !spec.zones.empty();

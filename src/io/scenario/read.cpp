@@ -11,6 +11,7 @@
 #include "io/scenario/complete.hpp"
 #include "io/scenario/messages.hpp"
 #include "io/scenario/schema.hpp"
+#include "io/scenario/toml_limits.hpp"
 #include "io/text/text_file.hpp"
 #include "io/text/words.hpp"
 
@@ -352,7 +353,9 @@ KeyLister::Names listed_keys() {
 }
 
 toml::table parse_file(const std::filesystem::path& file) {
+  check_scenario_length(file);
   const std::string text = read_text(file);
+  check_nesting(text, file.string());
   try {
     return toml::parse(text, file.string());
   } catch (const toml::parse_error& error) {
@@ -369,6 +372,7 @@ toml::table parse_file(const std::filesystem::path& file) {
 /// A table whose one key is "value".
 toml::table parse_value(const Setting& setting) {
   if (setting.is_text) return toml::table{{"value", setting.value}};
+  check_nesting(setting.value, setting.place);
   for (const std::string& spelling : {setting.value, "[" + setting.value + "]"}) {
     try {
       toml::table parsed = toml::parse("value = " + spelling);
@@ -396,6 +400,7 @@ bool is_list_of_tables(const std::string& key) {
 }
 
 void apply(const Setting& setting, toml::table& document, ScenarioSource& source) {
+  check_nesting(setting.key, setting.place);
   std::vector<std::string> parts;
   std::istringstream key(setting.key);
   for (std::string part; std::getline(key, part, '.');) parts.push_back(part);

@@ -11,18 +11,20 @@ namespace talus {
 namespace {
 
 /// `prefix` begins a refusal.
-Vec2 on_surface(const Vec2& point, const Terrain& terrain, const std::string& prefix) {
+Vec2 on_surface(const Vec2& point, const Terrain& terrain, const std::string& prefix,
+                const std::optional<Vec2>& if_swapped = {}) {
   const Grid& grid = terrain.grid();
   const Vec2 given = grid.to_local(point);
   // Rounding must not push a point on the outermost centres off the map.
   Vec2 local = given.cwiseMax(grid.centre({0, 0})).cwiseMin(grid.centre({grid.columns - 1, grid.rows - 1}));
   if ((local - given).norm() > 1e-6) {
     refuse("{}the point {}, {} is off the map. {}", prefix, point.x(), point.y(),
-           explain_off_map(Eigen::AlignedBox2d(point), grid));
+           explain_off_map(Box2(point), grid, if_swapped));
   }
   if (std::isnan(terrain.height_at(local))) {
     refuse(
-        "{}the point {}, {} is in a hole, where the terrain has no data. Move it, or fill the hole. The "
+        "{}the point {}, {} is in a hole, where the terrain has no data. Move it, or set fill_holes below "
+        "[terrain]. The "
         "terrain spans {}.",
         prefix, point.x(), point.y(), describe(extent_of(grid)));
   }
@@ -88,7 +90,8 @@ ReleaseSite from_points(const FeatureSet& set, const ReleaseSpec& spec, std::siz
   std::vector<Vec2> points;
   for (const Feature& feature : set.features) {
     const std::string prefix = fmt::format("{}: {}: ", spec.file.string(), feature.label);
-    for (const Vec2& point : feature.points) points.push_back(on_surface(point, terrain, prefix));
+    for (const Vec2& point : feature.points)
+      points.push_back(on_surface(point, terrain, prefix, set.if_swapped));
   }
   const std::string name = spec.file.filename().string();
   if (spec.count < points.size()) {
@@ -126,7 +129,8 @@ ReleaseSite from_file(const ReleaseSpec& spec, std::size_t kinds, const Terrain&
   if (whole <= 0) refuse("{}: its shapes have no length or area. Draw them again.", path);
   const Spread spread = lines ? spread_along(terrain, all.lines) : spread_within(terrain, all.polygons);
   if (!spread.place)
-    refuse("{}: all of it lies off the map or over holes. {}", path, explain_off_map(extent, terrain.grid()));
+    refuse("{}: all of it lies off the map or over holes. {}", path,
+           explain_off_map(extent, terrain.grid(), set->if_swapped));
 
   const std::string name = spec.file.filename().string();
   const double lost = 1 - spread.on_map / whole;

@@ -1,6 +1,5 @@
 #include "io/scenario/zones.hpp"
 
-#include <Eigen/LU>
 #include <algorithm>
 #include <cmath>
 #include <limits>
@@ -28,7 +27,7 @@ class Zoner {
     FeatureQuery query{spec.zones, spec.zones_layer, spec.zones_attribute};
     if (query.attribute.empty() && spec.zones_ground.empty()) query.attribute = "ground";
     if (std::optional<FeatureSet> set = read_features(query, crs, warnings)) {
-      require_overlap(set->extent());
+      require_overlap(set->extent(), set->if_swapped);
       for (const Feature& feature : set->features) paint(feature);
       zoning_.files = set->files;
     } else {
@@ -83,9 +82,9 @@ class Zoner {
     }
   }
 
-  void require_overlap(const Eigen::AlignedBox2d& extent) const {
+  void require_overlap(const Box2& extent, const std::optional<Vec2>& if_swapped) const {
     if (!extent.intersects(extent_of(grid_)))
-      refuse("{}: it lies off the map. {}", name_, explain_off_map(extent, grid_));
+      refuse("{}: it lies off the map. {}", name_, explain_off_map(extent, grid_, if_swapped));
   }
 
   void set(Cell cell, Zone zone) {
@@ -130,20 +129,14 @@ class Zoner {
   }
 
   void resample(const Raster& raster, const Reprojection& to_raster) {
-    const auto& transform = raster.transform;
-    const Eigen::Matrix2d to_pixels =
-        Eigen::Matrix2d{{transform[1], transform[2]}, {transform[4], transform[5]}}.inverse();
     std::map<double, std::optional<Zone>> seen;
     bool overlaps = false;
     for (int row = 0; row < grid_.rows; ++row) {
       for (int column = 0; column < grid_.columns; ++column) {
-        const Vec2 at =
-            to_pixels * (to_raster(grid_.to_map(grid_.centre({column, row}))) - raster.to_map(0, 0));
+        const Vec2 at = raster.to_cells(to_raster(grid_.to_map(grid_.centre({column, row}))));
         if (at.hasNaN() || at.minCoeff() < 0 || at.x() >= raster.columns || at.y() >= raster.rows) continue;
         overlaps = true;
-        const double value =
-            raster
-                .values[static_cast<std::size_t>(at.y()) * raster.columns + static_cast<std::size_t>(at.x())];
+        const double value = raster.values[raster.index(static_cast<int>(at.x()), static_cast<int>(at.y()))];
         if (std::isnan(value)) continue;
         if (!seen.contains(value)) seen[value] = zone_coded(value);
         if (const std::optional<Zone> zone = seen[value]) set({column, row}, *zone);

@@ -58,6 +58,8 @@ TEST_F(DemFile, IsTheSameSurfaceHoweverItsGridIsGiven) {
   tiff.is_point = true;
   for (const Dem& dem :
        {read_tiff(), read_ascii(header + "1 2 3.5\n4 5 6\n"), read_ascii(header + "1 2\n3.5 4\n5\n6"),
+        read_ascii(
+            "north: 5200004\nsouth: 5200000\neast: 600006\nwest: 600000\nrows: 2\ncols: 3\n1 2 3.5\n4 5 6\n"),
         read_ascii("NCOLS 3\nNROWS 2\nXLLCENTER 600001\nYLLCENTER 5200001\nCELLSIZE 2\n1 2 3.5\n4 5 6\n"),
         read_ascii(
             "\xEF\xBB\xBFncols\t3\r\nnrows 2\r\nxllcenter 600001,0\r\nyllcorner 5200000\r\ndx 2\r\ndy 2\r\n"
@@ -128,6 +130,8 @@ TEST_F(DemFile, InAsciiIsReadStrictly) {
   EXPECT_TRUE(ascii_refused(header + "1 2\n3 4\n5 6\n", {"dem.asc:6:", "ncols is 3"}));
   EXPECT_TRUE(ascii_refused(header + "1 2 3\n4 5 1,234.5\n", {"dem.asc:7:", "thousands"}));
   EXPECT_TRUE(ascii_refused(header + "998 999 1,000\n999 1,001 1,002\n", {"dem.asc:6:", "thousands"}));
+  EXPECT_TRUE(ascii_refused(header + "998.5 999,5 1,000\n999 999 999\n", {"dem.asc:6:", "thousands"}));
+  EXPECT_TRUE(ascii_refused(header + "1;;3\n4;5;6\n", {"6 values", "holds 5"}));
   EXPECT_TRUE(ascii_refused(header + "cellsize 3\n1 2 3\n4 5 6\n", {"dem.asc:6:", "twice"}));
   EXPECT_TRUE(ascii_refused("1 2 3\n4 5 6\n", {"no ncols", "must begin with"}));
   EXPECT_TRUE(ascii_refused("", {"no ncols"}));
@@ -156,14 +160,10 @@ TEST_F(DemFile, NotInTrueMetresIsRefusedWithACommandThatWorks) {
     int epsg;
     std::array<double, 6> transform;
     const char* fault;
-    double height;
   };
-  for (const auto& [epsg, transform, fault, height] :
-       {Case{4326, {11, 1e-4, 0, 47, 0, -1e-4}, "degrees", 1000},
-        Case{0, {11, 1e-4, 0, 47, 0, -1e-4}, "degrees", 1000},
-        Case{3857, {1224000, 10, 0, 5942000, 0, -10}, "changes lengths here by 47%", 1000},
-        Case{2227, {6000000, 10, 0, 2100000, 0, -10}, "feet", 304.8006},
-        Case{25832, {600000, 8, 6, 5200000, 6, -8}, "rotated", 1000}}) {
+  for (const auto& [epsg, transform, fault] :
+       {Case{4326, {11, 1e-4, 0, 47, 0, -1e-4}, "degrees"}, Case{0, {11, 1e-4, 0, 47, 0, -1e-4}, "degrees"},
+        Case{3857, {1224000, 10, 0, 5942000, 0, -10}, "changes lengths here by 47%"}}) {
     tiff = {.columns = 20,
             .rows = 20,
             .transform = transform,
@@ -179,8 +179,8 @@ TEST_F(DemFile, NotInTrueMetresIsRefusedWithACommandThatWorks) {
     }
     ASSERT_TRUE(test::mentions(message, {fault, "\n  gdalwarp "}));
     ASSERT_TRUE(test::run_gdal("(" + message.substr(message.find("\n  ") + 3) + ")")) << message;
-    Relief relief = read(place / (epsg == 2227 ? "it's a dem_metres.tif" : "it's a dem_warped.tif")).relief;
-    EXPECT_NEAR(Terrain(relief.grid, std::move(relief.heights)).height_at({0, 0}), height, 1e-3) << fault;
+    Relief relief = read(place / "it's a dem_warped.tif").relief;
+    EXPECT_NEAR(Terrain(relief.grid, std::move(relief.heights)).height_at({0, 0}), 1000, 1e-3) << fault;
   }
 }
 

@@ -46,6 +46,7 @@ TEST_F(VectorFile, ATableOfPointsMayBeWrittenAsPeopleDo) {
            "point,x,y\n#1,600000.5,5200000\n# 9,1,2\n#2,600010,5200020.25\n",
            "600000.5  5200000\n600010 5200020.25\n",
            "x,y,note\n\"600000,5\",5200000,\"two\nlines\"\n6.0001e5, 5200020.25\n",
+           "x,y,note\n600000.5,5200000,a 6\" pipe\n600010,5200020.25,an 8\" pipe\n",
            "WKT\nPOINT Z (600000.5 5200000 7)\nPOINT (600010 5200020.25)\n",
        }) {
     EXPECT_THAT(points("a.csv", text), ElementsAre(Vec2(600000.5, 5200000), Vec2(600010, 5200020.25)))
@@ -62,6 +63,10 @@ TEST_F(VectorFile, NoRowOfATableIsSkippedOrGuessedAt) {
   EXPECT_TRUE(table_refused("x,y\n1,5,2,5\n", {"a.csv:2:", "semicolons"}));
   EXPECT_TRUE(table_refused("x,y,note\n1,2,\"open\n3,4,\n", {"a.csv:2:", "not closed"}));
   EXPECT_TRUE(table_refused("WKT\nCIRCLE (1 2)\n", {"a.csv:2:", "not WKT"}));
+  EXPECT_TRUE(table_refused("WKT\nPOINT (1 2) POINT (3 4)\n", {"a.csv:2:", "not WKT"}));
+  EXPECT_TRUE(table_refused("WKT\nPOINT (600.000.5 2)\n", {"a.csv:2:", "600.000.5"}));
+  EXPECT_TRUE(table_refused("x;y\n1,234;2\n3.5;4\n", {"a.csv:2:", "thousands"}));
+  EXPECT_TRUE(table_refused("x,y,X\n1,2,3\n", {"2 columns called \"x\""}));
   EXPECT_TRUE(table_refused("hoch,rechts\n1,2\n", {"Head them x and y"}));
   EXPECT_TRUE(table_refused("x,y\n", {"holds no points"}));
 }
@@ -83,6 +88,29 @@ TEST_F(VectorFile, GeoJsonWithMapCoordinatesIsTakenAsItIs) {
               ElementsAre(Vec2(600000, 5200000)));
   EXPECT_TRUE(test::warns(warnings, {"a.geojson", "cannot be degrees"}));
   EXPECT_TRUE(test::refuses([&] { points("b.geojson", "{\"type\": \"Fea"); }, {"b.geojson", "not valid"}));
+}
+
+TEST_F(VectorFile, GeoJsonMayHaveAnyEncodingAndNoRecordIsLostInSilence) {
+  const std::string text = R"({"type": "FeatureCollection", "features": [
+      {"type": "Feature", "properties": {"DBH [cm]": "1,5"}, "geometry": {"type": "Point", "coordinates": [9, 45]}},
+      {"type": "Feature", "properties": {"DBH [cm]": "thick"}, "geometry": null}]})";
+  std::string utf16 = "\xFF\xFE";
+  for (const char letter : text) utf16 += {letter, '\0'};
+  for (const std::string& form : {text, "\xEF\xBB\xBF" + text, utf16}) {
+    warnings.clear();
+    const FeatureQuery query{.path = folder.write("a.GeoJSON", form),
+                             .columns = {{{"diameter", "dbh"}}, {{"age"}}}};
+    const FeatureSet set = read(query);
+    EXPECT_EQ(set.features.at(0).points.at(0).x(), 500000);
+    EXPECT_TRUE(test::warns(warnings, {"1 of its 2 records", "feature 1"}));
+    EXPECT_THAT(set.headings, ElementsAre("DBH [cm]", ""));
+    EXPECT_THAT(set.files, ElementsAre(testing::Property(&std::filesystem::path::filename, "a.GeoJSON")));
+    EXPECT_EQ(number_in(query.path, set.features[0], 0), 1.5);
+    EXPECT_EQ(number_in(query.path, set.features[0], 1), std::nullopt);
+    EXPECT_TRUE(test::refuses([&] { number_in(query.path, set.features[1], 0); }, {"feature 1", "thick"}));
+  }
+  EXPECT_TRUE(test::refuses([&] { read({.path = folder / "a.GeoJSON", .columns = {{{"age"}, true}}}); },
+                            {"\"age\"", "DBH [cm]"}));
 }
 
 TEST_F(VectorFile, GeoPackageAndShapefileGiveTheirPolygonsAndAttribute) {
