@@ -1,0 +1,28 @@
+# The fuzzer, which scripts/fuzz builds with clang. Only the readers are compiled again, with the sanitizers.
+# What else they call comes from the libraries of the ordinary build in TALUS_BUILD.
+cmake_minimum_required(VERSION 3.25)
+project(talus_fuzz LANGUAGES C CXX)
+set(CMAKE_CXX_STANDARD 20)
+cmake_path(SET root NORMALIZE ${PROJECT_SOURCE_DIR}/../..)
+
+set(TALUS_IO ON)
+include(${root}/cmake/dependencies.cmake)
+
+set(patterns text/*.cpp rock/*_reader.cpp rock/formats.cpp box/xyz_header.cpp box/xyz_reader.cpp
+    gis/ascii_grid.cpp gis/csv_features.cpp gis/dem.cpp gis/gridding.cpp gis/holes.cpp gis/lattice.cpp
+    gis/raster.cpp scenario/read.cpp scenario/toml_limits.cpp)
+list(TRANSFORM patterns PREPEND ${root}/src/io/)
+file(GLOB sources CONFIGURE_DEPENDS ${patterns})
+file(GLOB layers ${TALUS_BUILD}/libtalus_*.a)
+list(JOIN layers "," layers)
+
+add_executable(fuzz ${sources} ${root}/tests/io/readers/readers.cpp ${root}/tests/io/readers/fuzz_target.cpp)
+set(sanitizers -fsanitize=fuzzer,address,undefined -fno-sanitize=vptr -fno-sanitize-recover=all)
+target_compile_options(fuzz PRIVATE -O1 -g1 -ffp-contract=off ${sanitizers})
+target_compile_definitions(fuzz PRIVATE EIGEN_DONT_VECTORIZE EIGEN_NO_DEBUG _GLIBCXX_ASSERTIONS)
+target_include_directories(fuzz PRIVATE ${root}/src ${root}/include ${RANDOM123_INCLUDE_DIR})
+target_precompile_headers(fuzz PRIVATE <algorithm> <filesystem> <fstream> <map> <Eigen/Geometry> <fmt/format.h>)
+target_link_options(fuzz PRIVATE ${sanitizers})
+target_link_libraries(fuzz PRIVATE $<LINK_GROUP:RESCAN,${layers}> Eigen3::Eigen fmt::fmt PkgConfig::sleef
+                      Qhull::qhull_r hwy::hwy TBB::tbb GDAL::GDAL assimp::assimp tomlplusplus::tomlplusplus
+                      OpenSSL::Crypto)
