@@ -27,6 +27,8 @@ talus_layer(scene talus_dynamics)
 talus_layer(maps talus_scene)
 talus_layer(ensemble talus_maps TBB::tbb)
 talus_layer(world talus_maps TBB::tbb)
+file(GLOB world_run CONFIGURE_DEPENDS src/world/run/*.cpp)
+talus_hot_path(world src/world/workers.cpp ${world_run})
 talus_layer(spheres talus_core hwy::hwy)
 
 if(TALUS_IO)

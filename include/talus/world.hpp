@@ -47,12 +47,12 @@ struct RockState : RockMotion {
   std::array<double, 3> angular_momentum{};  ///< about the centre of mass
 };
 
-enum class Surface : std::uint8_t { terrain, obstacle, tree, barrier, rock };
+enum class Counterpart : std::uint8_t { terrain, obstacle, tree, barrier, rock };
 
 /// A point at which a rock meets something.
 struct RockContact {
   std::uint32_t rock = 0;  ///< of two rocks, the lower id
-  Surface surface = Surface::terrain;
+  Counterpart counterpart = Counterpart::terrain;
   std::uint64_t other = 0;  ///< which rock, obstacle, tree or barrier
   std::array<double, 3> point{};
   std::array<double, 3> normal{};  ///< points into `rock`
@@ -67,7 +67,7 @@ struct RockImpact : RockContact {
 };
 
 struct RayHit {
-  Surface surface = Surface::terrain;
+  Counterpart counterpart = Counterpart::terrain;
   std::uint64_t id = 0;  ///< which rock or obstacle
   double distance = 0;   ///< m
   std::array<double, 3> point{};

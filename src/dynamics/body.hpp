@@ -20,6 +20,7 @@ struct State {
 
   /// `arm` runs from the centre of mass to the point.
   Vec3 velocity_at(const Vec3& arm) const { return velocity + spin.cross(arm); }
+  void halt() { velocity = momentum = spin = Vec3::Zero(); }
 };
 
 /// What does not change about one rock.

@@ -14,18 +14,6 @@ constexpr int most_cone_iterations = 30;
 // How far an impulse may lie outside the cone, as a share of itself.
 constexpr double cone_error = 1e-10;
 
-/// The normal and two tangents, one a row (Duff et al. 2017).
-Mat3 axes_from(const Vec3& n) {
-  const double sign = std::copysign(1.0, n.z());
-  const double a = -1 / (sign + n.z());
-  const double b = n.x() * n.y() * a;
-  Mat3 axes;
-  axes.row(0) = n;
-  axes.row(1) = Vec3(1 + sign * n.x() * n.x() * a, sign * b, -sign * n.x());
-  axes.row(2) = Vec3(b, sign + n.y() * n.y() * a, -n.y());
-  return axes;
-}
-
 /// The greater root of a x^2 + b x + c for a > 0, or 0 if it has no positive one.
 double greater_root(double a, double b, double c) {
   const double discriminant = b * b - 4 * a * c;
@@ -36,18 +24,40 @@ double greater_root(double a, double b, double c) {
 
 }  // namespace
 
+// After Duff et al. (2017).
+Mat3 contact_axes(const Vec3& normal) {
+  const Vec3& n = normal;
+  const double sign = std::copysign(1.0, n.z());
+  const double a = -1 / (sign + n.z());
+  const double b = n.x() * n.y() * a;
+  Mat3 axes;
+  axes.row(0) = n;
+  axes.row(1) = Vec3(1 + sign * n.x() * n.x() * a, sign * b, -sign * n.x());
+  axes.row(2) = Vec3(b, sign + n.y() * n.y() * a, -n.y());
+  return axes;
+}
+
 ContactBlock::ContactBlock(const Response& response, const Contact& contact)
-    : inverse_mass_(response.inverse_mass), axes_(axes_from(contact.normal)) {
+    : inverse_mass_(response.inverse_mass), axes_(contact_axes(contact.normal)) {
   for (int k = 0; k < 3; ++k) levers_.row(k) = contact.arm.cross(axes_.row(k).transpose());
   spins_ = response.inverse_inertia * levers_.transpose();
-  mobility_ = levers_ * spins_;
-  mobility_.diagonal().array() += inverse_mass_;
+  Mat3 mobility = levers_ * spins_;
+  mobility.diagonal().array() += inverse_mass_;
+  set_mobility(mobility);
+}
+
+ContactCone::ContactCone(const Mat3& mobility) {
+  set_mobility(mobility);
+}
+
+inline void ContactCone::set_mobility(const Mat3& mobility) {
+  mobility_ = mobility;
   normal_mass_ = 1 / mobility_(0, 0);
   coupling_ = mobility_.col(0).tail<2>() * normal_mass_;
   sliding_ = mobility_.bottomRightCorner<2, 2>() - coupling_ * mobility_.row(0).tail<2>();
 }
 
-inline Vec2 ContactBlock::adjugate_times(const Vec2& slip) const {
+inline Vec2 ContactCone::adjugate_times(const Vec2& slip) const {
   return {sliding_(1, 1) * slip.x() - sliding_(0, 1) * slip.y(),
           sliding_(0, 0) * slip.y() - sliding_(1, 0) * slip.x()};
 }
@@ -56,7 +66,7 @@ inline Vec2 ContactBlock::adjugate_times(const Vec2& slip) const {
 // is linear in lambda and d quadratic. Sticking is lambda = 0. Sliding needs |w| = friction (smooth d +
 // coupling_ . w), a quadratic once |w| is replaced by its tangent; as |w| is convex, repeating that climbs to
 // the root.
-Vec3 ContactBlock::inelastic_impulse(const Vec3& velocity, double friction) const {
+Vec3 ContactCone::inelastic_impulse(const Vec3& velocity, double friction) const {
   if (velocity.x() >= 0) return Vec3::Zero();
   const double smooth = -velocity.x() * normal_mass_;
   const double grip = friction * smooth;
@@ -81,7 +91,7 @@ Vec3 ContactBlock::inelastic_impulse(const Vec3& velocity, double friction) cons
   return {smooth - coupling_.dot(tangential), tangential.x(), tangential.y()};
 }
 
-Vec3 ContactBlock::bouncing_impulse(const Vec3& velocity, double friction, double restitution) const {
+Vec3 ContactCone::bouncing_impulse(const Vec3& velocity, double friction, double restitution) const {
   const double smooth = -(1 + restitution) * velocity.x() * normal_mass_;
   const Vec2 slip = velocity.tail<2>() - coupling_ * velocity.x();
   Vec2 tangential = adjugate_times(slip) * (-1 / sliding_.determinant());
@@ -114,7 +124,7 @@ void ContactSolver::solve(const Response& response, std::span<Contact> contacts,
   bool settled = false;
   for (int pass = 0; pass < most_passes && !settled; ++pass) {
     const Twist before = twist;
-    const double spin_change = rolling.arm > 0 ? relax_rolling(response, twist, rolling) : 0;
+    const double spin_change = rolling.arm > 0 ? rolling.relax(response, load(), twist) : 0;
     const double tug = std::max(relax_contacts(pass < full_passes ? 1 : 0.5, twist), radius * spin_change);
     const double change = (twist.velocity - before.velocity).lpNorm<Eigen::Infinity>() +
                           radius * (twist.spin - before.spin).lpNorm<Eigen::Infinity>();
@@ -139,17 +149,20 @@ double ContactSolver::relax_contacts(double share, Twist& twist) {
   return greatest;
 }
 
-/// Returns the change of spin. The couple ends up holding the body, or against the spin at its greatest size.
-double ContactSolver::relax_rolling(const Response& response, Twist& twist,
-                                    RollingResistance& rolling) const {
-  double limit = 0;
-  for (const Row& row : rows_) limit += rolling.arm * row.impulse.x();
+double ContactSolver::load() const {
+  double sum = 0;
+  for (const Row& row : rows_) sum += row.impulse.x();
+  return sum;
+}
+
+double RollingResistance::relax(const Response& response, double load, Twist& twist) {
+  const double limit = arm * load;
   // No eigenvalue exceeds the greatest sum of a row, and a ball's equal it.
   const double mobility = response.inverse_inertia.cwiseAbs().rowwise().sum().maxCoeff();
-  Vec3 impulse = rolling.impulse - twist.spin / mobility;
-  if (const double size = impulse.norm(); size > limit) impulse *= std::max(limit, 0.0) / size;
-  const Vec3 change = response.inverse_inertia * (impulse - rolling.impulse);
-  rolling.impulse = impulse;
+  Vec3 wanted = impulse - twist.spin / mobility;
+  if (const double size = wanted.norm(); size > limit) wanted *= std::max(limit, 0.0) / size;
+  const Vec3 change = response.inverse_inertia * (wanted - impulse);
+  impulse = wanted;
   twist.spin += change;
   return change.lpNorm<Eigen::Infinity>();
 }

@@ -48,6 +48,8 @@ class Observer {
                       const State& /*end*/) {}
   /// In the order of time, on one thread. Touches too slow to bounce are left out.
   virtual void on_blow(const Blow& /*blow*/) {}
+  /// With a tree or a net, on one thread. What gives way is a blow as well.
+  virtual void on_encounter(RockId /*rock*/, double /*time*/, const Encounter& /*encounter*/) {}
 };
 
 enum class Phase : std::uint8_t {
@@ -114,7 +116,7 @@ class Engine {
   /// `impulse` is in N s, and `arm` runs from the centre of mass.
   void apply_impulse(RockId id, const Vec3& impulse, const Vec3& arm);
   void set_material(RockId id, const Material& material);
-  /// An empty one removes it. Rocks under a field wake, and sleep only while it does not change.
+  /// An empty one removes it. No rock sleeps under a field.
   void set_force_field(ForceField field);
   /// For another gravity, step, integrator or table of grounds. The terrain must stay. All rocks wake.
   void set_surroundings(const Surroundings& surroundings);

@@ -1,0 +1,23 @@
+#pragma once
+
+#include "dynamics/arc.hpp"
+#include "dynamics/contact.hpp"
+#include "world/closest_features.hpp"
+
+/// Contact between two convex hulls or balls, from their closest features. A ball comes before a hull.
+namespace talus::world {
+
+/// The closest points, as a contact of the first body.
+Contact closest_contact(const PlacedHull& first, const PlacedHull& second, const ClosestFeatures& features);
+
+/// Replaces `contacts` with the closest one or, where a face lies on a face or an edge, with the outline of
+/// the part that is within `margin`.
+void touch_convex(const PlacedHull& first, const PlacedHull& second, const ClosestFeatures& features,
+                  const Contact& closest, double margin, Contacts& contacts);
+
+/// For how long, up to `horizon`, the gap is sure to stay above `floor`.
+double convex_time_above(const PlacedHull& first, const Motion& first_motion, const PlacedHull& second,
+                         const Motion& second_motion, const ClosestFeatures& features, const Contact& closest,
+                         double floor, double horizon);
+
+}  // namespace talus::world

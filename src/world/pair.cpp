@@ -1,0 +1,110 @@
+#include "world/pair.hpp"
+
+#include <algorithm>
+
+#include "dynamics/mesh/mesh_route.hpp"
+#include "world/convex_route.hpp"
+#include "world/limits.hpp"
+#include "world/pair_kinematics.hpp"
+
+namespace talus::world {
+namespace {
+
+PlacedHull placed(const Rock& rock, const State& state) {
+  return {*rock.hull, rock.body, state};
+}
+
+bool has_hollows(const Body& first, const Body& second) {
+  return first.shape->is_concave() || second.shape->is_concave();
+}
+
+}  // namespace
+
+void Pair::reset() {
+  looked_at_ = struck_at_ = -infinity;
+  features_ = {};
+  loads.clear();
+  is_by_mesh_ = false;
+  mesh_route_.reset();
+}
+
+void Pair::look(const Rock& first, const Rock& second, const Conditions& conditions) {
+  if (pauses_ != conditions.pauses) {
+    // A saved world has only what archive() keeps, and must go on as this one does.
+    pauses_ = conditions.pauses;
+    mesh_route_.reset();
+    is_by_mesh_ = false;
+  } else if (looked_at_ == conditions.now) {
+    return;
+  }
+  looked_at_ = conditions.now;
+  look(placed(first, first.state), placed(second, second.state));
+}
+
+void Pair::look(const PlacedHull& first, const PlacedHull& second) {
+  // Where two meshes have just touched, their hulls have nothing to say.
+  if (is_by_mesh_ && !contacts_.empty()) {
+    features_.gap = -infinity;
+  } else {
+    features_.find(first, second);
+    is_by_mesh_ = features_.gap <= limit::margin && has_hollows(first.body, second.body);
+  }
+  if (is_by_mesh_) {
+    if (!mesh_route_) mesh_route_ = make_mesh_route();
+    mesh_route_->touch(first.body, first.state, second.body, second.state, limit::margin, contacts_);
+    return;
+  }
+  closest_ = closest_contact(first, second, features_);
+  touch_convex(first, second, features_, closest_, limit::margin, contacts_);
+}
+
+double Pair::arrival(double rate) const {
+  return is_by_mesh_ ? tolerance::arrival : std::min(tolerance::arrival, -rate * limit::arrival_time);
+}
+
+bool Pair::is_impact(const Rock& first, const Rock& second) const {
+  if (struck_at_ == looked_at_) return false;
+  const double speed = std::max({first.patience, second.patience, tolerance::lasting_speed});
+  return std::ranges::any_of(contacts_, [&](const Contact& contact) {
+    if (contact.gap > tolerance::arrival) return false;
+    const double rate = opening_rate(first.state, second.state, contact);
+    return rate < -speed && contact.gap <= arrival(rate);
+  });
+}
+
+bool Pair::is_lasting(const Rock& first, const Rock& second, double step) const {
+  const double patience = std::max(first.patience, second.patience);
+  const double speed = std::max(patience, tolerance::lasting_speed);
+  return std::ranges::any_of(contacts_, [&](const Contact& contact) {
+    if (contact.gap > tolerance::skin + patience * step) return false;
+    const double rate = opening_rate(first.state, second.state, contact);
+    return rate >= -speed && contact.gap + rate * step <= tolerance::skin + speed * step / 2;
+  });
+}
+
+double Pair::convex_floor(double rate, double patience, double horizon) const {
+  const double gap = features_.gap;
+  if (rate < -std::max(patience, tolerance::lasting_speed)) return gap > arrival(rate) ? 0 : gap - pair_slack;
+  if (patience > 0) return std::min(0.0, gap + horizon * std::min(rate, 0.0)) - pair_slack;
+  return gap > tolerance::skin ? 0 : gap - pair_slack;
+}
+
+double Pair::safe_time(const Rock& first, const Rock& second, double horizon) {
+  State first_scratch;
+  State second_scratch;
+  const Motion one = first.motion(first_scratch);
+  const Motion other = second.motion(second_scratch);
+  if (is_by_mesh_) return mesh_route_->safe_time(one, other, horizon);
+
+  const double patience = std::max(first.patience, second.patience);
+  const double rate = opening_rate(one.state, other.state, closest_);
+  if (patience == 0) {
+    const Gap gap{features_.gap, rate, features_.normal.dot(one.acceleration - other.acceleration)};
+    horizon = std::min(horizon, gap.time_to_look_again());
+  }
+  const double floor = has_hollows(first.body, second.body) ? 0 : convex_floor(rate, patience, horizon);
+  return convex_time_above(placed(first, one.state), one, placed(second, other.state), other, features_,
+                           closest_, floor, horizon);
+}
+
+}  // namespace talus::world

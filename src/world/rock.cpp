@@ -1,0 +1,239 @@
+#include "world/rock.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+#include <stdexcept>
+
+#include "dynamics/impact.hpp"
+#include "world/limits.hpp"
+
+namespace talus::world {
+
+State Rock::state_at(double time) const {
+  if (!is_on_arc_) return state;
+  return time == arc_end_ ? end_state_ : arc_->at(time - arc_start_);
+}
+
+Motion Rock::motion(State& scratch) const {
+  if (!is_on_arc_) return {body, state, Vec3::Zero(), Vec3::Zero(), {}};
+  if (!arc_->is_stepped()) return arc_->motion(state);
+  scratch = arc_->on_path(state_time_ - arc_start_);
+  return arc_->motion(scratch);
+}
+
+void Rock::leave_arc(const Conditions& conditions) {
+  if (!is_on_arc_) return;
+  look(conditions.now);
+  is_on_arc_ = false;
+  const bool is_whole = conditions.now == arc_end_;
+  const double length = is_whole ? arc_length_ : conditions.now - arc_start_;
+  if (conditions.observer != nullptr && length > 0) {
+    conditions.observer->on_arc(id, arc_start_, *arc_, length, state);
+  }
+  footing.commit(*arc_, length, presses_ground);
+  if (is_braked_) state.velocity += length * footing.braking(state, length);
+  if (is_whole) {
+    if (leaves_map_) ending = Ending::left_map;
+    return;
+  }
+  const double rest = arc_length_ - length;
+  const double speed = state.velocity.norm() + std::abs(lift_) + body.radius * arc_->turning().rate;
+  overshoot_ = std::max(tolerance::arrival,
+                        rest * (speed + (rest + arc_length_) * arc_->centre().acceleration.norm()));
+}
+
+void Rock::halt(const Conditions& conditions) {
+  if (has_contacts_) return;
+  leave_arc(conditions);
+  if (is_riding || conditions.is_ground_moving()) feel_moving_ground(conditions);
+  if (!knows_ground_) {
+    footing.resume(body, against_ground(conditions), ground);
+  } else if (overshoot_ > 0) {
+    footing.go_back(against_ground(conditions), overshoot_, ground);
+  }
+  for (; stems_known_felled_ < conditions.felled_stems.size(); ++stems_known_felled_) {
+    footing.remove_stem(conditions.felled_stems[stems_known_felled_], ground);
+  }
+  knows_ground_ = has_contacts_ = true;
+  overshoot_ = 0;
+  for (const Contact& contact : ground)
+    status.max_penetration = std::max(status.max_penetration, -contact.gap);
+}
+
+bool Rock::arrive(const Conditions& conditions) {
+  halt(conditions);
+  if (!ending) {
+    for (const Encounter& encounter : footing.give_way(state, ground)) encounters.push_back(encounter);
+    if (footing.lands_in_water(state, ground)) ending = Ending::at_rest;
+    if (footing.is_caught()) ending = Ending::caught;
+  }
+  return ending || !encounters.empty() || strikes_ground(conditions);
+}
+
+void Rock::forget_ground() {
+  knows_ground_ = has_contacts_ = false;
+  lasting.forget();
+}
+
+void Rock::change_surroundings(const Surroundings& surroundings) {
+  GroundMemory memory = std::move(footing.memory());
+  footing = Footing(surroundings);
+  footing.memory() = std::move(memory);
+  forget_ground();
+}
+
+void Rock::place(const State& new_state, double time) {
+  state = new_state;
+  anchor_ = {state.position, state.orientation, time, time};
+  forget_ground();
+}
+
+// The terrain holds still between windows, so the rock is swept as the slowest ground under it would see it.
+// Faster ground then seems to fall behind, and catches up at the next window.
+void Rock::feel_moving_ground(const Conditions& conditions) {
+  const MovingGround& moving = *conditions.moving_ground;
+  const Vec2 centre = state.position.head<2>();
+  const double time = conditions.next_pause - conditions.now;
+  const double reach = 2 * body.radius + time * (state.velocity.head<2>().norm() + 1);
+  const bool was_riding = is_riding;
+  is_riding = moving.is_moving() && moving.speed_within({centre.array() - reach, centre.array() + reach}) > 0;
+  if (was_riding || is_riding) knows_ground_ = false;
+  lift_ = is_riding ? moving.velocity_at(centre) : 0;
+  double fastest = lift_;
+  if (is_riding) {
+    for (const Vec2& corner : {Vec2(1, 1), Vec2(1, -1), Vec2(-1, 1), Vec2(-1, -1)}) {
+      const double speed = moving.velocity_at(centre + body.radius * corner);
+      lift_ = std::min(lift_, speed);
+      fastest = std::max(fastest, speed);
+    }
+  }
+  ground_spread_ = fastest - lift_;
+}
+
+State Rock::against_ground(const Conditions& conditions) const {
+  State seen = state;
+  seen.position.z() -= lift_ * (conditions.now - conditions.ground_time);
+  seen.velocity.z() -= lift_;
+  return seen;
+}
+
+double Rock::ground_speed(const Contact& contact, const Conditions& conditions) const {
+  if (!is_riding || contact.struck == Struck::obstacle) return 0;
+  return conditions.moving_ground->velocity_at((state.position + contact.arm).head<2>());
+}
+
+bool Rock::strikes_ground(const Conditions& conditions) const {
+  if (patience == 0 && !is_riding) return is_impact(state, ground);
+  return std::ranges::any_of(ground, [&](const Contact& contact) {
+    const double speed = contact.gap > -tolerance::yield ? patience : 0;
+    return contact.gap <= tolerance::arrival &&
+           ground_rate(contact, conditions) < -std::max(speed, tolerance::lasting_speed);
+  });
+}
+
+void Rock::begin(double now, double end) {
+  arc_start_ = state_time_ = now;
+  arc_end_ = end;
+  is_on_arc_ = needs_sweep_ = true;
+  has_contacts_ = false;
+}
+
+void Rock::fly(const Conditions& conditions) {
+  const Surroundings& surroundings = conditions.surroundings;
+  const double now = conditions.now;
+  patience = 0;
+  is_crowded = presses_ground = false;
+  const double free = footing.free_for(state);
+  is_braked_ = free == 0;
+  const double longest = std::max(is_braked_ ? footing.braked_step(state) : free, tolerance::least_advance);
+  if (surroundings.stepping == Stepping::exact && !conditions.field) {
+    arc_.emplace(body, state, surroundings.gravity);
+    begin(now, std::min(now + longest, is_riding ? conditions.window_end : conditions.next_pause));
+    return;
+  }
+  const double left = conditions.window_end - now;
+  const double length = longest_flight_step(state, std::min(longest, left));
+  AddedForce added;
+  if (conditions.field) {
+    added = [&](const State& trial, double time) { return conditions.field(id, body, trial, now + time); };
+  }
+  arc_.emplace(flight_step(surroundings.stepping, body, state, surroundings.gravity, length, added));
+  begin(now, length < left ? now + length : conditions.window_end);
+}
+
+void Rock::step(const Step& step, const Conditions& conditions) {
+  patience = 0;
+  is_crowded = is_braked_ = false;
+  presses_ground = true;
+  arc_.emplace(body, state, conditions.surroundings.gravity, step.acceleration, step.torque, step.length);
+  const double end = step.length < conditions.surroundings.step ? conditions.now + step.length : infinity;
+  begin(conditions.now, std::min(end, conditions.window_end));
+}
+
+void Rock::drive(const Drive& drive, const Conditions& conditions) {
+  is_braked_ = false;
+  arc_.emplace(body, state, drive, conditions.window_end - conditions.now);
+  begin(conditions.now, conditions.window_end);
+}
+
+void Rock::carry_on(const Conditions& conditions) {
+  if (arc_ && arc_->is_flight()) {
+    fly(conditions);
+    return;
+  }
+  Drive kept = arc_ ? arc_->drive() : Drive{Vec3::Zero(), Vec3::Zero(), Vec3::Zero()};
+  kept.angular_acceleration = body.spin_from(state.rotation, kept.torque - state.spin.cross(state.momentum));
+  patience = limit::crowd_speed(conditions.surroundings.step);
+  is_crowded = true;
+  drive(kept, conditions);
+}
+
+void Rock::sweep(const Conditions& conditions) {
+  needs_sweep_ = false;
+  if (!std::isfinite(body.kinetic_energy(state) + arc_->centre().acceleration.sum())) {
+    throw std::runtime_error(
+        fmt::format("the speed of rock {} is no longer a number at {} s", id, conditions.now));
+  }
+  const double length = arc_end_ - arc_start_;
+  arc_length_ = length;
+  const Sweep::End end =
+      is_riding ? footing.follow(arc_->seen_from_rising(lift_ * (arc_start_ - conditions.ground_time), lift_),
+                                 length, ground, patience)
+                : footing.follow(*arc_, length, ground, patience);
+  arc_length_ = end.time;
+  if (end.time < length) arc_end_ = std::min(arc_end_, arc_start_ + end.time);
+  end_state_ = is_riding ? arc_->at(end.time) : end.state;
+  leaves_map_ = end.left_map;
+  // An arc may be too brief for the clock to show.
+  if (arc_end_ == arc_start_) state_time_ = -infinity;
+}
+
+bool Rock::has_stayed(double distance, double now) {
+  const double turn = 2 * (state.orientation.coeffs() - anchor_.orientation.coeffs()).lpNorm<1>();
+  if ((state.position - anchor_.position).lpNorm<1>() + body.radius * turn > distance) {
+    anchor_ = {state.position, state.orientation, now, anchor_.awake_since};
+  }
+  return now - std::max(anchor_.time, anchor_.awake_since) > tolerance::rest_time;
+}
+
+void Rock::wake(double now) {
+  status.phase = Phase::moving;
+  anchor_.awake_since = now;
+}
+
+void Rock::fall_asleep(double now, bool is_exact) {
+  state.halt();
+  status.phase = Phase::asleep;
+  if (anchor_.time >= anchor_.awake_since) status.since = is_exact ? now : anchor_.time;
+  arc_.reset();
+  forget_ground();
+}
+
+void Rock::archive(Archive& archive) {
+  archive(state, patience, is_crowded, is_riding, presses_ground, material, status, footing.memory(),
+          ground_loads, rolling_couple, ending, stems_known_felled_, anchor_);
+}
+
+}  // namespace talus::world

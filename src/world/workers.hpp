@@ -1,0 +1,46 @@
+#pragma once
+
+#include <cstddef>
+#include <functional>
+#include <memory>
+
+namespace talus::world {
+
+/// A world's threads.
+class Workers {
+ public:
+  /// 0 is one for each core.
+  explicit Workers(int threads);
+  Workers(const Workers&) = delete;
+  Workers& operator=(const Workers&) = delete;
+  ~Workers();
+
+  std::size_t count() const { return count_; }
+  /// From within work: which of them does it.
+  std::size_t current() const;
+
+  /// Calls `work` with each index below `size`. A few are not worth sharing out.
+  template <class Work>
+  void for_each(std::size_t size, const Work& work) {
+    const auto run = [&](std::size_t begin, std::size_t end) {
+      for (std::size_t index = begin; index < end; ++index) work(index);
+    };
+    if (count_ == 1 || size < least_shared) {
+      run(0, size);
+    } else {
+      share(size, run);
+    }
+  }
+  /// The same for work that is worth a thread each.
+  void share(std::size_t size, const std::function<void(std::size_t, std::size_t)>& run);
+
+ private:
+  static constexpr std::size_t least_shared = 32;
+  struct Arena;
+
+  std::size_t count_;
+  bool is_sharing_ = false;
+  std::unique_ptr<Arena> arena_;
+};
+
+}  // namespace talus::world

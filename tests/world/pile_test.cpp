@@ -1,0 +1,196 @@
+#include <gtest/gtest.h>
+
+#include "world/yard.hpp"
+
+namespace talus::test {
+namespace {
+
+using world::Phase;
+
+/// A block lying on a ramp, or on a slab that the ground holds.
+world::RockId lay_block(Yard& yard, double degrees, bool on_slab) {
+  const Quat frame = tilted(degrees, Vec3::UnitY());
+  if (on_slab)
+    yard.add(yard.shape(block(12, 4, 0.5)), {.position = frame * Vec3(0, 0, 0.25), .orientation = frame},
+             {0, 0.9});
+  return yard.add(yard.shape(block(1, 1, 0.4)),
+                  {.position = frame * Vec3(-2, 0, on_slab ? 0.7 : 0.2), .orientation = frame}, {0, 0.4});
+}
+
+TEST(Ramp, HoldsABlockJustUnderTheFrictionAngleAndLetsItSlideJustOver) {
+  // Between the rocks too, the friction is 0.6: the geometric mean.
+  const double limit = std::atan(0.6) * 180 / pi;
+  for (const bool on_slab : {false, true}) {
+    const Ground ground{.name = "lab", .friction = on_slab ? 2 : 0.6};
+    Yard under({.terrain = ramp(limit - 0.1), .ground = ground});
+    const auto held = lay_block(under, limit - 0.1, on_slab);
+    const Vec3 start = under.engine.state(held).position;
+    under.engine.advance_to(5);
+    EXPECT_EQ(under.engine.status(held).phase, Phase::asleep);
+    EXPECT_LT((under.engine.state(held).position - start).norm(), 1e-4);
+
+    Yard over({.terrain = ramp(limit + 0.1), .ground = ground});
+    const auto sliding = lay_block(over, limit + 0.1, on_slab);
+    over.engine.advance_to(5);
+    const double angle = radians(limit + 0.1);
+    const double speed = 5 * gravity * (std::sin(angle) - 0.6 * std::cos(angle));
+    EXPECT_NEAR(over.engine.state(sliding).velocity.norm(), speed, 1e-3 * speed);
+  }
+}
+
+TEST(Ramp, ABallRollsDownASlabAtFiveSevenths) {
+  Yard yard({.terrain = ramp(10)});
+  const Quat frame = tilted(10, Vec3::UnitY());
+  yard.add(yard.shape(block(12, 4, 0.5)), {.position = frame * Vec3(0, 0, 0.25), .orientation = frame});
+  yard.add(yard.shape(sphere_solid(0.3)), {frame * Vec3(-4, 0, 0.8)});
+  yard.engine.advance_to(2);
+  EXPECT_NEAR(yard.engine.state(1).velocity.norm(), 2 * 5.0 / 7 * gravity * std::sin(radians(10)), 1e-4);
+}
+
+TEST(Stack, TenBoxesStandForAMinute) {
+  // A field that adds nothing keeps them awake, so that standing is the solver's work.
+  for (const bool is_awake : {false, true}) {
+    Yard yard({.terrain = ramp(0)});
+    const Shape& cube = yard.shape(block(1, 1, 1));
+    for (int i = 0; i < 10; ++i)
+      yard.add(
+          cube,
+          {{0.02 * (i % 3), 0, 0.5 + 1.0005 * i}, Vec3::Zero(), tilted(7.0 * (i % 4 / 2), Vec3::UnitZ())});
+    if (is_awake) yard.engine.set_force_field([](auto&&...) { return Wrench{}; });
+    yard.engine.advance_to(60);
+    EXPECT_EQ(yard.engine.is_still(), !is_awake);
+    EXPECT_LT((yard.engine.state(9).position - Vec3(0, 0, 9.5)).norm(), 3e-3);
+    EXPECT_LT(yard.engine.state(9).velocity.norm(), 1e-4);
+  }
+}
+
+TEST(Stack, FallsWhenItsFootIsTakenAway) {
+  Yard yard({.terrain = ramp(0)});
+  const Shape& cube = yard.shape(block(1, 1, 1));
+  for (int i = 0; i < 3; ++i) yard.add(cube, {{0, 0, 0.5 + i}});
+  yard.engine.advance_to(2);
+  ASSERT_TRUE(yard.engine.is_still());
+  yard.engine.remove(0);
+  yard.engine.advance_to(2.2);
+  EXPECT_NEAR(yard.engine.state(2).position.z(), 2.5 - gravity * 0.02, 1e-4);
+  yard.engine.advance_to(1e6);
+  EXPECT_NEAR(yard.engine.state(2).position.z(), 1.5, 1e-3);
+  EXPECT_LT(yard.engine.status(2).since, 4);
+}
+
+TEST(Stack, PebblesCarryABoulderAHundredTimesTheirSize) {
+  Yard yard({.terrain = ramp(0)});
+  const Shape& cube = yard.shape(block(1, 1, 1));
+  for (const Vec2& at : {Vec2(-2, -2), Vec2(2, -2), Vec2(0, 2)}) {
+    yard.add(cube, {.position = {at.x(), at.y(), 0.025}, .scale = 0.05});
+  }
+  const auto boulder = yard.add(cube, {.position = {0, 0, 2.7}, .scale = 5});
+  yard.engine.advance_to(4);
+  EXPECT_TRUE(yard.engine.is_still());
+  EXPECT_NEAR(yard.engine.state(boulder).position.z(), 2.55, 2e-3);
+  EXPECT_FALSE(yard.overlaps_by(2e-3));
+}
+
+TEST(Pile, OfHullsAndBallsComesToRestWithoutOverlapOrGainOfEnergy) {
+  Yard yard({.terrain = bowl()});
+  yard.add_heap({&yard.shape(stone(1)), &yard.shape(stone(2)), &yard.shape(block(1.2, 0.9, 0.3)),
+                 &yard.shape(stone(3)), &yard.shape(stone(4)), &yard.shape(stone(5)), &yard.shape(stone(6))},
+                59, 4, 2);
+  yard.add(yard.shape(sphere_solid(0.4)), {{0, 0, 0.5}});
+  const double weight = 2700 * gravity;
+  double energy = yard.totals().energy;
+  for (int i = 1; i <= 60 && !yard.engine.is_still(); ++i) {
+    yard.engine.advance_to(0.25 * i);
+    ASSERT_FALSE(yard.overlaps_by(2e-3)) << i;
+    // Pushing out of overlap may lift each rock by a little.
+    ASSERT_LT(yard.totals().energy, energy + 60 * weight * 1e-4) << i;
+    energy = yard.totals().energy;
+  }
+  EXPECT_TRUE(yard.engine.is_still());
+}
+
+std::unique_ptr<Yard> slide(int threads, bool has_rocks = true) {
+  auto yard =
+      std::make_unique<Yard>(Setting{.terrain = bowl(), .ground = built_in_grounds()[3], .threads = threads});
+  if (has_rocks)
+    yard->add_heap({&yard->shape(stone(1)), &yard->shape(sphere_solid(0.5)), &yard->shape(block(1, 1, 0.5))},
+                   72, 6, 4);
+  return yard;
+}
+
+TEST(SameBytes, OnAnyThreadsInAnyCallsAndAfterSaving) {
+  constexpr double end = 1.8;
+  const auto plain = slide(1);
+  plain->engine.advance_to(end);
+  ASSERT_GT(plain->blows.size(), 300U);
+
+  const auto shared = slide(3);
+  shared->engine.advance_to(end);
+  EXPECT_EQ(shared->numbers(), plain->numbers());
+  EXPECT_EQ(shared->blows.size(), plain->blows.size());
+
+  const auto watched = slide(1);
+  for (int i = 1; i <= 100; ++i) {
+    watched->engine.advance_to_blow(0.013 * i);
+    watched->engine.advance_to(0.013 * i);
+    watched->numbers();
+    if (i % 20 == 0) watched->engine.touch_points();
+  }
+  watched->engine.advance_to(watched->engine.next_pause());
+  MemorySaver saver;
+  watched->engine.archive(saver, {});
+  const std::string saved = saver.take();
+  watched->engine.advance_to(end);
+  EXPECT_EQ(watched->numbers(), plain->numbers());
+
+  const auto resumed = slide(1, false);
+  MemoryLoader loader(saved);
+  resumed->engine.archive(loader, [&](world::RockId id) { return plain->engine.body(id); });
+  resumed->engine.advance_to(end);
+  EXPECT_EQ(resumed->numbers(), plain->numbers());
+}
+
+TEST(Impulse, AtAPointGivesVelocityAndSpinAndWakesASleeper) {
+  Yard yard({.terrain = ramp(0)});
+  yard.add(yard.shape(block(1, 1, 1)), {{0, 0, 0.5}});
+  yard.engine.advance_to(3);
+  ASSERT_TRUE(yard.engine.is_still());
+  yard.engine.apply_impulse(0, {0, 0, 2700 * 5}, {0.02, 0, 0});
+  yard.engine.advance_to(3.1);
+  EXPECT_NEAR(yard.engine.state(0).velocity.z(), 5 - gravity * 0.1, 1e-9);
+  EXPECT_NEAR(yard.engine.state(0).spin.y(), -0.02 * 5 * 6, 1e-9);
+}
+
+TEST(Force, DragsABlockAgainstFriction) {
+  Yard yard({.terrain = ramp(0)});
+  yard.add(yard.shape(block(2, 2, 0.2)), {{0, 0, 0.1}});
+  yard.engine.set_force_field([](world::RockId, const Body& body, const State&, double time) {
+    return Wrench{Vec3((time < 1 ? 0.55 : 0.7) * body.mass * gravity, 0, 0), Vec3::Zero()};
+  });
+  yard.engine.advance_to(1);
+  EXPECT_LT(yard.engine.state(0).velocity.norm(), 1e-5);
+  yard.engine.advance_to(3);
+  EXPECT_NEAR(yard.engine.state(0).velocity.x(), 2 * 0.1 * gravity, 1e-4);
+}
+
+TEST(RisingGround, CarriesAStackAtItsSpeed) {
+  Yard yard({.terrain = ramp(0), .ground = {.name = "lab", .friction = 0.6}});
+  const Shape& cube = yard.shape(block(1, 1, 1));
+  for (int i = 0; i < 2; ++i) yard.add(cube, {{0, 0, 0.5 + i}}, {0, 0.6});
+  yard.engine.advance_to(1);
+  GroundMove move{.duration = 2};
+  const Grid& grid = yard.terrain().grid();
+  for (int row = 0; row < grid.rows; ++row) {
+    for (int column = 0; column < grid.columns; ++column) move.rises.push_back({{column, row}, 2});
+  }
+  yard.engine.move_ground(move);
+  yard.engine.advance_to(2.0007);
+  EXPECT_NEAR(yard.engine.state(1).velocity.z(), 1, 1e-4);
+  EXPECT_NEAR(yard.engine.state(1).position.z(), 2.5007, 5e-4);
+  yard.engine.advance_to(6);
+  EXPECT_TRUE(yard.engine.is_still());
+  EXPECT_NEAR(yard.engine.state(1).position.z(), 3.5, 1e-3);
+}
+
+}  // namespace
+}  // namespace talus::test
