@@ -7,6 +7,8 @@ namespace talus {
 namespace {
 
 constexpr std::size_t fewest_slots = 256;
+// m between the points at which the height over a dam or a ditch is taken.
+constexpr double earthwork_stride = 0.02;
 
 struct Exit {
   double time = infinity;
@@ -125,6 +127,7 @@ void PathTracer::enter_square(Cell name) {
   const Split split = terrain_->split(name);
   square_.name = name;
   square_.has_surface = split != Split::no_surface;
+  square_.is_reshaped = terrain_->is_reshaped(name);
   const double sw = terrain_->height(name);
   const double se = terrain_->height({name.column + 1, name.row});
   const double nw = terrain_->height({name.column, name.row + 1});
@@ -144,6 +147,17 @@ void PathTracer::enter_square(Cell name) {
 
 void PathTracer::note_height(const Parabola& path, double from, double to) {
   if (!square_.has_surface) return;
+  if (square_.is_reshaped) {
+    const auto local = [&](double time) -> Vec3 {
+      return (path.position_at(time) - shift_).cwiseQuotient(scale_);
+    };
+    const int parts = 1 + static_cast<int>((local(to) - local(from)).norm() / earthwork_stride);
+    for (int part = 0; part <= parts; ++part) {
+      const Vec3 point = local(from + (to - from) * part / parts);
+      peaks_.height = std::fmax(peaks_.height, point.z() - terrain_->height_at(point.head<2>()));
+    }
+    return;
+  }
   const double first = value_at(square_.diagonal, path.position_at(from));
   const double last = value_at(square_.diagonal, path.position_at(to));
   if ((first < 0) != (last < 0)) {

@@ -38,6 +38,7 @@ class PathTracer {
   struct Square {
     Cell name{-1, -1};
     bool has_surface = false;
+    bool is_reshaped = false;  ///< by a dam or a ditch, so that the rest does not hold
     Vec3 diagonal;
     std::array<Vec3, 2> heights;  ///< where `diagonal` is negative, and where not
   };

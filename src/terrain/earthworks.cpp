@@ -253,6 +253,22 @@ void Earthworks::build(const Terrain& natural, const Block& block) {
   }
 }
 
+std::vector<double> Earthworks::volumes(const Terrain& natural) const {
+  std::vector<double> volumes(works_.size());
+  for_each_facet(first_, last_, [&](const Facet& facet) {
+    if (facet.work == Facet::natural) return;
+    const Ring& outline = facet.outline;
+    for (std::size_t i = 2; i < outline.size(); ++i) {
+      const Vec2 left = outline[i - 1] - outline[0];
+      const Vec2 right = outline[i] - outline[0];
+      const Vec2 middle = outline[0] + (left + right) / 3;
+      const double rise = facet.height_at(middle) - natural.height_at(middle);
+      if (!std::isnan(rise)) volumes[facet.work] += rise * (left.x() * right.y() - left.y() * right.x()) / 2;
+    }
+  });
+  return volumes;
+}
+
 std::span<const Facet> Earthworks::facets(Cell square) const {
   if (!reshapes(square)) return {};
   return facets_.at(grid_.index(square));

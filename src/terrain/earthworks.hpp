@@ -43,6 +43,8 @@ class Earthworks {
   Earthworks(const Terrain& natural, std::vector<Earthwork> works);
 
   const std::vector<Earthwork>& works() const { return works_; }
+  /// m3 that each work adds to the natural ground; negative for a ditch.
+  std::vector<double> volumes(const Terrain& natural) const;
   bool reshapes(Cell square) const { return grid_.contains(square) && is_reshaped_[grid_.index(square)]; }
   /// None where the square is as it was.
   std::span<const Facet> facets(Cell square) const;

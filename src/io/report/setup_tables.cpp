@@ -8,6 +8,7 @@
 #include "core/math.hpp"
 #include "io/report/markup.hpp"
 #include "io/results/map_layers.hpp"
+#include "io/scenario/load_cover.hpp"
 
 namespace talus {
 namespace {
@@ -35,11 +36,15 @@ std::string law_and_values(const Ground& ground) {
                         exact(ground.friction))
           : fmt::format("slip: friction {} to {}, beta {}/s, kappa {}/m, drag {}/s", exact(ground.mu_min),
                         exact(ground.mu_max), exact(ground.beta), exact(ground.kappa), exact(ground.drag));
+  if (ground.law == Law::scar) {
+    text = fmt::format("scar: strength {} MPa, drag coefficient {}, over {}", exact(ground.strength / 1e6),
+                       exact(ground.scar_drag), text);
+  }
   text += fmt::format(", rolling resistance {}", exact(ground.rolling_resistance));
   if (ground.sphere_rolling_resistance != ground.rolling_resistance) {
     text += fmt::format(" ({} for a true sphere)", exact(ground.sphere_rolling_resistance));
   }
-  return text;
+  return text + "; " + describe(ground.roughness);
 }
 
 }  // namespace

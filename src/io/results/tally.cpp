@@ -8,6 +8,9 @@
 namespace talus {
 namespace {
 
+constexpr double implausible_speed = 40;  // m/s
+constexpr double many_fast = 0.1;
+
 constexpr std::size_t most_listed_rocks = 1000;
 constexpr std::size_t most_named_failures = 10;
 constexpr std::uint64_t most_starts = 3000;
@@ -113,6 +116,16 @@ Summary Tally::summary(double compute_seconds) const {
         "{} of {} rocks ({:.1f}%) were still moving after {} s, so their runout is cut short. Raise "
         "simulation.duration, or give the ground some rolling_resistance if they roll for ever.",
         summary.timed_out, summary.rocks, 100 * share(Fate::timed_out), scene_.duration));
+  }
+  if (const std::uint64_t fast = speed.count() - speed.count_below(implausible_speed);
+      static_cast<double>(fast) > many_fast * static_cast<double>(all.rocks)) {
+    summary.warnings.push_back(fmt::format(
+        "{} of {} rocks went faster than {} m/s, and the fastest reached {:.0f} m/s. Field tests measure up "
+        "to "
+        "about 30 m/s. Unless they fall freely from a high cliff, such speeds are implausible: give the "
+        "ground "
+        "more roughness or a softer class, add the forest, or fit the ground with talus calibrate.",
+        fast, summary.rocks, implausible_speed, speed.maximum()));
   }
   return summary;
 }

@@ -31,6 +31,12 @@ bool runs_anticlockwise(const Polyline& ring) {
   return twice_area > 0;
 }
 
+bool has_length(const Polyline& line) {
+  return std::ranges::any_of(line, [&](const Vec2& point) { return point != line.front(); });
+}
+
+}  // namespace
+
 void add_rings(Polygon& polygon, std::vector<Polyline>& lines) {
   for (Polyline& ring : polygon) {
     if (ring.front() != ring.back()) ring.push_back(ring.front());
@@ -38,12 +44,6 @@ void add_rings(Polygon& polygon, std::vector<Polyline>& lines) {
     lines.push_back(ring);
   }
 }
-
-bool has_length(const Polyline& line) {
-  return std::ranges::any_of(line, [&](const Vec2& point) { return point != line.front(); });
-}
-
-}  // namespace
 
 void check_outline(const Outline& outline, OutlineKind kind, const Rules& rules) {
   rules.require(outline.points.empty() != outline.file.empty(),

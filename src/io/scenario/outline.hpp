@@ -24,6 +24,9 @@ struct LoadedOutline {
   std::vector<std::filesystem::path> files;
 };
 
+/// Closes a polygon's rings, turns them to have the inside on their left, and appends them.
+void add_rings(Polygon& polygon, std::vector<Polyline>& lines);
+
 /// Holds the keys `points`, `file` and `layer` of one table against one another.
 void check_outline(const Outline& outline, OutlineKind kind, const Rules& rules);
 

@@ -1,0 +1,66 @@
+#pragma once
+
+#include <memory>
+#include <utility>
+#include <vector>
+
+#include "dynamics/cover.hpp"
+#include "dynamics/forest.hpp"
+#include "dynamics/stone_field.hpp"
+#include "geometry/nearest_point.hpp"
+#include "support/scenes.hpp"
+
+// Stones, trees and nets for small scenes, and a slow twin of the distance to them.
+namespace talus::test {
+
+inline Scene covered(Scene scene, Cover cover) {
+  scene.cover = std::make_shared<const Cover>(std::move(cover));
+  return scene;
+}
+
+inline Scene with_stones(Scene scene, const Roughness& roughness) {
+  scene.grounds[0].roughness = roughness;
+  auto stones = std::make_shared<const StoneField>(scene.terrain, scene.grounds, scene.seed);
+  return covered(std::move(scene), {.stones = std::move(stones)});
+}
+
+inline Scene with_trees(Scene scene, std::vector<Stand> stands, const std::vector<Tree>& trees = {}) {
+  auto forest = std::make_shared<const Forest>(std::move(stands), trees, scene.seed);
+  return covered(std::move(scene), {.forest = std::move(forest)});
+}
+
+inline Polyline square_ring(double half) {
+  return {{-half, -half}, {half, -half}, {half, half}, {-half, half}, {-half, -half}};
+}
+
+/// How deep a rock is in a rod. A stem is measured on the map, against the outline of all the corners.
+inline double depth_in(const Rod& rod, const Solid& solid, const Sample& sample) {
+  if (solid.is_sphere()) return rod.radius + solid.sphere_radius - rod.towards(sample.position).norm();
+  std::vector<Vec3> corners;
+  std::vector<std::uint32_t> all;
+  for (const Vec3& vertex : solid.hull.vertices) {
+    all.push_back(static_cast<std::uint32_t>(corners.size()));
+    corners.push_back(rod.towards(sample.position + sample.orientation * vertex));
+  }
+  return rod.radius - nearest_in_hull(corners, all, Vec3::Zero(), 0).distance();
+}
+
+/// The deepest that a rock's samples are in any rod of a field, but for those that it starts over.
+inline double deepest_in(const RodField& field, const Scene& scene, const Outcome& outcome) {
+  const Solid& solid = scene.rocks[outcome.rock].solid;
+  const double radius = Shape(solid).radius;
+  double deepest = -infinity;
+  for (const Sample& sample : outcome.samples) {
+    std::vector<Rod> rods;
+    field.gather(scene.terrain, grown_by(Box2(Vec2(sample.position.head<2>())), radius), radius, outcome.id,
+                 rods);
+    for (const Rod& rod : rods) {
+      if ((rod.centre - outcome.start).head<2>().norm() < radius + rod.radius + millimetre) continue;
+      if (rod.towards(sample.position).norm() > radius + rod.radius) continue;
+      deepest = std::max(deepest, depth_in(rod, solid, sample));
+    }
+  }
+  return deepest;
+}
+
+}  // namespace talus::test
