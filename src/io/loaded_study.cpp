@@ -12,6 +12,7 @@
 #include "io/gis/dem.hpp"
 #include "io/rock/load_rock.hpp"
 #include "io/scenario/complete.hpp"
+#include "io/scenario/load_cover.hpp"
 #include "io/scenario/load_hazard.hpp"
 #include "io/scenario/load_obstacles.hpp"
 #include "io/scenario/messages.hpp"
@@ -48,7 +49,7 @@ Dem no_dem() {
 
 Dem load_dem(const TerrainSpec& spec, Warnings& warnings) {
   if (!spec.generate && spec.dem.empty()) return no_dem();
-  if (!spec.generate) return read_dem(spec.dem, warnings);
+  if (!spec.generate) return read_dem(spec, warnings);
   const Vec2 size(spec.size->data());
   return as_dem(spec.generate == Landform::plane ? generate_plane(size, *spec.cell, *spec.slope, *spec.aspect)
                                                  : generate_mountain(size, *spec.cell, *spec.seed));
@@ -133,6 +134,7 @@ LoadedStudy load_study(const Scenario& scenario) {
       .scenario = whole};
   add_inputs(study, "terrain.dem", dem.files);
   add_inputs(study, "terrain.zones", zoning.files);
+  load_cover(whole, dem.crs, study);
   add_rocks(whole, study);
   load_obstacles(whole, study);
   for (const ReleaseSpec& spec : whole.releases) add_release(whole, spec, dem.crs, study);

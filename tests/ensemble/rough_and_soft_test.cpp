@@ -27,8 +27,8 @@ TEST(Stones, HaveTheHeightAndTheCoverThatWereAskedFor) {
     for (const Rod& stone : stones_in(scene, {Vec2(-80, -80), Vec2(80, 80)})) {
       heights.push_back(stone.centre.z() + stone.radius);
     }
-    EXPECT_NEAR(quantile(heights, 0.5), roughness.height, 0.03 * roughness.height);
-    EXPECT_NEAR(std::log(quantile(heights, 0.8413) / quantile(heights, 0.5)), roughness.spread, 0.03);
+    EXPECT_NEAR(sorted_quantile(heights, 50), roughness.height, 0.03 * roughness.height);
+    EXPECT_NEAR(std::log(sorted_quantile(heights, 84) / sorted_quantile(heights, 50)), roughness.spread, 0.03);
 
     RandomStream random(1, 0, Draw::place);
     constexpr int probes = 4000;
