@@ -11,6 +11,8 @@
 #include "io/gis/dem.hpp"
 #include "io/loaded_study.hpp"
 #include "io/scenario/complete.hpp"
+#include "io/scenario/load_cover.hpp"
+#include "io/scenario/load_obstacles.hpp"
 
 namespace talus {
 namespace {
@@ -45,8 +47,9 @@ std::string describe_terrain(const LoadedStudy& study) {
       grid.columns, grid.rows, grid.cell_size.x(), grid.cell_size.y(), holes,
       crs.empty() ? "none; metres" : crs, describe(extent_of(grid)), low, high);
   for (std::size_t zone = 0; zone < cells_in_zone.size(); ++zone) {
-    text += fmt::format("Ground    {} on {:.3g}% of the cells\n", study.scene.grounds[zone].name,
-                        100 * cells_in_zone[zone] / static_cast<double>(grid.size() - holes));
+    text += fmt::format("Ground    {} on {:.3g}% of the cells: {}\n", study.scene.grounds[zone].name,
+                        100 * cells_in_zone[zone] / static_cast<double>(grid.size() - holes),
+                        describe(study.scene.grounds[zone].roughness));
   }
   return text;
 }
@@ -81,6 +84,8 @@ std::string check(const Scenario& scenario, const WarningHandler& on_warning) {
   for (std::size_t i = 0; i < whole.releases.size(); ++i) {
     text += fmt::format("Release   {} rocks {}\n", whole.releases[i].count, study.release_sites[i]);
   }
+  for (const std::string& note : study.cover_notes) text += note + "\n";
+  text += describe_obstacles(study.scene);
   return text + fmt::format("In all    {} rocks, each for at most {} s\n", study.scene.rock_count(),
                             study.scene.duration);
 }
