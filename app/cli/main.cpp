@@ -2,6 +2,7 @@
 
 #include <CLI/CLI.hpp>
 #include <algorithm>
+#include <array>
 #include <iostream>
 #include <new>
 #include <thread>
@@ -13,6 +14,7 @@
 #include "rock_command.hpp"
 #include "run_command.hpp"
 #include "talus/study.hpp"
+#include "tool_commands.hpp"
 
 namespace talus {
 namespace {
@@ -24,6 +26,7 @@ constexpr const char* run_examples = R"(Examples:
   talus run --dem dem.tif --release 651200,167300 --rock boulder.obj --volume 1 -n 10000 -o out
   talus run --dem dem.tif --release cliff.gpkg --rock eota --volume [0.5,2] -o out
   talus run study.toml --set release.0.count=50 -o trial
+  talus run study.toml --sweep rock.0.volume=0.5,1,2 -o volumes
 
 Each run leaves a scenario.toml in its folder: a copy of it is the start of a fuller study.
 docs/scenario.md explains every key.)";
@@ -35,6 +38,8 @@ struct Request {
   bool quiet = false;
   std::optional<std::string> shard;
   std::vector<std::string> shards;
+  std::optional<std::string> sweep;
+  std::array<std::string, 2> operands;  ///< of compare, rerun and import
   RockOptions rock;
 };
 
@@ -56,10 +61,56 @@ void add_scenario_options(CLI::App& command, ScenarioArguments& arguments) {
   add("-n,--count", arguments.count, "COUNT", "How many rocks (1000)");
 }
 
-void add_output_options(CLI::App& command, Request& request) {
-  command.add_option("-o,--output", request.run.output, "The folder for the results (out)")->type_name("DIR");
+void add_output_options(CLI::App& command, Request& request, const std::string& usual = "out") {
+  command.add_option("-o,--output", request.run.output, "The folder for the results (" + usual + ")")
+      ->type_name("DIR");
   command.add_flag("--force", request.run.force, "Replace earlier results in the folder");
   command.add_flag("-q,--quiet", request.quiet, "Print only warnings and errors");
+}
+
+void add_tool_commands(CLI::App& app, Request& request) {
+  const auto add = [&](CLI::App& command, std::size_t index, const char* name, const char* help) {
+    command.add_option(name, request.operands.at(index), help)->type_name("")->required();
+  };
+  CLI::App& compare = *app.add_subcommand("compare", "Map and report what changed between two runs");
+  add(compare, 0, "BEFORE", "A folder of results");
+  add(compare, 1, "AFTER", "Another, on the same terrain");
+  add_output_options(compare, request, "comparison");
+  compare.footer(
+      "Examples:\n  talus run study.toml --set forest= -o bare\n  talus run study.toml -o wooded\n"
+      "  talus compare bare wooded -o comparison");
+
+  CLI::App& rerun =
+      *app.add_subcommand("rerun", "Run one rock of a finished ensemble again, and draw its profile");
+  add(rerun, 0, "RESULTS", "A folder of results");
+  add(rerun, 1, "ID", "The rock's id, as in deposits.csv");
+  add_output_options(rerun, request, "rock_ID");
+  rerun.footer("Examples:\n  talus rerun out 4711");
+
+  CLI::App& project = *app.add_subcommand("import", "Turn a Rockyfor3D project into a scenario");
+  add(project, 0, "PROJECT", "The folder that holds dem.asc and the other grids");
+  add_output_options(project, request, "imported");
+  project.footer(
+      "Examples:\n  talus import my_project -o imported\n  talus run imported/scenario.toml -o out");
+}
+
+/// Returns whether the command was one of those. Each has its own usual folder.
+bool run_tool_command(const CLI::App& app, Request request) {
+  if (app.get_subcommands().empty()) return false;
+  const CLI::App& command = *app.get_subcommands().front();
+  const CLI::Option* output = command.get_option_no_throw("--output");
+  if (output != nullptr && output->empty()) request.run.output.clear();
+  const auto& [first, second] = request.operands;
+  if (command.get_name() == "compare") {
+    compare_command(first, second, request.run, request.quiet);
+  } else if (command.get_name() == "rerun") {
+    rerun_command(first, second, request.run, request.quiet);
+  } else if (command.get_name() == "import") {
+    import_command(first, request.run, request.quiet);
+  } else {
+    return false;
+  }
+  return true;
 }
 
 void add_commands(CLI::App& app, Request& request) {
@@ -76,6 +127,8 @@ void add_commands(CLI::App& app, Request& request) {
       ->type_name("S");
   run.add_option("--shard", request.shard, "Run only one of N parts of an ensemble, with I from 0")
       ->type_name("I/N");
+  run.add_option("--sweep", request.sweep, "Run once for each value of a key, and put the runs in one table")
+      ->type_name("KEY=A,B,C");
   run.footer(run_examples);
 
   CLI::App& merge = *app.add_subcommand("merge", "Join the shards of a run into its results");
@@ -139,6 +192,7 @@ int run_program(int count, char** words) {
   app.require_subcommand(0, 1);
   Request request;
   add_commands(app, request);
+  add_tool_commands(app, request);
   app.footer(run_examples);
   try {
     app.parse(count, words);
@@ -149,7 +203,9 @@ int run_program(int count, char** words) {
   refuse_leftovers(app);
 
   if (request.shard) request.run.shard = parse_shard(*request.shard);
-  if (app.got_subcommand("run")) {
+  if (request.sweep) {
+    sweep_command(request.scenario, *request.sweep, request.run, request.quiet);
+  } else if (app.got_subcommand("run")) {
     run_command(request.scenario, request.run, request.quiet);
   } else if (is_follower()) {
     return 0;
@@ -160,7 +216,7 @@ int run_program(int count, char** words) {
     std::cout << check(scenario_from(request.scenario), print_warning);
   } else if (app.got_subcommand("rock")) {
     std::ranges::for_each(run_rock_command(request.rock, std::cout), print_warning);
-  } else {
+  } else if (!run_tool_command(app, request)) {
     std::cerr << app.help();
     return bad_input_status;
   }

@@ -13,6 +13,7 @@
 #include "io/scenario/schema.hpp"
 #include "io/text/text_file.hpp"
 #include "io/text/words.hpp"
+#include "io/tools/figure_tables.hpp"
 #include "mpi_link.hpp"
 #include "progress_bar.hpp"
 
@@ -68,9 +69,11 @@ void print_summary(const Summary& summary, const RunOptions& options) {
                box->wall_collisions, (output / "report.html").string());
     return;
   }
-  fmt::print("{} {} in {:.2f} s: {} stopped, {} left the map, {} timed out.\nThe report is {}\n",
+  fmt::print("{} {} in {:.2f} s: {} stopped, {} left the map, {} timed out{}.\n{}The report is {}\n",
              summary.rocks, summary.rocks == 1 ? "rock" : "rocks", summary.compute_seconds, summary.stopped,
-             summary.left_map, summary.timed_out, (output / "report.html").string());
+             summary.left_map, summary.timed_out,
+             summary.caught > 0 ? fmt::format(", {} caught", summary.caught) : "",
+             describe_places(summary.figures), (output / "report.html").string());
 }
 
 }  // namespace

@@ -2,7 +2,6 @@
 
 #include <fmt/core.h>
 
-#include <algorithm>
 #include <cmath>
 #include <map>
 
@@ -39,29 +38,6 @@ std::vector<Figure> key_figures(const Tally& tally, const ArrivalTally& arrivals
   add("left_map", share_of(tally.all[Fate::left_map], tally.all.rocks), tally.all.rocks);
   add("area_reached", {.value = area_reached}, tally.all.rocks);
   return figures;
-}
-
-bool same_question(const Figure& one, const Figure& other) {
-  return one.subject == other.subject && one.name == other.name && one.quantity == other.quantity;
-}
-
-std::vector<Figure> all_questions(std::span<const std::vector<Figure>> studies) {
-  std::vector<Figure> questions;
-  for (const std::vector<Figure>& study : studies) {
-    for (const Figure& figure : study) {
-      const auto same = [&](const Figure& known) { return same_question(known, figure); };
-      if (std::ranges::none_of(questions, same)) questions.push_back(figure);
-    }
-  }
-  std::ranges::stable_partition(questions, [](const Figure& figure) { return figure.subject != "rocks"; });
-  return questions;
-}
-
-Figure answer_to(const Figure& question, std::span<const Figure> study) {
-  const auto found =
-      std::ranges::find_if(study, [&](const Figure& figure) { return same_question(figure, question); });
-  if (found != study.end()) return *found;
-  return {question.subject, question.name, question.quantity, no_value, no_value, no_value};
 }
 
 FigureWording wording_of(const Figure& figure) {

@@ -1,9 +1,12 @@
 #include "io/scenario/load_hazard.hpp"
 
+#include <fmt/format.h>
+
 #include <cmath>
 
 #include "io/scenario/messages.hpp"
 #include "io/scenario/outline.hpp"
+#include "io/text/words.hpp"
 #include "maps/gauges.hpp"
 
 namespace talus {
@@ -65,6 +68,20 @@ void load_hazard(const Scenario& scenario, const Crs& crs, LoadedStudy& study) {
     add_gauge(scenario, scenario.areas[i], OutlineKind::area, fmt::format("area.{}", i), crs, study);
   }
   add_weights(scenario, study.scene);
+}
+
+std::string describe_hazard(const LoadedStudy& study) {
+  std::string text;
+  for (const std::shared_ptr<const Gauge>& gauge : study.scene.gauges) {
+    text += fmt::format("{:<10}{}: {:.1f} m {}, in segments of {} m\n", gauge->is_area ? "Area" : "Line",
+                        excerpt(gauge->name), gauge->lines.length(), gauge->is_area ? "of edge" : "long",
+                        gauge->segment);
+  }
+  if (study.scene.rate_per_weight == 0) return text;
+  const HazardSpec& hazard = study.scenario.hazard;
+  return text + fmt::format("Hazard    {:.6g} rockfalls a year; classes from {} kJ, for {} years\n",
+                            study.scene.rate_per_weight * total_weight,
+                            fmt::join(hazard.intensities, " and "), fmt::join(hazard.return_periods, ", "));
 }
 
 }  // namespace talus

@@ -1,0 +1,94 @@
+#include "tool_commands.hpp"
+
+#include <fmt/core.h>
+
+#include "io/results/format.hpp"
+#include "io/text/words.hpp"
+#include "io/tools/figure_tables.hpp"
+#include "mpi_link.hpp"
+#include "talus/tools.hpp"
+
+namespace talus {
+namespace {
+
+/// A comma within brackets, braces or quotes is part of a value.
+std::vector<std::string> values_of(std::string_view list) {
+  std::vector<std::string> values(1);
+  int depth = 0;
+  bool quoted = false;
+  for (const char letter : list) {
+    if (letter == '"') quoted = !quoted;
+    if (!quoted && (letter == '[' || letter == '{')) ++depth;
+    if (!quoted && (letter == ']' || letter == '}')) --depth;
+    if (letter == ',' && depth == 0 && !quoted) {
+      values.emplace_back();
+    } else {
+      values.back() += letter;
+    }
+  }
+  for (std::string& value : values) value = std::string(trimmed(value));
+  return values;
+}
+
+RunOptions with_defaults(RunOptions options, const std::string& folder) {
+  if (options.output.empty()) options.output = folder;
+  options.on_warning = print_warning;
+  return options;
+}
+
+void print_with_report(const std::string& text, const RunOptions& options, bool quiet) {
+  if (!quiet) fmt::print("{}The report is {}\n", text, (options.output / result_file::report).string());
+}
+
+}  // namespace
+
+void sweep_command(const ScenarioArguments& arguments, const std::string& assignment,
+                   const RunOptions& options, bool quiet) {
+  if (join_cluster().link)
+    refuse("A sweep runs in one process. Run it without mpirun, or each value with --set.");
+  const std::size_t equals = assignment.find('=');
+  const std::string key(trimmed(std::string_view(assignment).substr(0, equals)));
+  if (equals == std::string::npos || key.empty() || equals + 1 == assignment.size()) {
+    refuse("--sweep {}: write KEY=A,B,C, such as rock.0.volume=0.5,1,2.", excerpt(assignment));
+  }
+  std::vector<Variant> variants;
+  std::vector<std::string> labels;
+  for (const std::string& value : values_of(assignment.substr(equals + 1))) {
+    if (value.empty())
+      refuse("--sweep {}: one of its values is empty. Remove the comma.", excerpt(assignment));
+    ScenarioArguments changed = arguments;
+    changed.overrides.push_back(fmt::format("{}={}", key, value));
+    try {
+      variants.push_back({value, scenario_from(changed)});
+    } catch (const InputError& error) {
+      refuse("With --sweep at {} = {}: {}", excerpt(key), excerpt(value), error.what());
+    }
+    labels.push_back(value);
+  }
+  std::vector<Summary> summaries;
+  with_progress(options, quiet,
+                [&](const RunOptions& watched) { summaries = sweep(key, variants, watched); });
+  print_with_report(FigureTable(labels, summaries).text(), options, quiet);
+}
+
+void compare_command(const std::string& before, const std::string& after, RunOptions options, bool quiet) {
+  options = with_defaults(options, "comparison");
+  print_with_report(FigureTable({before, after}, compare(before, after, options)).text(), options, quiet);
+}
+
+void rerun_command(const std::string& results, const std::string& id, RunOptions options, bool quiet) {
+  const std::int64_t number = parse_integer(id).value_or(-1);
+  if (number < 0)
+    refuse("\"{}\" is not a rock's id. Take one from the first column of deposits.csv.", excerpt(id));
+  options = with_defaults(options, fmt::format("rock_{}", number));
+  print_with_report(rerun(results, static_cast<std::uint64_t>(number), options), options, quiet);
+}
+
+void import_command(const std::string& project, RunOptions options, bool quiet) {
+  options = with_defaults(options, "imported");
+  const std::string account = import_project(project, options);
+  if (!quiet)
+    fmt::print("{}The scenario is {}\n", account, (options.output / result_file::scenario).string());
+}
+
+}  // namespace talus
