@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "core/error.hpp"
 #include "io/results/format.hpp"
 #include "io/text/words.hpp"
 #include "io/tools/figure_tables.hpp"

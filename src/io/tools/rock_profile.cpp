@@ -12,6 +12,7 @@
 #include "io/report/page.hpp"
 #include "io/results/tables.hpp"
 #include "maps/gauges.hpp"
+#include "talus/study.hpp"
 
 namespace talus {
 namespace {
