@@ -1,0 +1,107 @@
+#include <cpl_string.h>
+#include <fmt/core.h>
+#include <gmock/gmock.h>
+
+#include "support/browser.hpp"
+#include "thrown_balls.hpp"
+
+namespace talus {
+namespace {
+
+using Json = nlohmann::json;
+using testing::HasSubstr;
+
+constexpr const char* markup = R"(<b>"x"</b>)";
+constexpr const char* formula = "=1+1";
+
+/// A study in which every name is hostile.
+class Pages : public test::ThrownBalls {
+ protected:
+  Pages() {
+    folder.write("study.toml", fmt::format("title = '{}'\n", markup) + read("throw.toml") + fmt::format(R"(
+[[line]]
+name = '{0}'
+points = [[16, 0], [16, 30]]
+[[area]]
+name = '{1}'
+points = [[44, 10], [44, 20], [48, 20], [48, 10]]
+[[barrier]]
+name = '{0}'
+points = [[36, 0], [36, 30]]
+height = 6
+capacity = 100
+[[forest]]
+name = '{0}'
+points = [[80, 0], [95, 0], [95, 12]]
+)",
+                                                                                                    markup, formula));
+  }
+
+  void check_page(const std::string& name, int least_layers) {
+    SCOPED_TRACE(name);
+    browser->open(folder / name);
+    EXPECT_EQ(browser->evaluate("document.querySelectorAll('b').length"), 0);
+    const std::string text = browser->evaluate("document.body.innerText");
+    EXPECT_THAT(text, HasSubstr(markup));
+    EXPECT_THAT(text, testing::Not(testing::ContainsRegex("\\b(nan|inf)\\b|\\{\\{")));
+    EXPECT_EQ(browser->evaluate(R"js([...document.querySelectorAll('use, a[href^="#"]')]
+      .filter(e => !document.getElementById(e.getAttribute('href').slice(1))).length)js"), 0) << "dangling references";
+
+    const Json shown = browser->evaluate(R"js([...document.querySelectorAll('input[name=layer]')].map(input => {
+      input.click();
+      const drawn = [...document.querySelectorAll('[data-layer]')].filter(e => !e.closest('[hidden]'));
+      return drawn.length === 2 && drawn.every(e => e.dataset.layer === input.value && e.getBoundingClientRect().width > 0);
+    }))js");
+    EXPECT_GE(std::ssize(shown), least_layers);
+    EXPECT_THAT(shown, testing::Each(Json(true))) << "a map and its legend";
+
+    // A4 within its margins.
+    browser->call("Emulation.setEmulatedMedia", {{"media", "print"}});
+    browser->call("Emulation.setDeviceMetricsOverride", {{"width", 680}, {"height", 1009}, {"deviceScaleFactor", 1}, {"mobile", false}});
+    EXPECT_EQ(browser->evaluate(R"js([...document.querySelectorAll('table, figure, h1, h2, .headlines dd')].filter(e =>
+      e.getBoundingClientRect().right > 681 || (e.matches('dd') && e.scrollWidth > e.clientWidth + 6)).map(e => e.outerHTML.slice(0, 80)))js"),
+              Json::array()) << "cut off at the paper's edge";
+    EXPECT_EQ(browser->evaluate(R"js([...document.querySelectorAll('#maps, [id^=place-]')]
+      .filter(e => e.getBoundingClientRect().height > 1009).map(e => e.id))js"), Json::array()) << "more than a sheet";
+  }
+
+  int printed_sheets() {
+    std::string pdf = browser->call("Page.printToPDF", {{"paperWidth", 8.27}, {"paperHeight", 11.69}})["data"];
+    pdf.resize(CPLBase64DecodeInPlace(reinterpret_cast<GByte*>(pdf.data())));
+    int sheets = 0;
+    for (std::size_t at = 0; (at = pdf.find("/Type /Page\n", at + 1)) != std::string::npos;) ++sheets;
+    return sheets;
+  }
+
+  std::optional<test::Browser> browser;
+};
+
+TEST_F(Pages, NamesStayTextInASpreadsheet) {
+  ASSERT_TRUE(succeeds("run study.toml --sweep 'rock.0.name==2+2,@x'"));
+  for (const char* name : {"arrivals.csv", "segments.csv", "crossings.csv"}) {
+    EXPECT_TRUE(test::mentions(read(fmt::format("out/run_@x/{}", name)), {R"(line,"<b>""x""</b>",)", R"(net,"<b>""x""</b>",)", "area,'=1+1,"}));
+  }
+  EXPECT_TRUE(test::mentions(read("out/sweep.csv"), {"\n'=2+2,", "\n'@x,", R"(,"line.<b>""x""</b>.share",)"}));
+  for (const char* name : {"sources_=1+1.tif", "sources__b__x___b_.tif", "sources__b__x___b_-2.tif"}) {
+    EXPECT_TRUE(std::filesystem::exists(folder / "out/run_@x" / name)) << name;
+  }
+}
+
+TEST_F(Pages, AllWorkInABrowserAndPrint) {
+  if (!browser.emplace().found()) GTEST_SKIP() << "Chromium is not on the PATH";
+  ASSERT_TRUE(succeeds("run study.toml --sweep barrier.0.capacity=100,5000"));
+  ASSERT_TRUE(succeeds("compare out/run_100 out/run_5000"));
+  ASSERT_TRUE(succeeds("rerun out/run_100 12"));
+  check_page("out/run_100/report.html", 25);
+  // Six places have a sheet each, and the rest of the report and its 19 maps fill a few more.
+  EXPECT_THAT(printed_sheets(), testing::AllOf(testing::Ge(12), testing::Le(18)));
+  EXPECT_THAT(browser->evaluate("document.getElementById('place-5').innerText").get<std::string>(),
+              testing::ContainsRegex("Broke through\n+30"));
+  check_page("comparison/report.html", 16);
+  check_page("rock_12/report.html", 3);
+  check_page("out/report.html", 0);
+  EXPECT_THAT(browser->faults(), testing::IsEmpty());
+}
+
+}  // namespace
+}  // namespace talus
