@@ -21,7 +21,8 @@ class Hazard : public test::ThrownBalls {
   std::map<int, double> polygons(const std::string& name) const {
     GDALAllRegister();
     const test::GeoTiff::Dataset file(
-        GDALOpenEx((folder / "out/results.gpkg").c_str(), GDAL_OF_VECTOR, nullptr, nullptr, nullptr), GDALClose);
+        GDALOpenEx((folder / "out/results.gpkg").c_str(), GDAL_OF_VECTOR, nullptr, nullptr, nullptr),
+        GDALClose);
     OGRLayerH layer = GDALDatasetGetLayerByName(file.get(), name.c_str());
     std::map<int, double> areas;
     while (OGRFeatureH feature = OGR_L_GetNextFeature(layer)) {
@@ -37,7 +38,8 @@ class Hazard : public test::ThrownBalls {
   /// The label that QGIS gives a value: that of the first class whose upper limit is not below it.
   std::string qgis_label(const std::string& map, double value) const {
     const CPLXMLTreeCloser style(CPLParseXMLString(read("out/" + map + ".qml").c_str()));
-    const CPLXMLNode* shader = CPLGetXMLNode(style.get(), "=qgis.pipe.rasterrenderer.rastershader.colorrampshader");
+    const CPLXMLNode* shader =
+        CPLGetXMLNode(style.get(), "=qgis.pipe.rasterrenderer.rastershader.colorrampshader");
     for (const CPLXMLNode* item = shader->psChild; item != nullptr; item = item->psNext) {
       if (item->eType == CXT_Element && value <= std::stod(CPLGetXMLValue(item, "value", ""))) {
         return CPLGetXMLValue(item, "label", "");
@@ -49,8 +51,9 @@ class Hazard : public test::ThrownBalls {
 
 TEST_F(Hazard, ALineMeasuresTheParabola) {
   ASSERT_TRUE(succeeds("run throw.toml"));
-  const test::Row slow = table("out/crossings.csv").at(0).text("name") == "road" ? table("out/crossings.csv")[0]
-                                                                                 : table("out/crossings.csv")[1];
+  const test::Row slow = table("out/crossings.csv").at(0).text("name") == "road"
+                             ? table("out/crossings.csv")[0]
+                             : table("out/crossings.csv")[1];
   EXPECT_NEAR(slow["t"], 1, 1e-12);
   EXPECT_NEAR(slow["along"], 14, 1e-12);
   EXPECT_NEAR(slow["translation"], translation(10), 1e-9);
@@ -72,7 +75,8 @@ TEST_F(Hazard, ALineMeasuresTheParabola) {
   for (const test::Row& row : table("out/segments.csv")) {
     if (row.text("name") == "road") segments.push_back({row["from"], row["to"], row["y"], row["rocks"]});
   }
-  EXPECT_EQ(segments, (decltype(segments){{0, 10, 5, 0}, {10, 20, 15, 40}, {20, 30, 25, 0}, {30, 35, 32.5, 0}}));
+  EXPECT_EQ(segments,
+            (decltype(segments){{0, 10, 5, 0}, {10, 20, 15, 40}, {20, 30, 25, 0}, {30, 35, 32.5, 0}}));
 }
 
 TEST_F(Hazard, AnAreaCountsThoseThatEnterOrStartWithin) {
@@ -95,7 +99,8 @@ TEST_F(Hazard, RatesGiveFrequencyAndClassesAsMapsAndPolygons) {
   EXPECT_FLOAT_EQ(static_cast<float>(value_at("frequency", 40, 14)), 0.005F);
   // The slow balls have 70 to 140 kJ and come once in 5 years, the fast ones 1100 kJ once in 200.
   const auto classes = [&](double x, double y) {
-    return std::array{value_at("intensity_1", x, y), value_at("intensity_5", x, y), value_at("intensity_200", x, y)};
+    return std::array{value_at("intensity_1", x, y), value_at("intensity_5", x, y),
+                      value_at("intensity_200", x, y)};
   };
   EXPECT_EQ(classes(14, 14), (std::array<double, 3>{0, 2, 3}));
   EXPECT_EQ(classes(40, 14), (std::array<double, 3>{0, 0, 3}));
@@ -133,21 +138,22 @@ TEST_F(Hazard, TheReportSaysWhetherMoreRocksWouldChangeTheAnswer) {
   ASSERT_TRUE(succeeds("run throw.toml"));
   EXPECT_THAT(read("out/report.html"), HasSubstr("<strong>Yes.</strong>"));
   EXPECT_THAT(read("out/report.html"), HasSubstr("Release more rocks before you design"));
-  ASSERT_TRUE(succeeds("run throw.toml -o many --set release.0.count=500 --set release.1.count=50 --set release.2.count=200 "
-                       "--set area= --set hazard.return_periods=[10] --set release.2.rate=0.08 --set release.1.rate=0.02"));
+  ASSERT_TRUE(succeeds(
+      "run throw.toml -o many --set release.0.count=500 --set release.1.count=50 --set release.2.count=200 "
+      "--set area= --set hazard.return_periods=[10] --set release.2.rate=0.08 --set release.1.rate=0.02"));
   EXPECT_THAT(read("many/report.html"), HasSubstr("<strong>No.</strong>"));
 }
 
 TEST_F(Hazard, TumblingRocksCrossWhereTheirTrajectoriesDoOnAnyNumberOfThreads) {
   folder.write("slope.toml", R"(
-terrain = { generate = "plane", size = [120, 60], cell = 3, slope = 38, ground = "lab" }
+terrain = { generate = "plane", size = [66, 60], cell = 3, slope = 38, ground = "lab" }
 ground.lab = { restitution = 0.3, friction = 0.5 }
 release = [{ point = [5, 30], count = 8, rate = 0.3 }, { point = [8, 25], count = 5, rate = 0.007 }]
-line = [{ points = [[7, 0], [30, 27], [12, 30], [60, 33], [40, 60]] }]
+line = [{ points = [[7, 0], [16, 55], [30, 5], [60, 33], [40, 60]] }]
 output.interval = 0.005
 )");
   ASSERT_TRUE(succeeds("run slope.toml --threads 1"));
-  const std::array<std::array<double, 2>, 5> line = {{{7, 0}, {30, 27}, {12, 30}, {60, 33}, {40, 60}}};
+  const std::array<std::array<double, 2>, 5> line = {{{7, 0}, {16, 55}, {30, 5}, {60, 33}, {40, 60}}};
   std::vector<std::array<double, 2>> expected;
   std::array<double, 3> last = {-1, 0, 0};
   for (const test::Row& row : table("out/trajectories.csv")) {
@@ -157,7 +163,8 @@ output.interval = 0.005
       const double north = line[i][1] - line[i - 1][1];
       const double turn = (last[1] - x) * north - (last[2] - y) * east;
       const double on_step = ((line[i - 1][0] - x) * north - (line[i - 1][1] - y) * east) / turn;
-      const double on_line = ((line[i - 1][0] - x) * (last[2] - y) - (line[i - 1][1] - y) * (last[1] - x)) / turn;
+      const double on_line =
+          ((line[i - 1][0] - x) * (last[2] - y) - (line[i - 1][1] - y) * (last[1] - x)) / turn;
       if (on_step >= 0 && on_step < 1 && on_line >= 0 && on_line < 1) expected.push_back({id, row["t"]});
     }
   }
@@ -174,7 +181,8 @@ output.interval = 0.005
 }
 
 TEST_F(Hazard, IsCheckedAndRefusedWithItsCause) {
-  EXPECT_TRUE(test::mentions(talus("check throw.toml").out, {"road: 35.0 m long", "yard: 44.0 m of edge", "1.205 rockfalls a year"}));
+  EXPECT_TRUE(test::mentions(talus("check throw.toml").out,
+                             {"road: 35.0 m long", "yard: 44.0 m of edge", "1.205 rockfalls a year"}));
   folder.write("open.csv", "WKT\n\"LINESTRING (1 1, 5 5)\"\n");
   const std::map<std::string, test::Phrases> faults = {
       {"release.1.rate=", {"release.1", "Give every release a rate"}},
@@ -186,7 +194,8 @@ TEST_F(Hazard, IsCheckedAndRefusedWithItsCause) {
       {"line.0.points=[[500,1],[600,1]]", {"line.0.points", "off the map"}},
       {"line.0.file=open.csv", {"line.0", "not both"}},
       {"area.0.points= --set area.0.file=open.csv", {"open.csv", "encloses no area"}}};
-  for (const auto& [change, phrases] : faults) EXPECT_TRUE(refuses("run throw.toml --set " + change, phrases));
+  for (const auto& [change, phrases] : faults)
+    EXPECT_TRUE(refuses("run throw.toml --set " + change, phrases));
 }
 
 }  // namespace

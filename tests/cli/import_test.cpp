@@ -18,7 +18,8 @@ class Import : public test::Program {
   Import() {
     fs::create_directory(folder / "site");
     grid("DEM.ASC", [](int column, int /*row*/) { return std::max(0, 30 - 2 * column); });
-    grid("rockdensity.asc", [](int column, int row) { return column == 1 && row >= 8 && row < 12 ? 2500 : 0; });
+    grid("rockdensity.asc",
+         [](int column, int row) { return column == 1 && row >= 8 && row < 12 ? 2500 : 0; });
     grid("d1.asc", [](int /*column*/, int row) { return row < 9 ? 1.5 : 1; });
     grid("d2.asc", [](int /*column*/, int /*row*/) { return 0.8; });
     grid("d3.asc", [](int /*column*/, int /*row*/) { return 0.5; });
@@ -26,7 +27,8 @@ class Import : public test::Program {
   }
 
   void grid(const std::string& name, const std::function<double(int, int)>& value_at) const {
-    std::string text = "ncols 30\r\nnrows 20\r\nxllcorner 1000\r\nyllcorner 5000\r\ncellsize 2\r\nNODATA_value -9999\r\n";
+    std::string text =
+        "ncols 30\r\nnrows 20\r\nxllcorner 1000\r\nyllcorner 5000\r\ncellsize 2\r\nNODATA_value -9999\r\n";
     for (int row = 0; row < 20; ++row) {
       for (int column = 0; column < 30; ++column) text += fmt::format("{} ", value_at(column, row));
       text += "\r\n";
@@ -50,25 +52,28 @@ TEST_F(Import, MapsAWholeProjectAndTheScenarioRuns) {
   fill("dbhmean.asc", 30);
   fill("dbhstd.asc", 8);
   fill("conif_percent.asc", 75);
-  grid("net_number.asc", [](int column, int row) { return column == 12 ? 1 : (column == 3 + row / 19 ? 2 : 0); });
+  grid("net_number.asc",
+       [](int column, int row) { return column == 12 ? 1 : (column == 3 + row / 19 ? 2 : 0); });
   grid("net_height.asc", [](int column, int /*row*/) { return column == 12 ? 4 : 0; });
   fill("net_energy.asc", 500);
   folder.write("site/notes.docx", "");
   const test::Ending ending = talus("import site");
   ASSERT_EQ(ending.status, 0) << ending.err;
-  EXPECT_TRUE(test::mentions(ending.out, {"soiltype 4 (coarse talus)", "-> water", "80 cells with 400 stems", "net 2 has no height",
-                                          "notes.docx", "uncalibrated"}));
+  EXPECT_TRUE(test::mentions(ending.out, {"soiltype 4 (coarse talus)", "-> water", "80 cells with 400 stems",
+                                          "net 2 has no height", "notes.docx", "uncalibrated"}));
 
   const Scenario scenario = imported();
   ASSERT_EQ(scenario.releases.size(), 2U);
   EXPECT_EQ(scenario.releases[1].count, 3 * scenario.releases[0].count);
   EXPECT_EQ(scenario.rocks.at(1).size, (std::array{1.0, 0.8, 0.5}));
   EXPECT_EQ(scenario.grounds.at("extra_hard_1").roughness, 0);
-  EXPECT_NEAR(scenario.grounds.at("medium_hard_2").roughness.value_or(0), 0.1 * std::pow(2, 0.2 + 2 * 0.1), 1e-4);
+  EXPECT_NEAR(scenario.grounds.at("medium_hard_2").roughness.value_or(0), 0.1 * std::pow(2, 0.2 + 2 * 0.1),
+              1e-4);
   EXPECT_EQ(scenario.forests.at(0).dbh, 0.3);
   EXPECT_EQ(scenario.forests[0].conifers, 0.75);
   EXPECT_EQ(scenario.barriers.at(0).capacity, 500);
-  EXPECT_THAT(scenario.barriers[0].outline.points, testing::UnorderedElementsAre(std::array{1025.0, 5000.0}, std::array{1025.0, 5040.0}));
+  EXPECT_THAT(scenario.barriers[0].outline.points,
+              testing::UnorderedElementsAre(std::array{1025.0, 5000.0}, std::array{1025.0, 5040.0}));
 
   ASSERT_TRUE(succeeds("run imported/scenario.toml --set release.0.count=5 --set release.1.count=5"));
   for (const test::Row& rock : table("out/deposits.csv")) {
@@ -82,9 +87,11 @@ TEST_F(Import, MapsAWholeProjectAndTheScenarioRuns) {
 
 TEST_F(Import, TakesATreeListAsPeopleSaveIt) {
   fill("conif_percent.asc", 50);
-  folder.write("site/treefile.txt", "x y dbh\n1020.5 5010 35\n1021,5\t5011\t40,5\n1022;5012;20\n\n1023,5013,25\n");
+  folder.write("site/treefile.txt",
+               "x y dbh\n1020.5 5010 35\n1021,5\t5011\t40,5\n1022;5012;20\n\n1023,5013,25\n");
   ASSERT_TRUE(succeeds("import site"));
-  EXPECT_EQ(read("imported/trees.csv"), "x,y,dbh_cm,conifer\n1020.5,5010,35,1\n1021.5,5011,40.5,0\n1022,5012,20,1\n1023,5013,25,0\n");
+  EXPECT_EQ(read("imported/trees.csv"),
+            "x,y,dbh_cm,conifer\n1020.5,5010,35,1\n1021.5,5011,40.5,0\n1022,5012,20,1\n1023,5013,25,0\n");
   folder.write("site/treefile.txt", "1020 5010 35\n1021 5011\n");
   EXPECT_TRUE(refuses("import site --force", {"treefile.txt:2", "not a tree"}));
 }

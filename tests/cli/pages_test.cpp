@@ -18,7 +18,8 @@ constexpr const char* formula = "=1+1";
 class Pages : public test::ThrownBalls {
  protected:
   Pages() {
-    folder.write("study.toml", fmt::format("title = '{}'\n", markup) + read("throw.toml") + fmt::format(R"(
+    folder.write("study.toml", fmt::format("title = '{}'\n", markup) + read("throw.toml") +
+                                   fmt::format(R"(
 [[line]]
 name = '{0}'
 points = [[16, 0], [16, 30]]
@@ -34,7 +35,7 @@ capacity = 100
 name = '{0}'
 points = [[80, 0], [95, 0], [95, 12]]
 )",
-                                                                                                    markup, formula));
+                                               markup, formula));
   }
 
   void check_page(const std::string& name, int least_layers) {
@@ -45,9 +46,12 @@ points = [[80, 0], [95, 0], [95, 12]]
     EXPECT_THAT(text, HasSubstr(markup));
     EXPECT_THAT(text, testing::Not(testing::ContainsRegex("\\b(nan|inf)\\b|\\{\\{")));
     EXPECT_EQ(browser->evaluate(R"js([...document.querySelectorAll('use, a[href^="#"]')]
-      .filter(e => !document.getElementById(e.getAttribute('href').slice(1))).length)js"), 0) << "dangling references";
+      .filter(e => !document.getElementById(e.getAttribute('href').slice(1))).length)js"),
+              0)
+        << "dangling references";
 
-    const Json shown = browser->evaluate(R"js([...document.querySelectorAll('input[name=layer]')].map(input => {
+    const Json shown =
+        browser->evaluate(R"js([...document.querySelectorAll('input[name=layer]')].map(input => {
       input.click();
       const drawn = [...document.querySelectorAll('[data-layer]')].filter(e => !e.closest('[hidden]'));
       return drawn.length === 2 && drawn.every(e => e.dataset.layer === input.value && e.getBoundingClientRect().width > 0);
@@ -57,16 +61,22 @@ points = [[80, 0], [95, 0], [95, 12]]
 
     // A4 within its margins.
     browser->call("Emulation.setEmulatedMedia", {{"media", "print"}});
-    browser->call("Emulation.setDeviceMetricsOverride", {{"width", 680}, {"height", 1009}, {"deviceScaleFactor", 1}, {"mobile", false}});
-    EXPECT_EQ(browser->evaluate(R"js([...document.querySelectorAll('table, figure, h1, h2, .headlines dd')].filter(e =>
+    browser->call("Emulation.setDeviceMetricsOverride",
+                  {{"width", 680}, {"height", 1009}, {"deviceScaleFactor", 1}, {"mobile", false}});
+    EXPECT_EQ(browser->evaluate(
+                  R"js([...document.querySelectorAll('table, figure, h1, h2, .headlines dd')].filter(e =>
       e.getBoundingClientRect().right > 681 || (e.matches('dd') && e.scrollWidth > e.clientWidth + 6)).map(e => e.outerHTML.slice(0, 80)))js"),
-              Json::array()) << "cut off at the paper's edge";
+              Json::array())
+        << "cut off at the paper's edge";
     EXPECT_EQ(browser->evaluate(R"js([...document.querySelectorAll('#maps, [id^=place-]')]
-      .filter(e => e.getBoundingClientRect().height > 1009).map(e => e.id))js"), Json::array()) << "more than a sheet";
+      .filter(e => e.getBoundingClientRect().height > 1009).map(e => e.id))js"),
+              Json::array())
+        << "more than a sheet";
   }
 
   int printed_sheets() {
-    std::string pdf = browser->call("Page.printToPDF", {{"paperWidth", 8.27}, {"paperHeight", 11.69}})["data"];
+    std::string pdf =
+        browser->call("Page.printToPDF", {{"paperWidth", 8.27}, {"paperHeight", 11.69}})["data"];
     pdf.resize(CPLBase64DecodeInPlace(reinterpret_cast<GByte*>(pdf.data())));
     int sheets = 0;
     for (std::size_t at = 0; (at = pdf.find("/Type /Page\n", at + 1)) != std::string::npos;) ++sheets;
@@ -79,9 +89,11 @@ points = [[80, 0], [95, 0], [95, 12]]
 TEST_F(Pages, NamesStayTextInASpreadsheet) {
   ASSERT_TRUE(succeeds("run study.toml --sweep 'rock.0.name==2+2,@x'"));
   for (const char* name : {"arrivals.csv", "segments.csv", "crossings.csv"}) {
-    EXPECT_TRUE(test::mentions(read(fmt::format("out/run_@x/{}", name)), {R"(line,"<b>""x""</b>",)", R"(net,"<b>""x""</b>",)", "area,'=1+1,"}));
+    EXPECT_TRUE(test::mentions(read(fmt::format("out/run_@x/{}", name)),
+                               {R"(line,"<b>""x""</b>",)", R"(net,"<b>""x""</b>",)", "area,'=1+1,"}));
   }
-  EXPECT_TRUE(test::mentions(read("out/sweep.csv"), {"\n'=2+2,", "\n'@x,", R"(,"line.<b>""x""</b>.share",)"}));
+  EXPECT_TRUE(
+      test::mentions(read("out/sweep.csv"), {"\n'=2+2,", "\n'@x,", R"(,"line.<b>""x""</b>.share",)"}));
   for (const char* name : {"sources_=1+1.tif", "sources__b__x___b_.tif", "sources__b__x___b_-2.tif"}) {
     EXPECT_TRUE(std::filesystem::exists(folder / "out/run_@x" / name)) << name;
   }

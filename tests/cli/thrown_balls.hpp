@@ -55,7 +55,9 @@ points = [[60, 25], [80, 25], [80, 35], [60, 35]]
   }
 
   /// kJ, at x = 20 and without the spin's.
-  static double translation(double speed) { return mass * (square(speed) + square(9.81 * 10 / speed)) / 2000; }
+  static double translation(double speed) {
+    return mass * (square(speed) + square(9.81 * 10 / speed)) / 2000;
+  }
 };
 
 }  // namespace talus::test

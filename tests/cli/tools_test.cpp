@@ -23,7 +23,9 @@ class Tools : public test::ThrownBalls {
     std::string dem = "ncols 12\nnrows 8\nxllcorner 0\nyllcorner 0\ncellsize 5\n";
     for (int row = 0; row < 8; ++row) dem += "30 25 20 15 10 6 3 1 0 0 0 2\n";
     folder.write("dem.asc", dem);
-    folder.write("slope.toml", "terrain.dem = 'dem.asc'\noutput.trajectories = 0\n[[release]]\npoint = [6, 20]\ncount = 12\n");
+    folder.write(
+        "slope.toml",
+        "terrain.dem = 'dem.asc'\noutput.trajectories = 0\n[[release]]\npoint = [6, 20]\ncount = 12\n");
   }
 };
 
@@ -43,7 +45,8 @@ TEST_F(Tools, CompareMapsAfterLessBefore) {
   EXPECT_EQ(change_at("reach", 90, 4), -9999);
   EXPECT_TRUE(fs::exists(folder / "comparison/reach_change.qml"));
   EXPECT_EQ(table("comparison/comparison.csv").at(1)["line.road.share"], 0.2);
-  EXPECT_TRUE(test::mentions(read("comparison/report.html"), {"release.1.velocity", "[5, 0, 0]", "<strong>yes</strong>"}));
+  EXPECT_TRUE(test::mentions(read("comparison/report.html"),
+                             {"release.1.velocity", "[5, 0, 0]", "<strong>yes</strong>"}));
 }
 
 TEST_F(Tools, CompareRefusesWhatItCannotCompareAndOutlivesTheInputs) {
@@ -81,7 +84,8 @@ TEST_F(Tools, SweepGivesARowAndAFolderForEachValue) {
 
 TEST_F(Tools, SweepRefusesAnyBadValueBeforeItRunsTheFirst) {
   EXPECT_TRUE(refuses("run throw.toml --sweep terrain.ground=soft,hrad", {"hrad", "hard"}));
-  EXPECT_TRUE(refuses("run throw.toml --sweep rock.0.radius=0.5,9", {"rock.0.radius = 9", "deep in the ground"}));
+  EXPECT_TRUE(
+      refuses("run throw.toml --sweep rock.0.radius=0.5,9", {"rock.0.radius = 9", "deep in the ground"}));
   EXPECT_TRUE(refuses("run throw.toml --sweep seed=1,1", {"twice"}));
   EXPECT_TRUE(refuses("run throw.toml --sweep seed=1,,2", {"empty"}));
   EXPECT_TRUE(refuses("run throw.toml --sweep seed", {"KEY=A,B,C"}));
@@ -102,7 +106,8 @@ TEST_F(Tools, RerunGivesTheRockAsIfItHadBeenKept) {
   EXPECT_NEAR(profile.front()["ground"], 26.5, 1e-9);
   EXPECT_EQ(profile.back()["x"], rock["x"]);
   EXPECT_GE(profile.back()["distance"], rock["runout"]);
-  const double peak = std::ranges::max(profile, {}, [](const test::Row& row) { return row["energy"]; })["energy"];
+  const double peak =
+      std::ranges::max(profile, {}, [](const test::Row& row) { return row["energy"]; })["energy"];
   EXPECT_NEAR(peak / rock["max_energy"], 0.98, 0.02);
 }
 

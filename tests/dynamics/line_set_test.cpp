@@ -65,7 +65,8 @@ TEST(LineSet, CountsACornerAndAJointOfTwoPathsOnce) {
 }
 
 TEST(LineSet, SeesAPathThatCrossesAndComesBack) {
-  const std::vector<LineHit> hits = LineSet({{{0, -1}, {0, 1}}}).crossings({{-3, 0, 0}, {4, 0, 0}, {-2, 0, 0}}, 4);
+  const std::vector<LineHit> hits =
+      LineSet({{{0, -1}, {0, 1}}}).crossings({{-3, 0, 0}, {4, 0, 0}, {-2, 0, 0}}, 4);
   ASSERT_EQ(hits.size(), 2U);
   EXPECT_NEAR(hits[0].time, 1, 1e-12);
   EXPECT_NEAR(hits[1].time, 3, 1e-12);

@@ -42,7 +42,7 @@ std::vector<std::pair<std::size_t, std::size_t>> flood(const Raster& dem, std::s
 Polyline smoothed(const OGRLineString& steps, double cell) {
   const OGRGeometryUniquePtr simple(steps.Simplify(cell));
   Feature feature;
-  add_geometry(simple ? *simple : steps, feature);
+  add_geometry(simple ? *simple : static_cast<const OGRGeometry&>(steps), feature);
   Polyline& line = feature.lines.at(0);
   line.front() += (line.front() - line[1]).normalized() * cell / 2;
   line.back() += (line.back() - line[line.size() - 2]).normalized() * cell / 2;
