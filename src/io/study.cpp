@@ -12,6 +12,7 @@
 #include "io/loaded_study.hpp"
 #include "io/scenario/complete.hpp"
 #include "io/scenario/load_cover.hpp"
+#include "io/scenario/load_hazard.hpp"
 #include "io/scenario/load_obstacles.hpp"
 
 namespace talus {
@@ -86,6 +87,7 @@ std::string check(const Scenario& scenario, const WarningHandler& on_warning) {
   }
   for (const std::string& note : study.cover_notes) text += note + "\n";
   text += describe_obstacles(study.scene);
+  text += describe_hazard(study);
   return text + fmt::format("In all    {} rocks, each for at most {} s\n", study.scene.rock_count(),
                             study.scene.duration);
 }
