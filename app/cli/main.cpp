@@ -7,6 +7,7 @@
 #include <new>
 #include <thread>
 
+#include "calibrate_command.hpp"
 #include "interruption.hpp"
 #include "io/scenario/messages.hpp"
 #include "io/text/words.hpp"
@@ -41,6 +42,7 @@ struct Request {
   std::optional<std::string> sweep;
   std::array<std::string, 2> operands;  ///< of compare, rerun and import
   RockOptions rock;
+  CalibrationRequest calibration;
 };
 
 void add_scenario_options(CLI::App& command, ScenarioArguments& arguments) {
@@ -113,13 +115,17 @@ bool run_tool_command(const CLI::App& app, Request request) {
   return true;
 }
 
+void add_threads_option(CLI::App& command, Request& request) {
+  command.add_option("--threads", request.run.threads, "How many threads (0, one for each core)")
+      ->type_name("N")
+      ->check(CLI::Range(0, 4096).description(""));
+}
+
 void add_commands(CLI::App& app, Request& request) {
   CLI::App& run = *app.add_subcommand("run", "Run a study, and write its maps, tables and report");
   add_scenario_options(run, request.scenario);
   add_output_options(run, request);
-  run.add_option("--threads", request.run.threads, "How many threads (0, one for each core)")
-      ->type_name("N")
-      ->check(CLI::Range(0, 4096).description(""));
+  add_threads_option(run, request);
   run.add_flag("--resume", request.run.resume,
                "Go on with the run that was begun in the folder, if there is one");
   run.add_option("--checkpoint-interval", request.run.checkpoint_interval,
@@ -161,6 +167,31 @@ void add_commands(CLI::App& app, Request& request) {
   rock.footer("Examples:\n  talus rock scan.ply --units cm\n  talus rock eota --volume 2 -o block.obj");
 }
 
+void add_calibrate_command(CLI::App& app, Request& request) {
+  CLI::App& command = *app.add_subcommand("calibrate", "Fit values of the ground to mapped deposits");
+  CalibrationRequest& calibration = request.calibration;
+  add_scenario_options(command, request.scenario);
+  command.add_option("--deposits", calibration.deposits, "Where real rocks stopped, as points")
+      ->type_name("FILE")
+      ->required();
+  command.add_option("--layer", calibration.layer, "Their layer, if the file has several")->type_name("NAME");
+  command.add_option("--fit", calibration.fit, "A value to fit, and its range; may be repeated")
+      ->type_name("[CLASS.]KEY[=LOW:HIGH]")
+      ->allow_extra_args(false);
+  command
+      .add_option("--hold-out", calibration.hold_out,
+                  "The share of the deposits that only checks the fit (0.3)")
+      ->type_name("SHARE");
+  command.add_option("--rocks", calibration.rocks, "How many rocks each trial runs (300)")->type_name("N");
+  add_output_options(command, request);
+  add_threads_option(command, request);
+  command.footer(
+      "Examples:\n  talus calibrate study.toml --deposits blocks.gpkg -o fitted\n"
+      "  talus calibrate study.toml --deposits blocks.csv --fit drag --fit scree.roughness=0.1:0.8 -o "
+      "fitted\n"
+      "  talus run fitted/scenario.toml -o out");
+}
+
 /// Refuses the first word that the parser had no use for, and names the nearest that it knows.
 void refuse_leftovers(const CLI::App& app) {
   const std::vector<std::string> leftovers = app.remaining(true);
@@ -193,6 +224,7 @@ int run_program(int count, char** words) {
   Request request;
   add_commands(app, request);
   add_tool_commands(app, request);
+  add_calibrate_command(app, request);
   app.footer(run_examples);
   try {
     app.parse(count, words);
@@ -212,6 +244,8 @@ int run_program(int count, char** words) {
   } else if (app.got_subcommand("merge")) {
     merge_command(request.shards, request.scenario.file, request.scenario.overrides, request.run,
                   request.quiet);
+  } else if (app.got_subcommand("calibrate")) {
+    calibrate_command(request.scenario, request.calibration, request.run, request.quiet);
   } else if (app.got_subcommand("check")) {
     std::cout << check(scenario_from(request.scenario), print_warning);
   } else if (app.got_subcommand("rock")) {

@@ -1,0 +1,106 @@
+#include "io/calibrate/search.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <numeric>
+
+#include "core/random.hpp"
+#include "io/calibrate/misfit.hpp"
+
+namespace talus {
+namespace {
+
+// New points spread this much wider than the best ones, so that the search can leave an early mistake.
+constexpr double widening = 1.4;
+// And each strays by this share of the range more, halved with every round.
+constexpr double first_stray = 0.06;
+constexpr std::size_t resamplings = 200;
+
+/// A point of Halton's sequence.
+Shares even_point(std::size_t index, std::size_t dimensions) {
+  constexpr std::array<std::size_t, 6> bases = {2, 3, 5, 7, 11, 13};
+  Shares point(dimensions);
+  for (std::size_t k = 0; k < dimensions; ++k) {
+    double unit = 1;
+    for (std::size_t rest = index + 1; rest > 0; rest /= bases.at(k)) {
+      unit /= static_cast<double>(bases[k]);
+      point[k] += unit * static_cast<double>(rest % bases[k]);
+    }
+  }
+  return point;
+}
+
+std::vector<Shares> best_points(const std::vector<Trial>& trials, std::size_t count) {
+  std::vector<std::pair<double, std::size_t>> ranks;
+  for (const Trial& trial : trials) ranks.emplace_back(mean_of(trial.scores), ranks.size());
+  std::ranges::sort(ranks);
+  std::vector<Shares> points;
+  for (std::size_t i = 0; i < count; ++i) points.push_back(trials[ranks[i].second].point);
+  return points;
+}
+
+Shares centre_of(const std::vector<Shares>& points) {
+  Shares centre(points[0].size());
+  for (const Shares& point : points) {
+    for (std::size_t k = 0; k < centre.size(); ++k)
+      centre[k] += point[k] / static_cast<double>(points.size());
+  }
+  return centre;
+}
+
+/// A random blend of the points' offsets from their centre has their covariance, and so follows a valley.
+Shares drawn_near(const std::vector<Shares>& points, double stray, RandomStream& random) {
+  const Shares centre = centre_of(points);
+  Shares drawn = centre;
+  for (const Shares& point : points) {
+    const double weight = widening * random.normal() / std::sqrt(static_cast<double>(points.size() - 1));
+    for (std::size_t k = 0; k < drawn.size(); ++k) drawn[k] += weight * (point[k] - centre[k]);
+  }
+  for (double& share : drawn) share = std::clamp(share + stray * random.normal(), 0.0, 1.0);
+  return drawn;
+}
+
+void add_ranges(SearchResult& result, RandomStream& random) {
+  const std::size_t deposits = result.trials[0].scores.size();
+  std::vector<Shares> winners;
+  std::vector<double> weights;
+  for (std::size_t sample = 0; sample < resamplings; ++sample) {
+    weights.assign(deposits, 0);
+    for (std::size_t i = 0; i < deposits; ++i) ++weights[random.bits() % deposits];
+    winners.push_back(std::ranges::min_element(result.trials, {}, [&](const Trial& trial) {
+                        return std::inner_product(weights.begin(), weights.end(), trial.scores.begin(), 0.0);
+                      })->point);
+  }
+  for (std::size_t k = 0; k < result.best.size(); ++k) {
+    std::ranges::sort(winners, {}, [&](const Shares& point) { return point[k]; });
+    result.low.push_back(std::min(result.best[k], winners[resamplings / 20][k]));
+    result.high.push_back(std::max(result.best[k], winners[resamplings - 1 - resamplings / 20][k]));
+  }
+}
+
+}  // namespace
+
+std::size_t trials_in_round(int round, std::size_t dimensions) {
+  return round == 0 ? 16 * dimensions : 4 + 5 * dimensions;
+}
+
+SearchResult search(std::size_t dimensions, std::uint64_t seed,
+                    const std::function<std::vector<double>(const Shares& point, int round)>& score) {
+  RandomStream random(seed, 0, Draw::calibration);
+  SearchResult result;
+  std::vector<Shares> best;
+  double stray = 2 * first_stray;
+  for (int round = 0; round < search_rounds; ++round, stray /= 2) {
+    for (std::size_t i = 0; i < trials_in_round(round, dimensions); ++i) {
+      const Shares point = round == 0 ? even_point(i, dimensions) : drawn_near(best, stray, random);
+      result.trials.push_back({round, point, score(point, round)});
+    }
+    best = best_points(result.trials, 2 + 2 * dimensions);
+  }
+  result.best = centre_of(best);
+  add_ranges(result, random);
+  return result;
+}
+
+}  // namespace talus

@@ -1,0 +1,202 @@
+#include <algorithm>
+#include <cmath>
+
+#include "program.hpp"
+
+namespace talus::test {
+namespace {
+
+constexpr const char* slope = R"([terrain]
+generate = "plane"
+size = [120, 60]
+cell = 5
+slope = 36
+ground = "hard"
+[[rock]]
+shape = "eota"
+volume = 0.5
+[[release]]
+point = [5, 30]
+velocity = [4, 0, 0]
+count = 30
+[output]
+trajectories = "all"
+interval = 5
+)";
+constexpr const char* stand = "[[forest]]\npoints = [[20, 0], [70, 0], [70, 60], [20, 60]]\n";
+constexpr const char* barrier = "[[barrier]]\npoints = [[80, -10], [80, 70]]\n";
+
+class Protection : public Program {
+ protected:
+  void write_study(const std::string& more) const { folder.write("study.toml", slope + more); }
+
+  testing::AssertionResult refuses_study(const std::string& more, const Phrases& phrases) const {
+    write_study(more);
+    return refuses("run study.toml", phrases);
+  }
+  std::string checked(const std::string& more) const {
+    write_study(more);
+    const Ending ending = talus("check study.toml");
+    return ending.out + ending.err;
+  }
+  std::ptrdiff_t impacts_with(const std::string& run, const std::string& other) const {
+    return std::ranges::count_if(table(run + "/impacts.csv"),
+                                 [&](const Row& row) { return row.text("other") == other; });
+  }
+};
+
+TEST_F(Protection, ReachesTheResultsWithTheSameBytesFromItsOwnScenario) {
+  write_study(stand + std::string("stems_per_hectare = 150\ndbh = 0.2\nshrub_drag = 50\n") + barrier +
+              "height = 4\ncapacity = 500\n[[barrier]]\nkind = \"ditch\"\npoints = [[12, 0], [12, 60]]\n"
+              "depth = 0.2\nwidth = 0\nslope = 50\nground = \"soil\"\n"
+              "[ground.soil]\nlaw = \"coulomb\"\nfriction = 0.4\nrestitution = 0.4\n"
+              "[ground.hard]\nlaw = \"scar\"\nscar_drag = 0.3\nroughness = 0.1\nroughness_cover = 0.02\n");
+  ASSERT_TRUE(succeeds("run study.toml -o one --threads 1"));
+  ASSERT_TRUE(succeeds("run one/scenario.toml -o two --threads 3", "TALUS_SIMD=scalar"));
+  EXPECT_TRUE(same_results("one", "two"));
+  EXPECT_GT(impacts_with("one", "tree"), 5);
+  EXPECT_GT(impacts_with("one", "barrier"), 5);
+  EXPECT_TRUE(std::filesystem::exists(folder / "one/tree_hits.tif"));
+
+  const auto caught = std::ranges::count_if(table("one/deposits.csv"), [](const Row& row) {
+    return row.text("fate") == "caught" && std::abs(row["x"] - 80) < 1e-6;
+  });
+  EXPECT_GT(caught, 5);
+  EXPECT_EQ(number_in(read("one/summary.json"), "caught"), caught);
+}
+
+TEST_F(Protection, ATreeListMayBeInMetresOrCentimetres) {
+  for (const char* list : {"x,y,dbh\n30,30,0.4\n31,32,0.2\n500,0,0.3\n",
+                           "X;Y;DBH [cm];conifer\n30;30;40;0\n31;32;20,0;1\n500;0;30;1\n",
+                           "dbh_cm,x,y\n40,30,30\n20,31,32\n30,500,0\n"}) {
+    folder.write("trees.csv", list);
+    EXPECT_TRUE(mentions(checked("[[forest]]\nfile = \"trees.csv\"\n"),
+                         {"2 listed trees with a mean DBH of 0.3 m", "1 of the 3 trees"}));
+  }
+  folder.write("trees.csv", "x,y,dbh\n30,30,0.4\n31,32,35\n");
+  EXPECT_TRUE(refuses("run study.toml", {"trees.csv", "line 3", "35", "_cm"}));
+  folder.write("trees.csv", "x,y\n30,30\n");
+  EXPECT_TRUE(refuses("run study.toml", {"trees.csv", "no diameter"}));
+}
+
+TEST_F(Protection, StandsTakeTheirValuesFromTheKeysOrElseFromAttributes) {
+  folder.write("stands.csv",
+               "WKT,stems,dbh\n\"POLYGON((0 0,50 0,50 50,0 50,0 0))\",400,0.2\n"
+               "\"POLYGON((50 0,100 0,100 50,50 50,50 0))\",1200,0.4\n");
+  const std::string forest = "[[forest]]\nfile = \"stands.csv\"\n";
+  EXPECT_TRUE(mentions(checked(forest), {"about 400 stems with a mean DBH of 0.35 m, on 0.5 ha"}));
+  EXPECT_TRUE(
+      mentions(checked(forest + "stems_per_hectare = 100\n"), {"about 50 stems with a mean DBH of 0.3 m"}));
+}
+
+TEST_F(Protection, ACheckTellsOfRoughnessAndBarriers) {
+  EXPECT_TRUE(mentions(checked(barrier + std::string("name = \"fence\"\nheight = 4\ncapacity = 500\n")),
+                       {"hard on 100% of the cells: smooth", "fence: 80.0 m long, 4 m high, for 500 kJ"}));
+  EXPECT_TRUE(mentions(checked("[ground.hard]\nroughness = 0.4\n"), {"stones of 0.4 m on 30% of it"}));
+  // The section of a dam with sides at 45 degrees on level ground is 2 x 2 + 2 x 2 m2, and the map is 60 m
+  // wide.
+  write_study(barrier + std::string("kind = \"dam\"\nheight = 2\n"));
+  EXPECT_TRUE(mentions(talus("check study.toml --set terrain.slope=0").out, {"2 m high, 480 m3 of fill"}));
+
+  folder.write("hill.toml",
+               "[terrain]\ngenerate = \"mountain\"\nsize = [200, 200]\n[[release]]\npoint = [100, 100]\n");
+  EXPECT_TRUE(mentions(talus("check hill.toml --set terrain.cell=1").out, {"stones of 0.22 m on 5% of it"}));
+  EXPECT_TRUE(mentions(talus("check hill.toml --set terrain.cell=4").out, {"stones of 0.44 m on 5% of it"}));
+  EXPECT_TRUE(mentions(talus("check hill.toml --set ground.medium.roughness=0").out, {"smooth"}));
+}
+
+TEST_F(Protection, IsRefusedWithTheCure) {
+  const std::string forest = stand;
+  const std::string line = barrier;
+  EXPECT_TRUE(refuses_study(forest + "stems_per_hectare = 400\ndbh = 35\n", {"forest.0.dbh", "0.35"}));
+  EXPECT_TRUE(refuses_study(forest + "dbh = 0.3\n", {"forest.0", "stems_per_hectare"}));
+  EXPECT_TRUE(refuses_study(forest + "stems_per_hectare = 9000\ndbh = 3\n", {"forest.0", "cover"}));
+  EXPECT_TRUE(refuses_study(line + "height = 3\n", {"barrier.0", "capacity"}));
+  EXPECT_TRUE(refuses_study(line + "kind = \"ditch\"\nheight = 3\n", {"barrier.0.height", "applies only"}));
+  EXPECT_TRUE(
+      refuses_study(line + "kind = \"dam\"\nheight = 3\nground = \"sof\"\n", {"barrier.0.ground", "soft"}));
+  EXPECT_TRUE(refuses_study("[ground.hard]\nlaw = \"scar\"\nstrength = 15\n", {"strength", "15e6"}));
+  EXPECT_TRUE(refuses_study("[ground.hard]\nroughness = 0.001\n", {"ground.hard.roughness", "0.02"}));
+}
+
+TEST_F(Protection, WarnsOfImplausibleSpeeds) {
+  write_study("");
+  EXPECT_EQ(talus("run study.toml --set release.0.count=3").err.find("implausible"), std::string::npos);
+  EXPECT_TRUE(mentions(talus("run study.toml --set release.0.count=3 --set release.0.height=100 -o high").err,
+                       {"3 of 3 rocks", "40 m/s", "implausible"}));
+}
+
+/// Balls that are thrown over level ground: they bounce by its restitution, and then roll to rest.
+class Calibrate : public Program {
+ protected:
+  void SetUp() override {
+    folder.write("study.toml", R"([simulation]
+step = 0.05
+[terrain]
+generate = "plane"
+size = [200, 40]
+cell = 10
+slope = 0
+ground = "lab"
+[ground.lab]
+restitution = 0.3
+friction = 0.8
+rolling_resistance = 0.45
+[[rock]]
+shape = "sphere"
+[[release]]
+file = "line.csv"
+velocity = [7, 0, 0]
+count = 100
+)");
+    folder.write("line.csv", "WKT\n\"LINESTRING(5 18,7 22)\"\n");
+    ASSERT_TRUE(succeeds("run study.toml --set ground.lab.rolling_resistance=0.2 --set seed=9 -o truth"));
+  }
+
+  static constexpr const char* command = "calibrate study.toml --deposits truth/deposits.csv --rocks 30 ";
+};
+
+TEST_F(Calibrate, RecoversAKnownValueAndWritesAScenarioThatRuns) {
+  const Ending ending = talus(command + std::string("--fit rolling_resistance=0.1:0.6 -o fit --threads 1"));
+  ASSERT_EQ(ending.status, 0) << ending.err;
+  EXPECT_EQ(ending.err, "");
+  EXPECT_TRUE(mentions(ending.out, {"ground.lab.rolling_resistance", "mapped, held out           30"}));
+
+  const std::string scenario = read("fit/scenario.toml");
+  const std::string key = "rolling_resistance = ";
+  EXPECT_NEAR(std::stod(scenario.substr(scenario.find(key) + key.size())), 0.2, 0.01);
+  const std::string summary = read("fit/summary.json");
+  const auto held_out = [&](const std::string& name) {
+    return std::stod(summary.substr(summary.find(name, summary.find("\"held_out\"")) + name.size() + 2));
+  };
+  EXPECT_GT(held_out("misfit_as_given"), 5);
+  EXPECT_LT(held_out("misfit_fitted"), 0.5);
+  EXPECT_TRUE(succeeds("run fit/scenario.toml -o again"));
+
+  ASSERT_TRUE(
+      succeeds(command + std::string("--fit ground.lab.rolling_resistance=0.1:0.6 -o other --threads 3")));
+  EXPECT_EQ(read("fit/trials.csv"), read("other/trials.csv"));
+}
+
+TEST_F(Calibrate, WarnsWhereTheRangeCannotReachTheDeposits) {
+  EXPECT_TRUE(mentions(talus(command + std::string("--fit rolling_resistance=0.4:0.6")).err,
+                       {"edge of its range", "misses the deposits"}));
+}
+
+TEST_F(Calibrate, RefusesBadInputBeforeAnyTrial) {
+  const std::string base = command;
+  EXPECT_TRUE(refuses(base + "--fit frction", {"--fit frction", "friction"}));
+  EXPECT_TRUE(refuses(base + "--fit drag", {"--fit drag", "slip"}));
+  EXPECT_TRUE(refuses(base + "--fit scree.friction", {"scree", "lab"}));
+  EXPECT_TRUE(refuses(base + "--fit restitution=0.5:2", {"restitution", "from 0 to 1"}));
+  EXPECT_TRUE(refuses(base + "--fit friction=1:0.5", {"LOW:HIGH"}));
+  EXPECT_TRUE(refuses(base + "--hold-out 1", {"--hold-out"}));
+  EXPECT_TRUE(refuses(base + "-o truth", {"--force"}));
+  folder.write("few.csv", "x,y\n20,20\n30,20\n");
+  EXPECT_TRUE(refuses("calibrate study.toml --deposits few.csv", {"few.csv", "2 deposits"}));
+  folder.write("far.csv", "x,y\n2000,20\n");
+  EXPECT_TRUE(refuses("calibrate study.toml --deposits far.csv", {"far.csv", "off the map"}));
+}
+
+}  // namespace
+}  // namespace talus::test
