@@ -7,6 +7,8 @@ target_compile_options(talus_options INTERFACE -Wall -Wextra -Wpedantic -Wshadow
 # Results are the same on every CPU: no fused multiply-add, and no sums reordered by Eigen.
 target_compile_options(talus_options INTERFACE -ffp-contract=off)
 target_compile_definitions(talus_options INTERFACE EIGEN_DONT_VECTORIZE)
+# Eigen is very slow unless it is optimised, so that is done even where no build type is set.
+target_compile_options(talus_options INTERFACE "$<$<CONFIG:>:-O2;-DNDEBUG>")
 # The same objects go into the program and into the shared library.
 target_compile_options(talus_options INTERFACE -fPIC -fno-semantic-interposition)
 if(TALUS_SANITIZE)
@@ -25,6 +27,7 @@ function(talus_layer name)
   file(CREATE_LINK ${folder} ${include_root}/${name} SYMBOLIC)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${folder}/*.cpp)
   add_library(talus_${name} STATIC ${sources})
+  set_property(DIRECTORY APPEND PROPERTY TALUS_LAYERS talus_${name})
   target_include_directories(talus_${name} PUBLIC ${include_root})
   target_link_libraries(talus_${name} PUBLIC talus_options ${ARGN})
   target_precompile_headers(talus_${name} REUSE_FROM talus_headers)

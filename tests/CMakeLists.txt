@@ -39,3 +39,10 @@ if(TALUS_IO)
     add_dependencies(cli_tests talus_cli)
   endif()
 endif()
+
+if(TALUS_IO AND TALUS_INSTALL)
+  add_executable(consumer install/consumer.cpp)
+  target_link_libraries(consumer PRIVATE talus::talus talus_options)
+  add_test(NAME Install.ServesTheProgramAndAnotherProject
+           COMMAND ${PROJECT_SOURCE_DIR}/scripts/check-install --build ${PROJECT_BINARY_DIR} prefix)
+endif()
