@@ -1,10 +1,11 @@
 #include "ensemble/rock_runner.hpp"
 
 #include <algorithm>
-#include <array>
 #include <cmath>
 #include <stdexcept>
 #include <utility>
+
+#include "maps/encounters.hpp"
 
 namespace talus {
 namespace {
@@ -96,18 +97,7 @@ void RockRunner::add_sample(double time, const State& state) {
 void RockRunner::on_encounter(double time, const Encounter& encounter) {
   using Result = Encounter::Result;
   const bool is_tree = encounter.struck == Struck::tree;
-  if (is_tree) {
-    if (encounter.is_first) {
-      ++outcome_.tree_hits;
-      maps_->add_tree_hit(scene_->terrain.grid().cell_at(encounter.point.head<2>()));
-    }
-    if (encounter.result == Result::broke) ++outcome_.trees_felled;
-  } else {
-    constexpr std::array results = {NetResult::caught, NetResult::broke_through, NetResult::passed_over};
-    outcome_.net_hits.push_back(
-        {crossing_at(encounter.other, encounter.along, time, *body_, encounter.before, scene_->terrain),
-         results[static_cast<std::size_t>(encounter.result)]});
-  }
+  count_encounter(time, encounter, *body_, scene_->terrain, outcome_, *maps_);
   // A stem that holds gives an ordinary impact.
   if (encounter.result == (is_tree ? Result::held : Result::passed_over)) return;
   ++outcome_.impact_count;
