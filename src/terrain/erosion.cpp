@@ -15,6 +15,9 @@ constexpr double repose_margin = 2e-3;
 // A slump spreads by about the root of this many cells in one call.
 constexpr int slump_passes = 400;
 
+// 35 degrees, for the ramp below a cliff where nothing slumps.
+constexpr double usual_repose = 0.7;
+
 // A crater is 0.4 times as deep as its radius, and one that would be shallower than `least_crater` (m) on
 // this grid is not dug.
 constexpr double crater_shape = 0.4;
@@ -248,11 +251,18 @@ bool Erosion::heap(const Vec2& place, double volume) {
   return !shares.empty();
 }
 
-Cliffs Erosion::cliffs() const {
+Cliffs Erosion::cliffs() {
+  const double ramp = std::min(repose_ < infinity ? repose_ : usual_repose, cliff_slope_);
   Cliffs cliffs;
   for_each_cell(grid(), [&](Cell cell) {
     const Vec2 slope = descent(cell, height(cell) - loose_[grid().index(cell)]);
-    if (slope.squaredNorm() > square(cliff_slope_)) cliffs.add(grid(), cell, slope);
+    std::uint8_t& marks = marks_[grid().index(cell)];
+    if (slope.squaredNorm() > square((marks & face) != 0 ? ramp : cliff_slope_)) {
+      marks |= face;
+      cliffs.add(grid(), cell, slope);
+    } else {
+      marks &= static_cast<std::uint8_t>(~face);
+    }
   });
   return cliffs;
 }
@@ -260,16 +270,16 @@ Cliffs Erosion::cliffs() const {
 /// A face that goes back by d sinks by d times its slope, so each cell gives in proportion to its slope.
 void Erosion::scar(Cell cell, double volume) {
   const std::vector<Share> around = disc(grid().centre(cell), 2.5 * equal_radius(volume));
-  std::vector<Share> face;
+  std::vector<Share> on_face;
   double held = 0;  // m3 above the cells' lower neighbours
   for (const Share& share : around) {
     const double slope = descent(share.cell, height(share.cell)).norm();
-    if (slope <= cliff_slope_) continue;
-    face.push_back({share.cell, share.weight * slope});
+    if ((marks_[grid().index(share.cell)] & face) == 0) continue;
+    on_face.push_back({share.cell, share.weight * slope});
     held += share.weight * slope * grid().cell_size.minCoeff() * grid().cell_size.prod();
   }
   // A rock that is larger than its face takes the ground around it too, rather than leave a shaft.
-  spread_over(held >= volume ? face : around, -volume);
+  spread_over(held >= volume ? on_face : around, -volume);
 }
 
 Erosion::Payment Erosion::pay(std::span<const Box2> occupied_areas, double longest) {

@@ -23,7 +23,7 @@ struct Mantle {
   double cliff_slope = infinity;  ///< a steeper face is bare rock
 };
 
-/// The faces that are steeper than Mantle::cliff_slope.
+/// The faces that shed rocks.
 class Cliffs {
  public:
   /// A place on a face.
@@ -73,7 +73,9 @@ class Erosion {
   double dig_crater(const Vec2& place, double volume);
   /// Adds a low heap of loose ground. Returns false, and adds none, where there is no ground.
   bool heap(const Vec2& place, double volume);
-  Cliffs cliffs() const;
+  /// The rock that is steeper than the cliff slope, or once was and is not yet worn down to a slope on which
+  /// debris lies. So a face goes back as a face, and leaves a ramp at its foot.
+  Cliffs cliffs();
   /// Takes `volume` out of the face around a cell that cliffs() has given.
   void scar(Cell cell, double volume);
 
@@ -91,7 +93,7 @@ class Erosion {
   void archive(Archive& archive) { archive(owed_, loose_, marks_, touched_, unsettled_); }
 
  private:
-  enum Mark : std::uint8_t { touched = 1, unsettled = 2, occupied = 4 };
+  enum Mark : std::uint8_t { touched = 1, unsettled = 2, occupied = 4, face = 8 };
   /// A cell and its share of a volume.
   struct Share {
     Cell cell;
