@@ -14,6 +14,7 @@
 #include "io/scenario/load_cover.hpp"
 #include "io/scenario/load_hazard.hpp"
 #include "io/scenario/load_obstacles.hpp"
+#include "io/world/world_study.hpp"
 
 namespace talus {
 namespace {
@@ -77,9 +78,13 @@ std::string describe_rock(const RockSpec& spec, const RockType& rock) {
 std::string check(const Scenario& scenario, const WarningHandler& on_warning) {
   const Scenario whole = completed(scenario);
   if (whole.simulation.mode == Mode::box) return check_box(whole, on_warning);
-  const LoadedStudy study = load_study(whole);
+  LoadedStudy study = load_study(whole);
+  const std::string last_lines = whole.simulation.mode == Mode::world
+                                     ? check_world(study)
+                                     : fmt::format("In all    {} rocks, each for at most {} s\n",
+                                                   study.scene.rock_count(), study.scene.duration);
   announce(study.warnings, on_warning);
-  std::string text = describe_terrain(study);
+  std::string text = has_terrain(whole) ? describe_terrain(study) : "Terrain   none\n";
   for (std::size_t i = 0; i < whole.rocks.size(); ++i)
     text += describe_rock(whole.rocks[i], study.scene.rocks[i]);
   for (std::size_t i = 0; i < whole.releases.size(); ++i) {
@@ -88,8 +93,7 @@ std::string check(const Scenario& scenario, const WarningHandler& on_warning) {
   for (const std::string& note : study.cover_notes) text += note + "\n";
   text += describe_obstacles(study.scene);
   text += describe_hazard(study);
-  return text + fmt::format("In all    {} rocks, each for at most {} s\n", study.scene.rock_count(),
-                            study.scene.duration);
+  return text + last_lines;
 }
 
 Summary run(const Scenario& scenario, const RunOptions& options) {
@@ -103,7 +107,7 @@ Summary run(const Scenario& scenario, const RunOptions& options) {
   if (count > 0 && mode != Mode::ensemble)
     refuse("Only an ensemble can be split into shards, since only its rocks never meet.");
   if (mode == Mode::box) return run_box(completed(scenario), options);
-  if (mode == Mode::world) refuse("This version of Talus cannot run a world.");
+  if (mode == Mode::world) return run_world(scenario, options);
   return run_ensemble_study(scenario, options);
 }
 

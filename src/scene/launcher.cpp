@@ -94,13 +94,13 @@ void check_clear_of_obstacles(const Scene& scene) {
   }
 }
 
-void check_releases(const Scene& scene) {
+void check_releases(const Scene& scene, double until) {
   const Launcher launcher(scene);
   Fall fall(surroundings_of(scene));
   std::uint64_t end = 0;
   for (const Release& release : scene.releases) {
     end += release.count;
-    if (!release.elevation) continue;
+    if (!release.elevation || release.time >= until) continue;
     for (std::uint64_t id = end - release.count; id < end; ++id) {
       const Launch launch = launcher.draw(id);
       const double depth = fall.touching_height(launch.body, launch.place, launch.orientation) -

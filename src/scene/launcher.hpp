@@ -44,8 +44,9 @@ Surroundings surroundings_of(const Scene& scene);
 /// Whether a body is deeper in the ground than a typed height may put it.
 bool is_in_ground(const Body& body, const State& state, Fall& fall);
 
-/// Throws an InputError if a release with a given elevation puts a rock in the ground.
-void check_releases(const Scene& scene);
+/// Throws an InputError if a release with a given elevation puts a rock in the ground. From `until` on the
+/// ground may be another, and later releases are not checked.
+void check_releases(const Scene& scene, double until = infinity);
 /// The same for the obstacles, which a world with no terrain may have too.
 void check_clear_of_obstacles(const Scene& scene);
 

@@ -29,10 +29,14 @@ double height_on(const Terrain& model, const Vec2& map) {
 /// The model's heights at the terrain's cells, where both have data.
 std::vector<Rise> heights_from(const std::filesystem::path& file, const std::string& key,
                                LoadedStudy& study) {
-  Dem dem = read_dem(file, study.warnings);
+  TerrainSpec spec = study.scenario.terrain.generate ? TerrainSpec() : study.scenario.terrain;
+  spec.dem = file;
+  spec.more_tiles.clear();
+  Dem dem = read_dem(spec, study.warnings);
   for (const auto& path : dem.files) study.inputs.push_back(input_file(key, path));
   const Terrain model(dem.relief.grid, std::move(dem.relief.heights));
-  const Reprojection reproject(Crs(), dem.crs);
+  const std::string& crs = study.georeference.crs_wkt;
+  const Reprojection reproject(crs.empty() ? Crs() : Crs::named(crs), dem.crs);
 
   const Terrain& terrain = study.scene.terrain;
   const Grid& grid = terrain.grid();

@@ -268,6 +268,10 @@ void Director::on_blow(const Blow& blow) {
   if (listener_ != nullptr) listener_->on_blow(blow);
 }
 
+void Director::on_encounter(RockId rock, double time, const Encounter& encounter) {
+  if (listener_ != nullptr) listener_->on_encounter(rock, time, encounter);
+}
+
 void Director::archive(Archive& archive) {
   archive(rocks_, kicks_done_, missed_kicks_, change_volumes_, present_, next_look_, ground_has_moved_);
   if (moving_ground_) archive(*moving_ground_);

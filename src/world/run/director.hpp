@@ -80,6 +80,7 @@ class Director : private Observer {
  private:
   void on_arc(RockId rock, double time, const Arc& arc, double length, const State& end) override;
   void on_blow(const Blow& blow) override;
+  void on_encounter(RockId rock, double time, const Encounter& encounter) override;
 
   bool is_present(RockId id) const;
   void look_again_soon();

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <utility>
 
+#include "maps/encounters.hpp"
 #include "maps/gauges.hpp"
 #include "maps/path_tracer.hpp"
 
@@ -129,13 +130,13 @@ void Recorder::on_blow(const Blow& blow) {
   Outcome& outcome = outcomes_[blow.rock];
   // Two rocks that meet are one impact.
   if (blow.struck != Struck::rock || blow.rock < blow.other) ++outcome.impact_count;
-  if (blow.struck == Struck::tree && terrain_ != nullptr) {
-    ++outcome.tree_hits;
-    maps_->add_tree_hit(terrain_->grid().cell_at(blow.point.head<2>()));
-  }
   if (!is_kept(blow.rock)) return;
   outcome.impacts.push_back({blow.time, blow.point, blow.normal, blow.impulse, blow.energy_before / 1000,
                              blow.energy_after / 1000, blow.struck, blow.other});
+}
+
+void Recorder::on_encounter(RockId rock, double time, const Encounter& encounter) {
+  count_encounter(time, encounter, tracks_[rock]->body, *terrain_, outcomes_[rock], *maps_);
 }
 
 void Recorder::on_departure(RockId rock) {

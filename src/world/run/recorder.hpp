@@ -33,6 +33,7 @@ class Recorder : private Listener {
   void on_departure(RockId rock) override;
   void on_arc(RockId rock, double time, const Arc& arc, double length, const State& end) override;
   void on_blow(const Blow& blow) override;
+  void on_encounter(RockId rock, double time, const Encounter& encounter) override;
 
   bool is_kept(RockId rock) const { return rock < scene_->trajectories; }
   Outcome& open(RockId rock);

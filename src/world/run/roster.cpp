@@ -55,10 +55,10 @@ void Roster::withdraw(RockId id) {
   std::erase(waiting_, id);
 }
 
-double Roster::touching_height(RockId id, Fall& fall) const {
+double Roster::landing_height(RockId id, Fall& fall) const {
   const Body its_body = body(id);
   const State& start = rocks_[id].start;
-  return fall.touching_height(its_body, start.position.head<2>(), its_body.solid_orientation(start));
+  return fall.landing_height(its_body, start.position.head<2>(), its_body.solid_orientation(start));
 }
 
 /// The block as a whole falls by its release's height, until the first of its rocks touches.
@@ -66,7 +66,7 @@ void Roster::lower_block(const Batch& batch, Fall& fall) {
   const auto end = static_cast<RockId>(batch.first + batch.release->count);
   double gap = infinity;
   for (RockId id = batch.first; id < end; ++id) {
-    gap = std::min(gap, rocks_[id].start.position.z() - touching_height(id, fall));
+    gap = std::min(gap, rocks_[id].start.position.z() - landing_height(id, fall));
   }
   for (RockId id = batch.first; id < end; ++id) rocks_[id].start.position.z() += batch.release->fall - gap;
 }
@@ -75,7 +75,7 @@ void Roster::lower_block(const Batch& batch, Fall& fall) {
 bool Roster::fits_ground(RockId id, Fall& fall) {
   Entrant& rock = rocks_[id];
   if (std::isnan(rock.fall)) return !is_in_ground(body(id), rock.start, fall);
-  rock.start.position.z() = touching_height(id, fall) + rock.fall;
+  rock.start.position.z() = landing_height(id, fall) + rock.fall;
   return true;
 }
 

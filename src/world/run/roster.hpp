@@ -60,7 +60,7 @@ class Roster {
     RockId first;
   };
 
-  double touching_height(RockId id, Fall& fall) const;
+  double landing_height(RockId id, Fall& fall) const;
   void lower_block(const Batch& batch, Fall& fall);
   bool fits_ground(RockId id, Fall& fall);
 
