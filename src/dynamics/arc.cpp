@@ -39,6 +39,7 @@ Arc::Arc(const Body& body, const State& start, const Drive& drive, double length
       acceleration_(drive.acceleration),
       torque_(drive.torque),
       start_angular_acceleration_(drive.angular_acceleration),
+      torque_rate_(drive.torque_rate),
       velocity_lead_(drive.velocity_lead),
       is_flight_(drive.is_flight) {
   bound_turning(length);
@@ -86,10 +87,12 @@ State Arc::on_path(double time) const {
   // One Newton step to unit length, which is enough against round-off.
   orientation.coeffs() *= (3 - orientation.squaredNorm()) / 2;
   State state = body_->state(path.position_at(time), path.velocity_at(time), orientation,
-                             start_.momentum + time * torque_);
+                             start_.momentum + time * (torque_ + (time / 2) * torque_rate_));
   if (is_flight_) {
-    state.spin = start_.spin + time * start_angular_acceleration_ +
-                 (square(time) / 4) * start_.spin.cross(start_angular_acceleration_);
+    // The rate of the rotation vector, and the series that takes it to a spin.
+    const Vec3 turn = time * (start_.spin + (time / 2) * start_angular_acceleration_);
+    const Vec3 rate = start_.spin + time * start_angular_acceleration_;
+    state.spin = rate + turn.cross(rate) / 2 + turn.cross(turn.cross(rate)) / 6;
   }
   if (start_energy_ == infinity) return state;
   // Contact does no positive work, so any gain is the step's truncation error or the price of undoing drift.

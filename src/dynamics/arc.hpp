@@ -45,6 +45,7 @@ struct Drive {
   Vec3 acceleration;  ///< of the centre's path
   Vec3 angular_acceleration;
   Vec3 torque;
+  Vec3 torque_rate = Vec3::Zero();  ///< N m/s; too small to bear on the path
   /// m/s2. An integrator's velocity is not quite its path's: it gains this much more.
   Vec3 velocity_lead = Vec3::Zero();
   bool is_flight = false;
@@ -91,6 +92,7 @@ class Arc {
   Vec3 acceleration_;
   Vec3 torque_ = Vec3::Zero();
   Vec3 start_angular_acceleration_;
+  Vec3 torque_rate_ = Vec3::Zero();
   Vec3 velocity_lead_ = Vec3::Zero();
   TurningBounds turning_;
   bool is_flight_ = false;

@@ -10,33 +10,33 @@
 
 namespace talus {
 
-FallResult Fall::run(const Body& body, const State& start, double duration, FallObserver& observer,
-                     std::uint64_t scatter) {
+void Fall::start(const Body& body, const State& start, FallObserver& observer, std::uint64_t scatter) {
   body_ = &body;
   now_ = {.state = start};
   anchor_ = {0, start.position, start.orientation};
   lasting_.forget();
   footing_.start(body, start, contacts_, scatter);
   give_way(observer);
+}
 
+FallResult Fall::run(const Body& body, const State& start, double duration, FallObserver& observer,
+                     std::uint64_t scatter) {
+  this->start(body, start, observer, scatter);
   std::optional<Ending> ending;
   while (!ending) ending = advance(duration, observer);
   now_.ending = *ending;
-  if (now_.ending == Ending::at_rest) halt();
+  if (now_.ending == Ending::at_rest) now_.state.halt();
   return now_;
 }
 
-/// One impact if it is due, then one step or one flight.
 std::optional<Ending> Fall::advance(double duration, FallObserver& observer) {
   if (footing_.lands_in_water(now_.state, contacts_)) return Ending::at_rest;
   if (is_impact(now_.state, contacts_)) resolve_impact(observer);
 
   const double time_left = duration - now_.time;
-  std::optional<Step> step = plan_step(time_left);
-  if (step && cannot_afford(*step)) {
-    halt();
-    step = plan_step(time_left);
-  }
+  const std::optional<Step> step =
+      stepper_.plan(*body_, now_.state, contacts_, footing_, lasting_, surroundings_.gravity,
+                    std::min(surroundings_.step, time_left));
   if (step) {
     if (is_at_rest(*step)) return Ending::at_rest;
     const Arc arc(*body_, now_.state, surroundings_.gravity, step->acceleration, step->torque, step->length);
@@ -72,39 +72,6 @@ void Fall::resolve_impact(FallObserver& observer) {
   now_.state = after;
 }
 
-std::optional<Step> Fall::plan_step(double time_left) {
-  const State& state = now_.state;
-  if (std::ranges::none_of(contacts_, [&](const Contact& contact) { return contact.is_lasting(state); })) {
-    return std::nullopt;
-  }
-  lasting_contacts_.clear();
-  for (const Contact& contact : contacts_) {
-    // One that opens slowly may be back within the step.
-    if (std::abs(contact.rate(state)) <= tolerance::bounce_speed) lasting_contacts_.push_back(contact);
-  }
-  const double length = longest_step(*body_, state.spin, std::min(surroundings_.step, time_left));
-  Resistance resistance = footing_.read_ground(state, lasting_contacts_, state.velocity.norm() * length / 2);
-  resistance.braking = footing_.braking(state, length);
-  return lasting_.plan(*body_, state, surroundings_.gravity, resistance, length, lasting_contacts_, solver_);
-}
-
-/// A step spreads a stop over its whole length, and so may lift a very slow body higher than its energy
-/// allows.
-bool Fall::cannot_afford(const Step& step) const {
-  const double speed = now_.state.velocity.z();
-  const double acceleration = step.acceleration.z();
-  if (speed <= 0) return false;
-  const double time = speed + acceleration * step.length < 0 ? speed / -acceleration : step.length;
-  const double rise = time * (speed + acceleration * time / 2);
-  return body_->mass * surroundings_.gravity * rise > body_->kinetic_energy(now_.state);
-}
-
-void Fall::halt() {
-  now_.state.velocity.setZero();
-  now_.state.momentum.setZero();
-  now_.state.spin.setZero();
-}
-
 bool Fall::is_at_rest(const Step& step) {
   const State& state = now_.state;
   const double radius = body_->radius;
@@ -112,11 +79,7 @@ bool Fall::is_at_rest(const Step& step) {
   if ((state.position - anchor_.position).lpNorm<1>() + radius * turn > tolerance::skin) {
     anchor_ = {now_.time, state.position, state.orientation};
   }
-  if (now_.time - anchor_.time > tolerance::rest_time) return true;
-  return state.velocity.squaredNorm() < square(tolerance::rest_speed) &&
-         body_->fastest_point(state) < tolerance::rest_speed &&
-         step.acceleration.norm() + radius * body_->spin_from(state.rotation, step.torque).norm() <
-             tolerance::rest_acceleration;
+  return now_.time - anchor_.time > tolerance::rest_time || holds_still(*body_, state, step);
 }
 
 std::optional<Ending> Fall::follow(const Arc& arc, double length, double duration, FallObserver& observer,

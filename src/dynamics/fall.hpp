@@ -6,6 +6,7 @@
 #include "dynamics/arc.hpp"
 #include "dynamics/contact_solver.hpp"
 #include "dynamics/footing.hpp"
+#include "dynamics/ground_stepper.hpp"
 #include "dynamics/lasting_contact.hpp"
 
 namespace talus {
@@ -41,6 +42,12 @@ class Fall {
   FallResult run(const Body& body, const State& start, double duration, FallObserver& observer,
                  std::uint64_t scatter = 0);
 
+  /// The same piece by piece. Each advance is one impact if it is due, then one step or one flight.
+  void start(const Body& body, const State& start, FallObserver& observer, std::uint64_t scatter = 0);
+  std::optional<Ending> advance(double duration, FallObserver& observer);
+  const State& state() const { return now_.state; }
+  const Contacts& contacts() const { return contacts_; }
+
   /// The height of the centre of mass at which a body that is lowered without turning first touches the
   /// ground.
   double touching_height(const Body& body, const Vec2& place, const Quat& orientation) {
@@ -62,13 +69,9 @@ class Fall {
     Quat orientation;
   };
 
-  std::optional<Ending> advance(double duration, FallObserver& observer);
   std::optional<Ending> fly(double duration, FallObserver& observer);
   bool give_way(FallObserver& observer);
   void resolve_impact(FallObserver& observer);
-  std::optional<Step> plan_step(double time_left);
-  bool cannot_afford(const Step& step) const;
-  void halt();
   bool is_at_rest(const Step& step);
   std::optional<Ending> follow(const Arc& arc, double length, double duration, FallObserver& observer,
                                bool is_braked = false);
@@ -76,9 +79,9 @@ class Fall {
   Surroundings surroundings_;
   Footing footing_;
   ContactSolver solver_;
+  GroundStepper stepper_;
   LastingContact lasting_;
   Contacts contacts_;
-  Contacts lasting_contacts_;
 
   const Body* body_ = nullptr;
   FallResult now_;

@@ -59,7 +59,8 @@ Arc flight_step(Stepping method, const Body& body, const State& start, double gr
   }
   // In the briefest steps the difference of the spins is only round-off.
   const Vec3 turning = length > 1e-7 ? Vec3((mean.turning - start.spin) * (2 / length)) : Vec3::Zero();
-  return {body, start, Drive{bend, turning, mean.torque, mean.acceleration - bend, true}, length};
+  return {body, start, Drive{bend, turning, mean.torque, Vec3::Zero(), mean.acceleration - bend, true},
+          length};
 }
 
 }  // namespace talus

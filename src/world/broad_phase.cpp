@@ -21,6 +21,10 @@ Box3 box_around(const Parabola& path, double time) {
   return {path.position.cwiseMin(middle).cwiseMin(end), path.position.cwiseMax(middle).cwiseMax(end)};
 }
 
+double time_above(const Gap& gap, double horizon) {
+  return gap.value < 0 ? 0 : std::min(horizon, first_zero(gap.value, gap.rate, gap.curvature));
+}
+
 Box3 grown(const Box3& box, double distance) {
   return {box.min().array() - distance, box.max().array() + distance};
 }
@@ -38,8 +42,7 @@ void BroadPhase::track(const Rock& rock, double now) {
     track = {{rock.state.position, Vec3::Zero(), Vec3::Zero()}, now, infinity, turned, 0, rock.body.radius};
     return;
   }
-  const double rim_speed = rock.body.shape->is_sphere() ? 0 : rock.body.radius * rock.arc().turning().rate;
-  track = {rock.arc().centre(), now, rock.arc_end(), turned, rim_speed, rock.body.radius};
+  track = {rock.arc().centre(), now, rock.arc_end(), turned, rock.rim_speed(), rock.body.radius};
 }
 
 double BroadPhase::time_of_leaving(RockId rock, double now) const {
@@ -148,13 +151,14 @@ double BroadPhase::time_apart(PairId pair, double now, double horizon) {
   if (squared > square(radii)) {
     // The plane square to the line of centres, with every length times their distance.
     const Gap spheres = path.above(path.position, radii * std::sqrt(squared));
-    time = spheres.time_above(0, horizon);
+    time = time_above(spheres, horizon);
     if (time >= horizon) return horizon;
   }
   if (bound.reach == infinity) return time;
-  Gap gap = path.above(bound.axis, bound.reach + first.turned_at(now) + second.turned_at(now));
+  Gap gap =
+      path.above(bound.axis, bound.reach + first.turned_at(now) + second.turned_at(now) + limit::margin);
   gap.rate -= first.rim_speed + second.rim_speed;
-  return std::max(time, gap.time_above(limit::margin, horizon));
+  return std::max(time, time_above(gap, horizon));
 }
 
 bool BroadPhase::may_touch(PairId pair, double now) const {

@@ -4,6 +4,7 @@
 #include <span>
 #include <vector>
 
+#include "core/large_vector.hpp"
 #include "world/box_tree.hpp"
 #include "world/pair.hpp"
 #include "world/rock.hpp"
@@ -23,7 +24,7 @@ class BroadPhase {
   };
 
   /// What is known of a pair without a look at its shapes.
-  struct Bound {
+  struct alignas(64) Bound {
     Vec3 axis = Vec3::Zero();  ///< into the first
     /// Along the axis, the two rocks reach no further towards each other than this, and their turning so far.
     double reach = infinity;
@@ -53,6 +54,14 @@ class BroadPhase {
   const Bound& bound(PairId pair) const { return bounds_[pair]; }
   Pair& pair(PairId pair);
 
+  /// Fetches what the bounds of all the rock's pairs need, which in a large world is far from the processor.
+  void prefetch(RockId rock) const {
+    for (const auto [pair, other] : neighbours(rock)) {
+      __builtin_prefetch(&bounds_[pair]);
+      __builtin_prefetch(&tracks_[other].centre);
+      __builtin_prefetch(&tracks_[other].radius);
+    }
+  }
   /// Until one of the pair's arcs ends.
   double horizon(PairId pair, double now) const {
     return std::min(tracks_[bounds_[pair].first].end, tracks_[bounds_[pair].second].end) - now;
@@ -91,9 +100,9 @@ class BroadPhase {
   PairId join(RockId one, RockId other);
   void part(RockId rock, Neighbour neighbour, std::vector<PairId>& ended);
 
-  std::vector<Track> tracks_;
+  LargeVector<Track> tracks_;
   std::vector<Entry> entries_;
-  std::vector<Bound> bounds_;
+  LargeVector<Bound> bounds_;
   std::vector<std::unique_ptr<Pair>> pairs_;
   std::vector<PairId> unused_;
   BoxTree tree_;

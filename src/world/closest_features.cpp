@@ -14,6 +14,8 @@ namespace {
 constexpr double parting = 1e-4;
 constexpr double precision = 1e-10;
 constexpr double far = 0.05;
+// A deeper overlap may be an illusion.
+constexpr double doubtful = 1e-3;
 
 constexpr int most_descents = 64;
 constexpr int most_partings = 24;
@@ -86,6 +88,7 @@ class Search {
         rounding_(first.rounding + second.rounding) {}
 
   void run() {
+    const bool was_apart = features_.count == 0 || features_.gap > doubtful * size_;
     if (features_.count == 0) {
       features_.normal = offset_.isZero(0) ? Vec3::UnitZ() : offset_.normalized();
       measure(features_.normal);
@@ -94,6 +97,7 @@ class Search {
     }
     for (std::size_t i = 0; i < features_.count; ++i) points_[i] = difference(features_.corners[i]);
     if (!confirm_plane()) part_and_descend();
+    if (features_.gap < (was_apart ? 0 : -doubtful * size_)) try_without_parting();
     features_.gap -= rounding_;
   }
 
@@ -133,11 +137,19 @@ class Search {
     }
   }
 
+  /// An old normal may lead to the far side of hulls that are apart.
+  void try_without_parting() {
+    const ClosestFeatures parted = features_;
+    if (!descend(Vec3::Zero()) && features_.gap < parting * size_) part_and_descend();
+    if (features_.gap < parted.gap) features_ = parted;
+  }
+
   /// Returns whether it stopped early, with the hulls far apart.
   bool descend(const Vec3& shift) {
     Vec3 nearest = reduce(shift);
     for (int step = 0;; ++step) {
       const double distance = nearest.norm();
+      if (distance <= precision * size_) return false;
       const Vec3 point = measure(nearest * (1 / distance));
       const double lower = features_.gap + features_.normal.dot(shift);
       const double gap = features_.gap - rounding_;

@@ -10,25 +10,25 @@
 namespace talus::world {
 namespace {
 
-constexpr int impact_passes = 200;
+// Shares of the closing speed. Where no energy is to be lost, the least error shows.
+constexpr double elastic_residual = 1e-11;
+constexpr int elastic_passes = 200;
+constexpr double lossy_residual = 1e-5;
+constexpr int lossy_passes = 40;
 // In a crowd the next step finishes the work: passes, and the residual as a share of limit::crowd_speed().
 constexpr int crowd_passes = 20;
 constexpr double crowd_residual = 0.2;
 
-Vec3 momentum_of(const Rock& rock, const Vec3& spin) {
-  return rock.state.rotation * rock.body.moments.cwiseProduct(rock.state.rotation.transpose() * spin);
-}
-
 /// Twice the kinetic energy, as a bilinear form.
 double product(const Rock& rock, const Twist& one, const Twist& other) {
-  return rock.body.mass * one.velocity.dot(other.velocity) + one.spin.dot(momentum_of(rock, other.spin));
+  return rock.body.mass * one.velocity.dot(other.velocity) + one.spin.dot(rock.momentum_of(other.spin));
 }
 
 }  // namespace
 
 void Collision::resolve(std::span<Rock* const> striking, std::uint64_t group) {
   group_ = group;
-  is_crowded_ = has_moving_ground_ = false;
+  is_crowded_ = is_elastic_ = has_moving_ground_ = false;
   closing_speed_ = 0;
   members_.clear();
   touchings_.clear();
@@ -63,6 +63,7 @@ std::uint32_t Collision::join(Rock& rock) {
 void Collision::open(std::uint32_t member) {
   Rock& rock = *members_[member].rock;
   if (rock.status.phase == Phase::asleep) wake_(rock);
+  broad_phase_->prefetch(rock.id);
   rock.halt(*conditions_);
   members_[member].is_open = true;
   halted_.push_back(&rock);
@@ -135,6 +136,7 @@ void Collision::feed_network(bool rebounds) {
     if (rebounds && touching.rate < -tolerance::bounce_speed) {
       link.bias += touching.restitution * touching.rate * link.normal;
     }
+    is_elastic_ = is_elastic_ || touching.restitution == 1;
     closing_speed_ = std::max(closing_speed_, -touching.rate);
     network_.add_contact(link);
   }
@@ -183,7 +185,8 @@ void Collision::solve(bool rebounds) {
     if (is_crowded_) {
       network_.solve(crowd_residual * limit::crowd_speed(conditions_->surroundings.step), crowd_passes);
     } else {
-      network_.solve(tolerance::impact_residual * closing_speed_ / 100, impact_passes);
+      network_.solve((is_elastic_ ? elastic_residual : lossy_residual) * closing_speed_,
+                     is_elastic_ ? elastic_passes : lossy_passes);
     }
   } while (rebounds && open_moved());
 }
@@ -243,7 +246,7 @@ void Collision::apply() {
       halted_.push_back(&rock);
     }
     state.velocity = member.twist.velocity;
-    state.momentum += momentum_of(rock, member.twist.spin - state.spin);
+    state.momentum += rock.momentum_of(member.twist.spin - state.spin);
     state.spin = member.twist.spin;
   }
 }

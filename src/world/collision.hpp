@@ -68,6 +68,7 @@ class Collision {
 
   std::uint64_t group_ = 0;
   bool is_crowded_ = false;
+  bool is_elastic_ = false;
   bool has_moving_ground_ = false;
   double closing_speed_ = 0;
   std::size_t bodies_fed_ = 0;

@@ -187,9 +187,8 @@ double convex_time_above(const PlacedHull& first, const Motion& first_motion, co
                          const Motion& second_motion, const ClosestFeatures& features, const Contact& closest,
                          double floor, double horizon) {
   const Vec3& normal = features.normal;
-  const double size = std::min(first.body.radius, second.body.radius);
-  const bool is_far = features.gap > size / 20;
-  const Vec3 turn = is_far ? Vec3::Zero() : normal_rate(first.state, second.state, closest);
+  const Vec3 turn =
+      is_far(first, second, features) ? Vec3::Zero() : normal_rate(first.state, second.state, closest);
   const Vec3 offset = first.state.position - second.state.position;
   const Vec3 velocity = first.state.velocity - second.state.velocity;
   const Vec3 acceleration = first_motion.acceleration - second_motion.acceleration;

@@ -7,6 +7,11 @@
 /// Contact between two convex hulls or balls, from their closest features. A ball comes before a hull.
 namespace talus::world {
 
+/// Whether the hulls are so far apart that it does not matter which features are closest.
+inline bool is_far(const PlacedHull& first, const PlacedHull& second, const ClosestFeatures& features) {
+  return features.gap > std::min(first.body.radius, second.body.radius) / 20;
+}
+
 /// The closest points, as a contact of the first body.
 Contact closest_contact(const PlacedHull& first, const PlacedHull& second, const ClosestFeatures& features);
 

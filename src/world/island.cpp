@@ -37,47 +37,71 @@ void IslandPlanner::plan(const Island& island, const Conditions& conditions) {
     if (only.is_halted()) plan_alone(only, conditions);
     return;
   }
-  const double step = conditions.surroundings.step;
-  const bool is_crowd = island.rocks.size() > limit::crowd;
-  const double patience = is_crowd ? limit::crowd_speed(step) : tolerance::bounce_speed;
+  is_crowd_ = island.rocks.size() > limit::crowd;
+  step_ = conditions.surroundings.step;
+  patience_ = is_crowd_ ? limit::crowd_speed(step_) : tolerance::bounce_speed;
+  for (Rock* rock : island.rocks) {
+    if (is_crowd_) {
+      rock->halt(conditions);
+    } else {
+      step_ = longest_step(rock->body, rock->state.spin, step_);
+    }
+  }
+  solve(island, conditions);
+  if (!rests(island, conditions)) drive(island, conditions);
+}
+
+void IslandPlanner::solve(const Island& island, const Conditions& conditions) {
   network_.clear();
   members_.clear();
   bond_rows_.clear();
   arms_.clear();
   slip_ = 0;
-  for (Rock* rock : island.rocks) {
-    if (is_crowd && !rock->is_halted()) rock->halt(conditions);
-    add_rock(*rock, patience, conditions);
-  }
-  for (const Bond& bond : island.bonds) add_bond(bond, patience, step);
+  for (Rock* rock : island.rocks) add_rock(*rock, conditions);
+  for (const Bond& bond : island.bonds) add_bond(bond);
 
-  network_.warm_start(conditions.surroundings.gravity * step);
-  if (is_crowd) {
+  network_.warm_start(conditions.surroundings.gravity * step_);
+  if (is_crowd_) {
     const std::size_t passes = visits_in_a_crowd / (network_.contact_count() + 1);
     network_.solve(10 * tolerance::step_residual + crowd_residual_share * std::min(slip_, 1.0),
                    static_cast<int>(std::clamp<std::size_t>(passes, least_passes, most_passes)));
   } else {
     network_.solve(tolerance::step_residual + tolerance::step_residual_share * slip_, most_passes);
   }
-  collect(island, step);
-  if (rests(island, conditions)) return;
+  collect(island);
+}
 
+// In the air, the forces keep their lines of action as seen from the island's centre of mass. That keeps its
+// angular momentum exactly.
+void IslandPlanner::drive(const Island& island, const Conditions& conditions) {
+  const Vec3 gravity(0, 0, -conditions.surroundings.gravity);
+  bool is_in_air = !conditions.field;
+  Vec3 momentum = Vec3::Zero();
+  double mass = 0;
+  for (const Rock* rock : island.rocks) {
+    is_in_air = is_in_air && members_[rock->place_in_group].ground_rows == 0;
+    momentum += rock->body.mass * rock->state.velocity;
+    mass += rock->body.mass;
+  }
   for (Rock* rock : island.rocks) {
     const Member& member = members_[rock->place_in_group];
-    if (!is_crowd && !member.is_pressed && !member.is_braked) {
+    if (!is_crowd_ && !member.is_pressed && !member.is_braked) {
       if (rock->is_halted()) rock->fly(conditions);
       continue;
     }
-    if (!rock->is_halted()) rock->halt(conditions);
+    rock->halt(conditions);
     const State& state = rock->state;
-    const Vec3 turning = (member.twist.spin - state.spin) * (1 / step);
-    const Vec3 torque =
-        state.rotation * rock->body.moments.cwiseProduct(state.rotation.transpose() * turning) +
-        state.spin.cross(state.momentum);
-    rock->patience = patience;
-    rock->is_crowded = is_crowd;
+    const Vec3 turning = (member.twist.spin - state.spin) * (1 / step_);
+    Drive drive{(member.twist.velocity - state.velocity) * (1 / step_), turning,
+                rock->momentum_of(turning) + state.spin.cross(state.momentum)};
+    if (is_in_air) {
+      drive.torque_rate =
+          rock->body.mass * (drive.acceleration - gravity).cross(state.velocity - momentum / mass);
+    }
+    rock->patience = patience_;
+    rock->is_crowded = is_crowd_;
     rock->lasting.forget();
-    rock->drive({(member.twist.velocity - state.velocity) * (1 / step), turning, torque}, conditions);
+    rock->drive(drive, step_, conditions);
   }
 }
 
@@ -105,8 +129,8 @@ void IslandPlanner::plan_alone(Rock& rock, const Conditions& conditions) {
   }
 }
 
-void IslandPlanner::add_rock(Rock& rock, double patience, const Conditions& conditions) {
-  const double step = conditions.surroundings.step;
+void IslandPlanner::add_rock(Rock& rock, const Conditions& conditions) {
+  const double step = step_;
   const State& state = rock.state;
   const Body& body = rock.body;
   const auto index = rock.place_in_group = static_cast<std::uint32_t>(members_.size());
@@ -115,7 +139,7 @@ void IslandPlanner::add_rock(Rock& rock, double patience, const Conditions& cond
   Resistance resistance;
   if (rock.is_halted()) {
     for (const Contact& contact : rock.ground) {
-      if (rock.ground_rate(contact, conditions) >= -patience) contacts_.push_back(contact);
+      if (rock.ground_rate(contact, conditions) >= -patience_) contacts_.push_back(contact);
     }
     resistance = rock.footing.read_ground(state, contacts_, state.velocity.norm() * step / 2);
     resistance.braking = rock.footing.braking(state, step);
@@ -134,7 +158,7 @@ void IslandPlanner::add_rock(Rock& rock, double patience, const Conditions& cond
                  kept * state.spin +
                      response.inverse_inertia * (step * (added.torque - state.spin.cross(state.momentum)))});
 
-  hand_over(rock.ground_loads, body.radius, step);
+  hand_over(rock.ground_loads, body.radius);
   for (const Contact& contact : contacts_) {
     const Vec3 ground(0, 0, rock.ground_speed(contact, conditions));
     const Vec3 velocity = state.velocity_at(contact.arm) - ground;
@@ -155,17 +179,18 @@ void IslandPlanner::add_rock(Rock& rock, double patience, const Conditions& cond
       {.is_braked = !resistance.braking.isZero(0), .ground_rows = contacts_.size(), .rolls = rolls});
 }
 
-void IslandPlanner::add_bond(const Bond& bond, double patience, double step) {
+void IslandPlanner::add_bond(const Bond& bond) {
+  const double step = step_;
   Rock& first = *bond.first;
   Rock& second = *bond.second;
   contacts_.clear();
   for (const Contact& contact : bond.pair->contacts()) {
-    if (opening_rate(first.state, second.state, contact) >= -patience) contacts_.push_back(contact);
+    if (opening_rate(first.state, second.state, contact) >= -patience_) contacts_.push_back(contact);
     for (Rock* rock : {&first, &second}) {
       rock->status.max_penetration = std::max(rock->status.max_penetration, -contact.gap);
     }
   }
-  hand_over(bond.pair->loads, std::min(first.body.radius, second.body.radius), step);
+  hand_over(bond.pair->loads, std::min(first.body.radius, second.body.radius));
   const double friction = std::sqrt(first.material.friction * second.material.friction);
   for (const Contact& contact : contacts_) {
     const Vec3 velocity = relative_velocity(first.state, second.state, contact);
@@ -181,7 +206,7 @@ void IslandPlanner::add_bond(const Bond& bond, double patience, double step) {
 }
 
 /// Starts each of the last step's loads at the nearest of `contacts_`.
-void IslandPlanner::hand_over(const Loads& loads, double radius, double step) {
+void IslandPlanner::hand_over(const Loads& loads, double radius) {
   for (Contact& contact : contacts_) contact.impulse.setZero();
   for (const Load& load : loads) {
     Contact* nearest = nullptr;
@@ -192,33 +217,33 @@ void IslandPlanner::hand_over(const Loads& loads, double radius, double step) {
       least = squared;
       nearest = &contact;
     }
-    if (nearest != nullptr) nearest->impulse += step * load.force;
+    if (nearest != nullptr) nearest->impulse += step_ * load.force;
   }
 }
 
 /// Returns whether any of these contacts presses.
-bool IslandPlanner::keep_loads(std::size_t first_row, std::size_t rows, double step, Loads& loads) const {
+bool IslandPlanner::keep_loads(std::size_t first_row, std::size_t rows, Loads& loads) const {
   loads.clear();
   for (std::size_t row = first_row; row < first_row + rows; ++row) {
-    if (network_.normal_impulse(row) > 0) loads.push_back({arms_[row], network_.impulse(row) * (1 / step)});
+    if (network_.normal_impulse(row) > 0) loads.push_back({arms_[row], network_.impulse(row) * (1 / step_)});
   }
   return !loads.empty();
 }
 
-void IslandPlanner::collect(const Island& island, double step) {
+void IslandPlanner::collect(const Island& island) {
   std::size_t row = 0;
   std::size_t roller = 0;
   for (Rock* rock : island.rocks) {
     Member& member = members_[rock->place_in_group];
     member.twist = network_.twist(rock->place_in_group);
-    member.is_pressed = keep_loads(row, member.ground_rows, step, rock->ground_loads);
+    member.is_pressed = keep_loads(row, member.ground_rows, rock->ground_loads);
     if (rock->is_halted()) rock->presses_ground = member.is_pressed;
-    rock->rolling_couple = member.rolls ? Vec3(network_.couple(roller++) / step) : Vec3::Zero();
+    rock->rolling_couple = member.rolls ? Vec3(network_.couple(roller++) / step_) : Vec3::Zero();
     row += member.ground_rows;
   }
   for (std::size_t i = 0; i < island.bonds.size(); ++i) {
     const Bond& bond = island.bonds[i];
-    if (keep_loads(row, bond_rows_[i], step, bond.pair->loads)) {
+    if (keep_loads(row, bond_rows_[i], bond.pair->loads)) {
       members_[bond.first->place_in_group].is_pressed = members_[bond.second->place_in_group].is_pressed =
           true;
     }
@@ -228,7 +253,7 @@ void IslandPlanner::collect(const Island& island, double step) {
 
 /// Puts the island to sleep if it does.
 bool IslandPlanner::rests(const Island& island, const Conditions& conditions) const {
-  const double gain = tolerance::rest_acceleration * conditions.surroundings.step;
+  const double gain = tolerance::rest_acceleration * step_;
   bool may_sleep = !conditions.field;
   bool is_supported = false;
   bool has_stayed = true;
@@ -248,7 +273,7 @@ bool IslandPlanner::rests(const Island& island, const Conditions& conditions) co
   if (!may_sleep || !(is_supported ? has_stayed || is_exact : is_adrift && is_exact)) return false;
   for (Rock* rock : island.rocks) {
     rock->leave_arc(conditions);
-    rock->is_crowded = island.rocks.size() > limit::crowd;
+    rock->is_crowded = is_crowd_;
     rock->patience = 0;
     rock->fall_asleep(conditions.now, is_exact);
   }

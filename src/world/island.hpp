@@ -42,13 +42,18 @@ class IslandPlanner {
   };
 
   void plan_alone(Rock& rock, const Conditions& conditions);
-  void add_rock(Rock& rock, double patience, const Conditions& conditions);
-  void add_bond(const Bond& bond, double patience, double step);
-  void hand_over(const Loads& loads, double radius, double step);
-  void collect(const Island& island, double step);
-  bool keep_loads(std::size_t first_row, std::size_t rows, double step, Loads& loads) const;
+  void solve(const Island& island, const Conditions& conditions);
+  void drive(const Island& island, const Conditions& conditions);
+  void add_rock(Rock& rock, const Conditions& conditions);
+  void add_bond(const Bond& bond);
+  void hand_over(const Loads& loads, double radius);
+  void collect(const Island& island);
+  bool keep_loads(std::size_t first_row, std::size_t rows, Loads& loads) const;
   bool rests(const Island& island, const Conditions& conditions) const;
 
+  bool is_crowd_ = false;
+  double step_ = 0;
+  double patience_ = 0;
   ContactNetwork network_;
   GroundStepper stepper_;
   Contacts contacts_;

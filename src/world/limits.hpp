@@ -26,6 +26,9 @@ inline constexpr double depth = 2.5e-4;
 inline constexpr double recovery_time = 0.02;
 inline constexpr double recovery_speed = 0.1;
 
+/// rad. No rock turns further in a step among others, so that its path stays close to what its torque gives.
+inline constexpr double step_turn = 0.1;
+
 /// s. Two convex rocks have met when their gap would close within this.
 inline constexpr double arrival_time = 1e-7;
 

@@ -44,6 +44,8 @@ class Pair {
   double struck_at_ = -infinity;
   std::uint64_t pauses_ = 0;
   bool is_by_mesh_ = false;
+  int looks_without_hulls_ = 0;
+  double least_gap_ = 0;  ///< or less
   ClosestFeatures features_;
   Contacts contacts_;
   Contact closest_;

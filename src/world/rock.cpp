@@ -172,10 +172,15 @@ void Rock::step(const Step& step, const Conditions& conditions) {
   begin(conditions.now, std::min(end, conditions.window_end));
 }
 
-void Rock::drive(const Drive& drive, const Conditions& conditions) {
+void Rock::drive(const Drive& drive, double longest, const Conditions& conditions) {
   is_braked_ = false;
-  arc_.emplace(body, state, drive, conditions.window_end - conditions.now);
-  begin(conditions.now, conditions.window_end);
+  const double left = conditions.window_end - conditions.now;
+  double length = longest < conditions.surroundings.step ? std::min(longest, left) : left;
+  const double spin = std::sqrt(
+      std::max(state.spin.squaredNorm(), (state.spin + length * drive.angular_acceleration).squaredNorm()));
+  if (spin * length > limit::step_turn && !body.shape->is_sphere()) length = limit::step_turn / spin;
+  arc_.emplace(body, state, drive, length);
+  begin(conditions.now, length < left ? conditions.now + length : conditions.window_end);
 }
 
 void Rock::carry_on(const Conditions& conditions) {
@@ -187,7 +192,7 @@ void Rock::carry_on(const Conditions& conditions) {
   kept.angular_acceleration = body.spin_from(state.rotation, kept.torque - state.spin.cross(state.momentum));
   patience = limit::crowd_speed(conditions.surroundings.step);
   is_crowded = true;
-  drive(kept, conditions);
+  drive(kept, infinity, conditions);
 }
 
 void Rock::sweep(const Conditions& conditions) {

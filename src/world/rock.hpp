@@ -49,6 +49,11 @@ class Rock {
   double arc_end() const { return is_on_arc_ ? arc_end_ : infinity; }
   double arc_start() const { return arc_start_; }
   const Arc& arc() const { return *arc_; }
+  Vec3 acceleration() const { return is_on_arc_ ? arc_->centre().acceleration : Vec3::Zero(); }
+  /// m/s: the most that turning moves any point of its outline.
+  double rim_speed() const {
+    return is_on_arc_ && !body.shape->is_sphere() ? body.radius * arc_->turning().rate : 0;
+  }
   State state_at(double time) const;
   /// Brings `state` to that time, and leaves the arc alone.
   void look(double time) {
@@ -56,6 +61,11 @@ class Rock {
   }
   /// After look(). `scratch` holds the state where the path's own differs.
   Motion motion(State& scratch) const;
+
+  /// The inertia tensor times a spin.
+  Vec3 momentum_of(const Vec3& spin) const {
+    return state.rotation * body.moments.cwiseProduct(state.rotation.transpose() * spin);
+  }
 
   /// Ends the arc now.
   void leave_arc(const Conditions& conditions);
@@ -81,7 +91,7 @@ class Rock {
   /// These give a halted rock its next arc, which sweep() must follow.
   void fly(const Conditions& conditions);
   void step(const Step& step, const Conditions& conditions);
-  void drive(const Drive& drive, const Conditions& conditions);
+  void drive(const Drive& drive, double longest, const Conditions& conditions);
   /// Goes on under the forces of its last arc.
   void carry_on(const Conditions& conditions);
   /// Finds where the ground ends the new arc. Throws std::runtime_error if the numbers have failed.

@@ -330,6 +330,7 @@ void Simulation::launch(std::span<Rock* const> rocks) {
   }
   ++visits_;
   for (const Rock* rock : rocks) {
+    broad_phase_.prefetch(rock->id);
     for (const auto [pair, other] : broad_phase_.neighbours(rock->id)) {
       if (std::exchange(broad_phase_.bound(pair).visit, visits_) != visits_) check(pair);
     }

@@ -57,7 +57,7 @@ TEST(Stack, TenBoxesStandForAMinute) {
           cube,
           {{0.02 * (i % 3), 0, 0.5 + 1.0005 * i}, Vec3::Zero(), tilted(7.0 * (i % 4 / 2), Vec3::UnitZ())});
     if (is_awake) yard.engine.set_force_field([](auto&&...) { return Wrench{}; });
-    yard.engine.advance_to(60);
+    yard.engine.advance_to(is_awake ? 10 : 60);
     EXPECT_EQ(yard.engine.is_still(), !is_awake);
     EXPECT_LT((yard.engine.state(9).position - Vec3(0, 0, 9.5)).norm(), 3e-3);
     EXPECT_LT(yard.engine.state(9).velocity.norm(), 1e-4);

@@ -98,7 +98,7 @@ class Yard : private world::Observer {
     return id;
   }
 
-  /// `count` rocks in layers of `side` x `side`, of these shapes in turn.
+  /// `count` rocks in layers of `side` x `side`, of these shapes in turn, each 1.6 m across at most.
   void add_heap(const std::vector<const Shape*>& shapes, int count, int side, double height) {
     RandomStream random(3, 0, Draw::orientation);
     for (int i = 0; i < count; ++i) {
@@ -107,7 +107,8 @@ class Yard : private world::Observer {
       const Vec3 cell(i % side - (side - 1) / 2.0, row - (side - 1) / 2.0, layer);
       add(*shapes[i % shapes.size()],
           {.position = 1.8 * cell + Vec3(0, 0, height) + 0.01 * random.direction(),
-           .orientation = random.orientation()});
+           .orientation = random.orientation(),
+           .scale = 0.8 / shapes[i % shapes.size()]->radius});
     }
   }
 
