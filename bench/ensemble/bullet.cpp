@@ -2,6 +2,8 @@
 #include <btBulletDynamicsCommon.h>
 
 #include <cmath>
+#include <ctime>
+#include <deque>
 #include <optional>
 
 #include "peer.hpp"
@@ -55,6 +57,31 @@ class Bullet : public Peer {
     return referees;
   }
 
+  Slide slide(double step, int passes) {
+    // Between two rocks the product of these is the course's value, and against the ground too.
+    ground_.setFriction(std::sqrt(course_->friction));
+    ground_.setRestitution(std::sqrt(course_->restitution));
+    world_.getSolverInfo().m_numIterations = passes;
+    std::deque<btRigidBody> rocks;
+    for (const Pose& start : course_->starts) {
+      btRigidBody& rock = rocks.emplace_back(description(start));
+      rock.setFriction(ground_.getFriction());
+      rock.setRestitution(ground_.getRestitution());
+      rock.setFlags(BT_ENABLE_GYROSCOPIC_FORCE_IMPLICIT_BODY);
+      world_.addRigidBody(&rock);
+    }
+    Slide slide;
+    const std::clock_t start = std::clock();
+    for (long frame = 0; frame < std::lround(course_->duration / Slide::frame_period); ++frame) {
+      for (long i = 0; i < std::lround(Slide::frame_period / step); ++i) world_.stepSimulation(step, 0);
+      std::vector<Pose>& poses = slide.frames.emplace_back();
+      for (const btRigidBody& rock : rocks) poses.push_back(pose_of(rock));
+    }
+    slide.seconds = static_cast<double>(std::clock() - start) / CLOCKS_PER_SEC;
+    for (btRigidBody& rock : rocks) world_.removeRigidBody(&rock);
+    return slide;
+  }
+
  private:
   void build_height_field() {
     for (const Point& node : course_->nodes) heights_.push_back(node[2]);
@@ -103,6 +130,10 @@ class Bullet : public Peer {
 
 std::unique_ptr<Peer> make_bullet(const Course& course) {
   return std::make_unique<Bullet>(course);
+}
+
+Slide slide_in_bullet(const Course& course, double step, int passes) {
+  return Bullet(course).slide(step, passes);
 }
 
 }  // namespace talus::bench

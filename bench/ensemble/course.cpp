@@ -21,6 +21,16 @@ Point point_of(const Vec3& vector) {
   return {vector.x(), vector.y(), vector.z()};
 }
 
+std::vector<Sample> ensemble_starts(Scene scene) {
+  std::vector<Sample> starts;
+  scene.trajectories = max_rocks;
+  scene.duration = scene.step;
+  run_ensemble(scene, 1, [&](std::span<const Outcome> outcomes) {
+    for (const Outcome& outcome : outcomes) starts.push_back(outcome.samples.at(0));
+  });
+  return starts;
+}
+
 }  // namespace
 
 Referee::Referee(const Course& course, const Pose& start)
@@ -43,19 +53,26 @@ double Referee::runout() const {
   return std::hypot(position_[0] - start_[0], position_[1] - start_[1]);
 }
 
-Translation::Translation(const Scene& scene) {
+Translation::Translation(const Scene& scene) : Translation(scene, ensemble_starts(scene)) {}
+
+Translation::Translation(const Scene& scene, std::span<const Sample> starts) : origin_(starts[0].position) {
   course_.friction = scene.grounds.at(0).friction;
   course_.restitution = scene.grounds.at(0).restitution;
   course_.gravity = scene.gravity;
   course_.duration = scene.duration;
   add_rock(scene.rocks.at(0));
-  add_starts(scene);
+  for (const Sample& start : starts) course_.starts.push_back(pose(start.position, start.orientation));
   add_terrain(scene.terrain);
 }
 
 Quat Translation::orientation(const Pose& pose) const {
   const auto [w, x, y, z] = pose.orientation;
   return Quat(w, x, y, z) * principal_axes_.conjugate();
+}
+
+Pose Translation::pose(const Vec3& position, const Quat& orientation) const {
+  const Quat q = orientation * principal_axes_;
+  return {point_of(position - origin_), {q.w(), q.x(), q.y(), q.z()}};
 }
 
 void Translation::add_rock(const RockType& rock) {
@@ -68,18 +85,6 @@ void Translation::add_rock(const RockType& rock) {
   course_.hull_faces = rock.solid.hull.triangles;
   course_.mass = rock.density * rock.solid.volume;
   course_.inertia = point_of(rock.density * solver.eigenvalues());
-}
-
-void Translation::add_starts(Scene scene) {
-  scene.trajectories = max_rocks;
-  scene.duration = scene.step;
-  run_ensemble(scene, 1, [&](std::span<const Outcome> outcomes) {
-    for (const Outcome& outcome : outcomes) {
-      if (outcome.id == 0) origin_ = outcome.start;
-      const Quat q = outcome.samples.at(0).orientation * principal_axes_;
-      course_.starts.push_back({point_of(outcome.start - origin_), {q.w(), q.x(), q.y(), q.z()}});
-    }
-  });
 }
 
 void Translation::add_terrain(const Terrain& terrain) {

@@ -1,6 +1,9 @@
 #pragma once
 
+#include <span>
+
 #include "peer.hpp"
+#include "scene/outcome.hpp"
 #include "scene/scene.hpp"
 
 namespace talus::bench {
@@ -9,16 +12,18 @@ namespace talus::bench {
 class Translation {
  public:
   explicit Translation(const Scene& scene);
+  /// For rocks that start as these samples say.
+  Translation(const Scene& scene, std::span<const Sample> starts);
 
   const Course& course() const { return course_; }
 
   /// A peer's pose in the scene's terms.
   Vec3 position(const Pose& pose) const { return origin_ + Vec3(pose.position.data()); }
   Quat orientation(const Pose& pose) const;
+  Pose pose(const Vec3& position, const Quat& orientation) const;
 
  private:
   void add_rock(const RockType& rock);
-  void add_starts(Scene scene);
   void add_terrain(const Terrain& terrain);
 
   Course course_;

@@ -11,6 +11,8 @@
 #include <Jolt/RegisterTypes.h>
 
 #include <cmath>
+#include <ctime>
+#include <optional>
 #include <stdexcept>
 
 #include "peer.hpp"
@@ -43,14 +45,17 @@ class OtherTreeOnly final : public JPH::ObjectVsBroadPhaseLayerFilter {
   }
 };
 
-struct Registration {
-  Registration() {
+class EveryTree final : public JPH::ObjectVsBroadPhaseLayerFilter {};
+
+void register_jolt() {
+  [[maybe_unused]] static const bool is_done = [] {
     JPH::RegisterDefaultAllocator();
     static JPH::Factory factory;
     JPH::Factory::sInstance = &factory;
     JPH::RegisterTypes();
-  }
-};
+    return true;
+  }();
+}
 
 JPH::Vec3 vector_of(const Point& point) {
   return {static_cast<float>(point[0]), static_cast<float>(point[1]), static_cast<float>(point[2])};
@@ -96,15 +101,19 @@ JPH::BodyCreationSettings rock_of(const Course& course) {
 
 class Jolt : public Peer {
  public:
-  Jolt(const Course& course) : course_(&course), rock_(rock_of(course)) {
-    system_.Init(rocks_at_once + 1, 1, 4 * rocks_at_once, 16 * rocks_at_once, trees_, tree_filter_,
+  /// With `passes` of its solver, all rocks run at once and meet one another.
+  Jolt(const Course& course, std::optional<int> passes = {}) : course_(&course), rock_(rock_of(course)) {
+    const auto rocks = passes ? static_cast<JPH::uint>(course.starts.size()) : rocks_at_once;
+    const JPH::uint pairs = (passes ? 16 : 4) * rocks;
+    system_.Init(rocks + 1, 1, pairs, 16 * rocks, trees_,
+                 passes ? static_cast<const JPH::ObjectVsBroadPhaseLayerFilter&>(every_tree_) : tree_filter_,
                  pair_filter_);
     system_.SetGravity(vector_of({0, 0, -course.gravity}));
     JPH::PhysicsSettings settings;
-    settings.mNumVelocitySteps = 4;
-    settings.mNumPositionSteps = 1;
+    settings.mNumVelocitySteps = static_cast<JPH::uint>(passes.value_or(4));
+    settings.mNumPositionSteps = passes > 4 ? 2 : 1;
     settings.mUseLargeIslandSplitter = false;
-    settings.mMaxInFlightBodyPairs = 4 * rocks_at_once;
+    settings.mMaxInFlightBodyPairs = static_cast<int>(pairs);
     system_.SetPhysicsSettings(settings);
 
     JPH::BodyCreationSettings ground = mesh_of(course);
@@ -144,6 +153,23 @@ class Jolt : public Peer {
     return referees;
   }
 
+  Slide slide(double step) {
+    rock_.mAllowSleeping = true;
+    std::vector<const JPH::Body*> rocks;
+    for (const Pose& start : course_->starts) rocks.push_back(release(start));
+    system_.OptimizeBroadPhase();
+    Slide slide;
+    const std::clock_t start = std::clock();
+    for (long frame = 0; frame < std::lround(course_->duration / Slide::frame_period); ++frame) {
+      // One step a call, since Jolt tidies its broad phase once in each.
+      for (long i = 0; i < std::lround(Slide::frame_period / step); ++i) advance(step, 1);
+      std::vector<Pose>& poses = slide.frames.emplace_back();
+      for (const JPH::Body* rock : rocks) poses.push_back(pose_of(*rock));
+    }
+    slide.seconds = static_cast<double>(std::clock() - start) / CLOCKS_PER_SEC;
+    return slide;
+  }
+
  private:
   struct Runner {
     std::size_t id;
@@ -172,6 +198,7 @@ class Jolt : public Peer {
   JPH::BodyCreationSettings rock_;
   Trees trees_;
   OtherTreeOnly tree_filter_;
+  EveryTree every_tree_;
   JPH::ObjectLayerPairFilter pair_filter_;
   JPH::TempAllocatorImpl scratch_{std::size_t{32} << 20U};
   JPH::JobSystemSingleThreaded jobs_{JPH::cMaxPhysicsJobs};
@@ -181,8 +208,13 @@ class Jolt : public Peer {
 }  // namespace
 
 std::unique_ptr<Peer> make_jolt(const Course& course) {
-  static const Registration registration;
+  register_jolt();
   return std::make_unique<Jolt>(course);
+}
+
+Slide slide_in_jolt(const Course& course, double step, int passes) {
+  register_jolt();
+  return Jolt(course, passes).slide(step);
 }
 
 }  // namespace talus::bench

@@ -89,4 +89,16 @@ std::unique_ptr<Peer> make_bullet(const Course& course);
 std::unique_ptr<Peer> make_ode(const Course& course);
 std::unique_ptr<Peer> make_jolt(const Course& course);
 
+/// All of a course's rocks at once, striking one another with the ground's friction and restitution.
+struct Slide {
+  static constexpr double frame_period = 0.25;  ///< s
+
+  double seconds = 0;  ///< of the processor, without building
+  std::vector<std::vector<Pose>> frames;
+};
+
+/// Each makes 10 passes of its solver by default.
+Slide slide_in_bullet(const Course& course, double step, int passes);
+Slide slide_in_jolt(const Course& course, double step, int passes);
+
 }  // namespace talus::bench
