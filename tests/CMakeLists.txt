@@ -46,3 +46,11 @@ if(TALUS_IO AND TALUS_INSTALL)
   add_test(NAME Install.ServesTheProgramAndAnotherProject
            COMMAND ${PROJECT_SOURCE_DIR}/scripts/check-install --build ${PROJECT_BINARY_DIR} prefix)
 endif()
+
+if(TALUS_IO)
+  add_executable(drop_rocks ${PROJECT_SOURCE_DIR}/examples/library/drop_rocks.cpp)
+  target_link_libraries(drop_rocks PRIVATE talus::talus talus_options)
+  add_test(NAME Library.RunsItsExample COMMAND drop_rocks)
+  set_tests_properties(Library.RunsItsExample PROPERTIES
+                       PASS_REGULAR_EXPRESSION "^[1-9][0-9]* impacts between rocks.*rock 11 rests")
+endif()

@@ -18,6 +18,7 @@
 #include "io/scenario/messages.hpp"
 #include "io/scenario/release_site.hpp"
 #include "io/scenario/zones.hpp"
+#include "io/world/given_meshes.hpp"
 #include "scene/launcher.hpp"
 
 namespace talus {
@@ -55,13 +56,15 @@ Dem load_dem(const TerrainSpec& spec, Warnings& warnings) {
                                                  : generate_mountain(size, *spec.cell, *spec.seed));
 }
 
-void add_rocks(const Scenario& scenario, LoadedStudy& study) {
+void add_rocks(const Scenario& scenario, const std::map<std::string, Mesh>& meshes, LoadedStudy& study) {
   for (const RockSpec& spec : scenario.rocks) {
     const std::string key =
         fmt::format("rock.{}{}", study.scene.rocks.size(), spec.mesh.empty() ? "" : ".mesh");
-    study.scene.rocks.push_back(
-        on_behalf_of(scenario.source, key, [&] { return load_rock(spec, study.warnings); }));
-    if (!spec.mesh.empty()) add_inputs(study, key, {&spec.mesh, 1});
+    const auto given = meshes.find(spec.mesh.string());
+    study.scene.rocks.push_back(on_behalf_of(scenario.source, key, [&] {
+      return given != meshes.end() ? load_rock(spec, given->second) : load_rock(spec, study.warnings);
+    }));
+    if (!spec.mesh.empty() && given == meshes.end()) add_inputs(study, key, {&spec.mesh, 1});
   }
 }
 
@@ -112,6 +115,10 @@ InputFile input_file(const std::string& key, const std::filesystem::path& path) 
 }
 
 LoadedStudy load_study(const Scenario& scenario) {
+  return load_study(scenario, {});
+}
+
+LoadedStudy load_study(const Scenario& scenario, const std::map<std::string, Mesh>& meshes) {
   const Scenario whole = completed(scenario);
   Warnings warnings;
   Dem dem = on_behalf_of(whole.source, "terrain.dem", [&] { return load_dem(whole.terrain, warnings); });
@@ -135,7 +142,7 @@ LoadedStudy load_study(const Scenario& scenario) {
   add_inputs(study, "terrain.dem", dem.files);
   add_inputs(study, "terrain.zones", zoning.files);
   load_cover(whole, dem.crs, study);
-  add_rocks(whole, study);
+  add_rocks(whole, meshes, study);
   load_obstacles(whole, study);
   for (const ReleaseSpec& spec : whole.releases) add_release(whole, spec, dem.crs, study);
   load_hazard(whole, dem.crs, study);

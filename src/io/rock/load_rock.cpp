@@ -71,6 +71,20 @@ void warn_of_slip_of_units(const RockSpec& spec, const Mesh& mesh, Warnings& war
                   spec.mesh.string(), length));
 }
 
+RockType rock_of(const RockSpec& spec, const RockForm& form) {
+  RockType rock{.name = spec.name, .solid = form.solid, .density = spec.density};
+  // The built-in shapes are convex.
+  if (spec.collision == Collision::mesh && !spec.mesh.empty()) rock.solid = make_mesh_solid(form.mesh);
+  if (spec.collision == Collision::sphere && !rock.solid.is_sphere())
+    rock.solid = sphere_solid(radius_of_ball(rock.solid.volume));
+  if (spec.volume) {
+    rock.draw_volume = [volume = *spec.volume](RandomStream& random) {
+      return volume_quantile(volume, std::max(random.uniform(), 0x1p-53));
+    };
+  }
+  return rock;
+}
+
 }  // namespace
 
 RockForm load_form(const RockSpec& spec, Warnings& warnings) {
@@ -87,18 +101,11 @@ RockForm load_form(const RockSpec& spec, Warnings& warnings) {
 }
 
 RockType load_rock(const RockSpec& spec, Warnings& warnings) {
-  const RockForm form = load_form(spec, warnings);
-  RockType rock{.name = spec.name, .solid = form.solid, .density = spec.density};
-  // The built-in shapes are convex.
-  if (spec.collision == Collision::mesh && !spec.mesh.empty()) rock.solid = make_mesh_solid(form.mesh);
-  if (spec.collision == Collision::sphere && !rock.solid.is_sphere())
-    rock.solid = sphere_solid(radius_of_ball(rock.solid.volume));
-  if (spec.volume) {
-    rock.draw_volume = [volume = *spec.volume](RandomStream& random) {
-      return volume_quantile(volume, std::max(random.uniform(), 0x1p-53));
-    };
-  }
-  return rock;
+  return rock_of(spec, load_form(spec, warnings));
+}
+
+RockType load_rock(const RockSpec& spec, const Mesh& mesh) {
+  return rock_of(spec, form_of(mesh, spec.hull_tolerance));
 }
 
 }  // namespace talus

@@ -23,5 +23,7 @@ RockForm load_form(const RockSpec& spec, Warnings& warnings);
 /// Reads or generates the rock that a [[rock]] table describes. `spec.mesh` is opened as it stands, so the
 /// caller has resolved it against the scenario's folder.
 RockType load_rock(const RockSpec& spec, Warnings& warnings);
+/// The same with a closed, outward-facing mesh in place of that file.
+RockType load_rock(const RockSpec& spec, const Mesh& mesh);
 
 }  // namespace talus
