@@ -183,6 +183,7 @@ output.interval = 0.005
 TEST_F(Hazard, IsCheckedAndRefusedWithItsCause) {
   EXPECT_TRUE(test::mentions(talus("check throw.toml").out,
                              {"road: 35.0 m long", "yard: 44.0 m of edge", "1.205 rockfalls a year"}));
+  EXPECT_THAT(talus("check throw.toml").err, HasSubstr("release.0 stand for 50 years"));
   folder.write("open.csv", "WKT\n\"LINESTRING (1 1, 5 5)\"\n");
   const std::map<std::string, test::Phrases> faults = {
       {"release.1.rate=", {"release.1", "Give every release a rate"}},

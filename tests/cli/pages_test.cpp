@@ -69,9 +69,9 @@ points = [[80, 0], [95, 0], [95, 12]]
               Json::array())
         << "cut off at the paper's edge";
     EXPECT_EQ(browser->evaluate(R"js([...document.querySelectorAll('#maps, [id^=place-]')]
-      .filter(e => e.getBoundingClientRect().height > 1009).map(e => e.id))js"),
+      .filter(e => e.getBoundingClientRect().height > (e.id === 'maps' ? 1009 : 1500)).map(e => e.id))js"),
               Json::array())
-        << "more than a sheet";
+        << "too tall for its sheets";
   }
 
   int printed_sheets() {
@@ -105,8 +105,8 @@ TEST_F(Pages, AllWorkInABrowserAndPrint) {
   ASSERT_TRUE(succeeds("compare out/run_100 out/run_5000"));
   ASSERT_TRUE(succeeds("rerun out/run_100 12"));
   check_page("out/run_100/report.html", 25);
-  // Six places have a sheet each, and the rest of the report and its 19 maps fill a few more.
-  EXPECT_THAT(printed_sheets(), testing::AllOf(testing::Ge(12), testing::Le(18)));
+  // Six places have two sheets each, and the rest of the report and its 19 maps fill a few more.
+  EXPECT_THAT(printed_sheets(), testing::AllOf(testing::Ge(18), testing::Le(25)));
   EXPECT_THAT(browser->evaluate("document.getElementById('place-5').innerText").get<std::string>(),
               testing::ContainsRegex("Broke through\n+30"));
   check_page("comparison/report.html", 16);

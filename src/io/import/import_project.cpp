@@ -38,7 +38,7 @@ double value_or(const CellValues& grid, std::size_t cell, double fallback) {
 }
 
 double trimmed_number(double value) {
-  return parse_number(fmt::format("{:.4g}", value)).value_or(value);
+  return parse_number(fmt::format("{:.5g}", value)).value_or(value);
 }
 
 void Translation::note_joining(std::string_view subject, const CellGroups& groups) {

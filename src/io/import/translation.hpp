@@ -29,7 +29,7 @@ struct Translation {
 
 /// `fallback` where the grid is missing or has no data.
 double value_or(const CellValues& grid, std::size_t cell, double fallback);
-/// To four digits, which is all that a mean of classes deserves.
+/// To five digits, which is all that a mean of classes deserves.
 double trimmed_number(double value);
 
 void translate_sources(ProjectFolder& project, Translation& out);

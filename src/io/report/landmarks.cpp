@@ -27,7 +27,7 @@ std::string outline_of(const Landmark& landmark, const MapFrame& frame) {
 /// Beside the landmark's first place that is well within the frame and clear of the names so far.
 std::string name_tag(const Landmark& landmark, const MapFrame& frame, std::vector<Box2>& taken) {
   constexpr int tries = 8;  // on each piece
-  const Vec2 size(7 * static_cast<double>(landmark.name.size()), 15);
+  const Vec2 size(8 * static_cast<double>(landmark.name.size()) + 10, 18);
   const Box2 inner(Vec2::Constant(4), frame.size() - Vec2::Constant(4));
   for (const Polyline& line : landmark.lines) {
     for (std::size_t i = 0; i + 1 < line.size(); ++i) {

@@ -58,6 +58,8 @@ class View {
         // On a narrow screen or in print a block is still a pixel, so no thin path is dropped.
         blocks_(frame_.blocks(1.25)) {}
 
+  std::string_view name() const { return name_; }
+
   std::string figure(const std::vector<ColourScale>& scales, bool shown) const {
     const Terrain& terrain = content_.study.scene.terrain;
     const Contours lines = contours(terrain, frame_);
@@ -118,6 +120,10 @@ class View {
   std::vector<double> pixels(const MapLayer& layer, const ColourScale& scale) const {
     std::vector<double> values(blocks_.size(), no_value);
     content_.values.reached().for_each([&](Cell cell) {
+      const Window& window = frame_.window();
+      const Cell within{cell.column - window.first.column, cell.row - window.first.row};
+      if (within.column < 0 || within.column >= window.columns || within.row < 0 || within.row >= window.rows)
+        return;
       double& block = values[blocks_.index(cell)];
       block = graver(layer, block, scale.shown(content_.values.at(layer, cell)));
     });
@@ -225,31 +231,41 @@ std::string legend_of(const MapLayer& layer, const ColourScale& scale, const Map
                      scale.legend(), thin->labels.back());
 }
 
+/// The reached area first. A closer view is there only where it shows clearly more.
+std::vector<View> views_of(const MapContent& content) {
+  const Grid& grid = content.study.scene.terrain.grid();
+  const auto scale = [&](const Window& window) { return MapFrame(grid, window).pixels_per_metre(); };
+  const Window whole = Window::of(grid);
+  const Window near = surroundings(content.values.reached(), grid);
+  const bool cropped = content.values.reached().columns > 0 && scale(near) > 1.15 * scale(whole);
+  std::vector<View> views;
+  if (cropped) views.emplace_back(content, "reached", near);
+  views.emplace_back(content, "whole", whole);
+
+  const auto sources = std::ranges::find(content.layers, Statistic::sources, &MapLayer::statistic);
+  if (sources == content.layers.end()) return views;
+  const Window close = surroundings(
+      window_about(grid, [&](Cell cell) { return !std::isnan(content.values.at(*sources, cell)); }), grid);
+  if (scale(close) > 2 * scale(cropped ? near : whole)) views.emplace_back(content, "sources", close);
+  return views;
+}
+
 }  // namespace
 
 MapFigures map_figures(const MapContent& content) {
-  const Terrain& terrain = content.study.scene.terrain;
-  const Grid& grid = terrain.grid();
-  const Window whole = Window::of(grid);
-  const Window near = surroundings(content.values.reached(), grid);
-  const bool cropped =
-      content.values.reached().columns > 0 &&
-      MapFrame(grid, near).pixels_per_metre() > 1.15 * MapFrame(grid, whole).pixels_per_metre();
-
   std::vector<ColourScale> scales;
   for (const MapLayer& layer : content.layers) scales.emplace_back(layer, content.values);
 
-  const View first = cropped ? View(content, "reached", near) : View(content, "whole", whole);
-  std::string views = first.figure(scales, true);
-  std::string masks = first.mask();
+  const std::vector<View> extents = views_of(content);
+  const View& first = extents.front();
+  const View& of_sources = extents.back().name() == "sources" ? extents.back() : first;
+  std::string views;
+  std::string masks;
   std::string view_choices;
-  if (cropped) {
-    const View second(content, "whole", whole);
-    views += second.figure(scales, false);
-    masks += second.mask();
-    view_choices = fmt::format(R"(<fieldset class="buttons"><legend>Extent</legend>{}{}</fieldset>)",
-                               choice("view", "reached", "reached area", true),
-                               choice("view", "whole", "whole terrain", false));
+  for (const View& view : extents) {
+    views += view.figure(scales, &view == &first);
+    masks += view.mask();
+    view_choices += choice("view", view.name(), view.name(), &view == &first);
   }
 
   MapFigures figures;
@@ -266,7 +282,7 @@ MapFigures map_figures(const MapContent& content) {
                            heading, legend, note);
     if (layer.statistic == Statistic::sources) {
       figures.source_maps.push_back(
-          fmt::format("{}{}<div>{}{}</div>", heading, first.copy(layer), legend, note));
+          fmt::format("{}{}<div>{}{}</div>", heading, of_sources.copy(layer), legend, note));
     } else {
       figures.atlas += fmt::format("<figure>{}{}{}</figure>\n", heading, first.copy(layer), legend);
     }
@@ -278,10 +294,13 @@ MapFigures map_figures(const MapContent& content) {
               {"views", views},
               {"layer_choices", layer_choices(content.layers)},
               {"view_choices", view_choices},
+              {"views_hidden", hidden(extents.size() > 1)},
+              {"releases_checked", content.starts.empty() ? "" : " checked"},
+              {"releases_hidden", hidden(!content.starts.empty())},
               {"legends", legends},
               {"symbols", landmark_symbols(content.study.landmarks)},
               {"landmarks_hidden", hidden(!content.study.landmarks.empty())},
-              {"holes_hidden", hidden(has_holes(terrain))},
+              {"holes_hidden", hidden(has_holes(content.study.scene.terrain))},
               {"path_count", content.paths.size() == 1 ? "path" : grouped(content.paths.size()) + " paths"},
               {"paths_checked", content.shows_paths ? " checked" : ""},
               {"path_symbol_hidden", hidden(content.shows_paths)},

@@ -20,6 +20,9 @@ void complete_gauges(const ScenarioSource& source, std::string_view table, Outli
     const Rules rules{&source, child_key(table, i)};
     check_outline(gauge.outline, kind, rules);
     default_to(gauge.segment, default_segment);
+    const std::string source_name =
+        gauge.outline.layer.empty() ? gauge.outline.file.stem().string() : gauge.outline.layer;
+    if (gauge.name.empty() && !names.contains(source_name)) gauge.name = source_name;
     if (gauge.name.empty()) gauge.name = fmt::format("{}_{}", table, i);
     rules.of("name").require(names.insert(gauge.name).second,
                              fmt::format("is \"{}\", as is that of another line or area. Give each its own.",

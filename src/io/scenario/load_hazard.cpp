@@ -58,6 +58,23 @@ void add_weights(const Scenario& scenario, Scene& scene) {
   }
 }
 
+/// Where one rock comes more often than once in the period, the map of its classes has gaps between the
+/// paths.
+void warn_of_few_years(const Scenario& scenario, Warnings& warnings) {
+  const double period = scenario.hazard.return_periods.back();
+  for (std::size_t i = 0; i < scenario.releases.size(); ++i) {
+    const ReleaseSpec& spec = scenario.releases[i];
+    const double years = spec.rate ? static_cast<double>(spec.count) / *spec.rate : infinity;
+    if (years >= period) continue;
+    warnings.push_back(
+        fmt::format("The {} rocks of release.{} stand for {:.3g} years, so the map of intensity for {} years "
+                    "misses ground that "
+                    "they would reach. Raise its count to {:.0f}, or better {:.0f}.",
+                    spec.count, i, years, period, std::ceil(period * *spec.rate),
+                    std::ceil(period * *spec.rate * static_cast<double>(scenario.hazard.min_rocks))));
+  }
+}
+
 }  // namespace
 
 void load_hazard(const Scenario& scenario, const Crs& crs, LoadedStudy& study) {
@@ -68,6 +85,7 @@ void load_hazard(const Scenario& scenario, const Crs& crs, LoadedStudy& study) {
     add_gauge(scenario, scenario.areas[i], OutlineKind::area, fmt::format("area.{}", i), crs, study);
   }
   add_weights(scenario, study.scene);
+  warn_of_few_years(scenario, study.warnings);
 }
 
 std::string describe_hazard(const LoadedStudy& study) {

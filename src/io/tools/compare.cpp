@@ -174,7 +174,8 @@ std::array<Summary, 2> compare(const fs::path& before, const fs::path& after, co
   const FigureTable figures({before.string(), after.string()}, summaries);
   const MapFigures maps = map_figures({study, changes.layers(), changes});
   const Page page{.kind = "Comparison",
-                  .title = fmt::format("Before: {}. After: {}", before.string(), after.string()),
+                  .title = fmt::format("{}{}from {} to {}", study.title, study.title.empty() ? "" : ": ",
+                                       before.string(), after.string()),
                   .warnings = warnings,
                   .headlines = headlines(figures),
                   .sections = {{"maps", "Maps", maps.viewer},
