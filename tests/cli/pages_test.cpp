@@ -34,6 +34,8 @@ capacity = 100
 [[forest]]
 name = '{0}'
 points = [[80, 0], [95, 0], [95, 12]]
+stems_per_hectare = 300
+dbh = 0.3
 )",
                                                markup, formula));
   }

@@ -37,6 +37,11 @@ constexpr double no_soil = soils.size() - 1;
 /// The shares of the ground that rg70, rg20 and rg10 describe.
 constexpr std::array roughness_shares = {0.7, 0.2, 0.1};
 constexpr double stopping_roughness = 100;
+constexpr std::size_t asphalt = 7;
+// What a class of ground may have.
+constexpr double least_stone = 0.02;  // m
+constexpr double most_cover = 0.9;
+constexpr double most_spread = 1;
 
 /// The corners of an elliptic plate, of which the rock is the hull.
 std::string disc_corners(const std::array<double, 3>& size) {
@@ -68,22 +73,22 @@ RockSpec rock_of(const Traits& traits, std::size_t number, Translation& out) {
   return rock;
 }
 
-/// The heights above 0 as a log-normal distribution.
+/// The stones' heights as a log-normal distribution.
 void set_roughness(const Traits& traits, GroundSpec& ground) {
   double cover = 0;
   double sum = 0;
   double squares = 0;
   for (std::size_t i = 0; i < roughness_shares.size(); ++i) {
-    if (traits[i + 1] <= 0) continue;
+    if (traits[i + 1] < least_stone) continue;
     cover += roughness_shares[i];
     sum += roughness_shares[i] * portable::log(traits[i + 1]);
     squares += roughness_shares[i] * square(portable::log(traits[i + 1]));
   }
   ground.roughness = cover > 0 ? trimmed_number(portable::exp(sum / cover)) : 0;
   if (cover == 0) return;
-  ground.roughness_cover = trimmed_number(cover);
+  ground.roughness_cover = trimmed_number(std::min(cover, most_cover));
   const double spread = std::sqrt(std::max(squares / cover - square(sum / cover), 0.0));
-  ground.roughness_spread = std::round(1000 * std::min(spread, 2.0)) / 1000;
+  ground.roughness_spread = std::round(1000 * std::min(spread, most_spread)) / 1000;
 }
 
 std::string zones_text(const Raster& dem, const ClassGrid& grid) {
@@ -100,13 +105,14 @@ std::string zones_text(const Raster& dem, const ClassGrid& grid) {
   return text;
 }
 
-std::string add_ground(const Traits& traits, bool has_roughness, std::size_t number, Translation& out) {
+std::string add_ground(const Traits& traits, std::size_t number, Translation& out) {
   const auto code = static_cast<std::size_t>(traits[0]);
   const Soil& soil = soils.at(code);
   const std::string from =
       traits[0] == no_soil ? "no soiltype" : fmt::format("soiltype {} ({})", code, soil.meaning);
-  if (code == 0 || !has_roughness) {
-    out.note("Ground", "{}{} -> {}", from, code == 0 ? " or a roughness of 100" : "", soil.ground);
+  // Without stones a class keeps its own roughness, which stands for what the grid cannot show.
+  if (code != asphalt && *std::max_element(traits.begin() + 1, traits.end()) < least_stone) {
+    out.note("Ground", "{}{} -> {}", from, code == 0 ? " or a roughness of 100" : ", no stones", soil.ground);
     return soil.ground;
   }
   std::string name = fmt::format("{}_{}", soil.ground, number);
@@ -195,8 +201,7 @@ void translate_ground(ProjectFolder& project, Translation& out) {
   out.note_joining("Ground", classes);
   TerrainSpec& terrain = out.scenario.terrain;
   for (std::size_t i = 0; i < classes.groups.size(); ++i) {
-    terrain.codes[static_cast<std::int64_t>(i + 1)] =
-        add_ground(classes.groups[i].traits, has_roughness, i + 1, out);
+    terrain.codes[static_cast<std::int64_t>(i + 1)] = add_ground(classes.groups[i].traits, i + 1, out);
   }
   terrain.zones = out.files.emplace("ground.asc", zones_text(dem, classes.grid)).first->first;
 }

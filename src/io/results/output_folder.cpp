@@ -16,6 +16,7 @@
 #include "io/results/format.hpp"
 #include "io/results/map_layers.hpp"
 #include "io/results/output_file.hpp"
+#include "io/results/qgis_style.hpp"
 #include "io/results/stored_summary.hpp"
 #include "io/text/text_file.hpp"
 
@@ -84,6 +85,12 @@ std::vector<fs::path> companions(const fs::path& file) {
   if (file.extension() == ".tif") return {name + ".aux.xml", name + ".ovr"};
   if (file.extension() == ".gpkg") return {name + "-wal", name + "-shm", name + "-journal"};
   return {};
+}
+
+bool is_users_style(const fs::path& path) {
+  std::error_code ignored;
+  return path.extension() == ".qml" && fs::is_regular_file(path, ignored) &&
+         read_bytes(path).find(style_mark) == std::string::npos;
 }
 
 bool is_users_scenario(const fs::path& path) {
@@ -286,6 +293,7 @@ Warnings OutputFolder::move_into_place() {
     for (const std::string& name : files_below(ready)) {
       if (name == result_file::summary) continue;
       const fs::path target = folder_ / name;
+      if (is_users_style(target)) continue;
       const bool is_users = name == result_file::scenario
                                 ? is_users_scenario(target)
                                 : is_taken(target) && !holds(earlier, name) && !holds(expected_, name);
@@ -308,7 +316,7 @@ Warnings OutputFolder::move_into_place() {
 void OutputFolder::remove_stale(const std::string& name) const {
   const fs::path path = folder_ / name;
   const bool has_own_folder = fs::path(name).has_parent_path();
-  if (is_folder(path) || as_input(path, inputs_) != nullptr) return;
+  if (is_folder(path) || is_users_style(path) || as_input(path, inputs_) != nullptr) return;
   if (has_own_folder && fs::is_symlink(folder_ / *fs::path(name).begin())) return;
   fs::remove(path);
   for (const fs::path& companion : companions(path)) fs::remove(companion);

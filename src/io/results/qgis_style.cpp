@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <cmath>
 
 #include "io/report/colour_scale.hpp"
@@ -21,10 +22,13 @@ std::string qgis_style(const MapLayer& layer, const MapSource& values) {
     // A class of QGIS holds its upper limit, and ours their lower one. The margin is more than a float's
     // rounding.
     const double limit = scale.upper_limit(i);
-    add(limit * (1 - std::copysign(1e-7, limit)), scale.colours()[i], 255,
-        layer.labels.empty() ? fmt::format("{} {}", scale.label(i), scale.unit()) : scale.label(i));
+    std::string label = scale.label(i);
+    if (layer.labels.empty())
+      label.insert(std::min(label.find(" or more"), label.size()), " " + scale.unit());
+    add(limit * (1 - std::copysign(1e-7, limit)), scale.colours()[i], 255, label);
   }
   return fmt::format(R"(<?xml version="1.0" encoding="UTF-8"?>
+{}
 <qgis version="3.22" styleCategories="Symbology">
   <pipe>
     <rasterrenderer type="singlebandpseudocolor" band="1" opacity="0.86" alphaBand="-1">
@@ -36,7 +40,7 @@ std::string qgis_style(const MapLayer& layer, const MapSource& values) {
   </pipe>
 </qgis>
 )",
-                     items);
+                     style_mark, items);
 }
 
 }  // namespace talus

@@ -6,6 +6,7 @@
 
 #include "io/results/gis_files.hpp"
 #include "io/results/output_file.hpp"
+#include "io/results/study_maps.hpp"
 #include "support/files.hpp"
 #include "support/made_up_run.hpp"
 
@@ -63,7 +64,7 @@ class OutputFolderTest : public testing::Test {
 
 TEST_F(OutputFolderTest, HoldsTheResultsAndNothingElse) {
   write();
-  EXPECT_EQ(contents().size(), 12U + 7U + 2U);
+  EXPECT_EQ(contents().size(), 2U * 14U + 7U + 2U);
 }
 
 TEST_F(OutputFolderTest, EarlierResultsNeedForce) {
@@ -182,7 +183,8 @@ TEST_F(OutputFolderTest, AFullDiskIsAnErrorAndLeavesEarlierResultsWhole) {
 // GDAL writes much only as it closes a file, and then returns no status.
 TEST_F(OutputFolderTest, TheLastByteOfEachKindOfFileIsChecked) {
   write();
-  const MapValues values(run.result.maps, study.scene.terrain.grid(), 200);
+  const ArrivalTally arrivals(study);
+  const StudyMaps values(run.result.maps, study, arrivals, 200);
   const std::map<std::string, std::function<void(const fs::path&)>> writers = {
       {"reach.tif", [&](const fs::path& path) { write_raster(path, study, values, map_layers().front()); }},
       {"summary.json",
@@ -190,6 +192,7 @@ TEST_F(OutputFolderTest, TheLastByteOfEachKindOfFileIsChecked) {
       {"results.gpkg", [&](const fs::path& path) {
          GeoPackage file(path, study);
          file.add(run.outcomes);
+         file.add_polygons(layers_of(study, arrivals), values);
          file.close();
        }}};
   const test::Scratch other;

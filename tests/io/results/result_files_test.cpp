@@ -274,9 +274,16 @@ TEST_F(ResultFiles, SummaryHasTheTotalsAndNoFolders) {
       {"compute_seconds", 1.25},
       {"impacts", 299 * 300 / 2},
       {"max_penetration", deepest},
+      {"failed", Json::array()},
       {"inputs", Json::array({{{"key", "terrain.dem"}, {"file", "h\uFFFDhe.tif"}, {"sha256", "abc123"}}})},
       {"shapes", Json::array({{{"rock", "ball"}, {"file", "rocks/ball.obj"}}})}};
-  EXPECT_EQ(Json::parse(test::read_file(out / "summary.json")), expected);
+  Json summary = Json::parse(test::read_file(out / "summary.json"));
+  const Json left_map = summary["figures"].at(6);
+  EXPECT_EQ(left_map["quantity"], "left_map");
+  EXPECT_EQ(left_map["value"], 0.04);
+  EXPECT_THAT(summary["files"], testing::Contains("reach.qml"));
+  for (const char* key : {"figures", "files"}) summary.erase(key);
+  EXPECT_EQ(summary, expected);
   EXPECT_THAT(test::read_file(out / "scenario.toml"), StartsWith("seed = 1 # <b>\n"));
   EXPECT_THAT(test::read_file(out / "rocks/ball.obj"), HasSubstr("\nf "));
 }
@@ -302,7 +309,7 @@ TEST_F(ResultFiles, BytesDoNotDependOnBatchesFolderOrSamples) {
       ++compared;
     }
   }
-  EXPECT_EQ(compared, 15);
+  EXPECT_EQ(compared, 17);
 }
 
 TEST(CsvText, IsNeverAFormula) {
