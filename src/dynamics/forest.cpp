@@ -1,6 +1,7 @@
 #include "dynamics/forest.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <numeric>
 #include <utility>
 
@@ -16,6 +17,11 @@ constexpr double trees_in_bucket = 4;
 /// The lowest bit of a stem's id tells its kind, so that a contact says all about its tree.
 std::uint64_t stem_id(std::uint64_t number, bool is_conifer) {
   return number << 1U | (is_conifer ? 1U : 0U);
+}
+
+/// The tangent to Tree::height() at 0.3 m, which is quicker and never less.
+double height_bound(double diameter) {
+  return 3.71 + 49.44 * diameter;
 }
 
 SizeTable diameters_of(const Stand& stand) {
@@ -46,6 +52,7 @@ Tree tree_at(const State& state, const Contact& contact) {
 }
 
 Forest::Forest(std::vector<Stand> stands, const std::vector<Tree>& trees, std::uint64_t seed) {
+  double thickest = 0;
   for (Stand& stand : stands) {
     if (stand.density == 0) continue;
     Box2 bounds;
@@ -55,8 +62,11 @@ Forest::Forest(std::vector<Stand> stands, const std::vector<Tree>& trees, std::u
     stands_.push_back({bounds, LineSet(std::move(stand.rings)),
                        Scatter(stand.density, bounds.min(), Draw::forest), diameters_of(stand),
                        stand.conifers, mixed(seed, stands_.size())});
+    thickest = std::max(thickest, stands_.back().diameters.back());
   }
   if (!trees.empty()) sort_into_buckets(trees);
+  thickest = std::max(thickest, thickest_);
+  tallest_ = height_bound(thickest) + thickest;
 }
 
 void Forest::sort_into_buckets(const std::vector<Tree>& trees) {
@@ -112,13 +122,12 @@ void Forest::for_each_tree(const Box2& area, const Visit& visit) const {
 
 void Forest::gather(const Terrain& terrain, const Box2& area, double /*radius*/, std::uint64_t /*scatter*/,
                     std::vector<Rod>& rods) const {
-  const Grid& grid = terrain.grid();
   for_each_tree(area, [&](const Tree& tree, std::uint64_t number) {
     if (area.squaredExteriorDistance(tree.place) > square(tree.diameter / 2)) return;
-    if (!grid.spans(tree.place) || terrain.split(grid.square_at(tree.place)) == Split::no_surface) return;
-    if (terrain.earthwork_at(tree.place)) return;
+    const double tip = terrain.height_at(tree.place) + height_bound(tree.diameter);
+    if (std::isnan(tip) || terrain.earthwork_at(tree.place)) return;
     rods.push_back(
-        {{tree.place.x(), tree.place.y(), 0}, tree.diameter / 2, stem_id(number, tree.is_conifer), true});
+        {{tree.place.x(), tree.place.y(), tip}, tree.diameter / 2, stem_id(number, tree.is_conifer), true});
   });
 }
 

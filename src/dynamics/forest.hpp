@@ -40,7 +40,7 @@ class Forest : public RodField {
   bool empty() const { return stands_.empty() && listed_.empty(); }
   void gather(const Terrain& terrain, const Box2& area, double radius, std::uint64_t scatter,
               std::vector<Rod>& rods) const override;
-  double tallest() const override { return infinity; }
+  double tallest() const override { return tallest_; }
 
  private:
   struct Growth {
@@ -58,6 +58,7 @@ class Forest : public RodField {
   void for_each_tree(const Box2& area, const Visit& visit) const;
 
   std::vector<Growth> stands_;
+  double tallest_ = 0;
 
   std::vector<Tree> listed_;  ///< bucket by bucket, row by row
   double thickest_ = 0;

@@ -151,6 +151,24 @@ SeparatingAxis best_axis(const HullLanes& hull, const std::array<float, 3>& midd
   return {is_edge, static_cast<std::uint32_t>(is_edge ? winner - first_edge : winner)};
 }
 
+std::uint32_t farthest_face(const HullLanes& hull, const std::array<float, 3>& point) {
+  Best best{all(-endless), all(0)};
+  for (std::size_t first = 0; first < hull.faces.size; first += hn::Lanes(Tag())) {
+    const auto field = [&](std::size_t number) HWY_ATTR { return load(hull.faces, number, first); };
+    best.offer(dot(point, field(0), field(1), field(2)) - field(3), first);
+  }
+  return static_cast<std::uint32_t>(best.winner());
+}
+
+std::uint32_t farthest_corner(const HullLanes& hull, const std::array<float, 3>& direction) {
+  Best best{all(-endless), all(0)};
+  for (std::size_t first = 0; first < hull.corners.size; first += hn::Lanes(Tag())) {
+    const auto field = [&](std::size_t number) HWY_ATTR { return load(hull.corners, number, first); };
+    best.offer(dot(direction, field(0), field(1), field(2)), first);
+  }
+  return static_cast<std::uint32_t>(best.winner());
+}
+
 const char* kernel_instructions() {
   return hwy::TargetName(HWY_TARGET);
 }
@@ -165,6 +183,8 @@ namespace talus {
 HWY_EXPORT(find_reaching_corners);
 HWY_EXPORT(sweep_plane);
 HWY_EXPORT(best_axis);
+HWY_EXPORT(farthest_face);
+HWY_EXPORT(farthest_corner);
 HWY_EXPORT(kernel_instructions);
 
 void find_reaching_corners(const HullLanes& hull, const ControlPoints& path, std::span<FaceTarget> targets,
@@ -180,6 +200,14 @@ PlaneSweep sweep_plane(const HullLanes& hull, const Linear& value, const Linear&
 SeparatingAxis best_axis(const HullLanes& hull, const std::array<float, 3>& middle,
                          const std::array<float, 3>& direction, float half_length) {
   return TALUS_KERNEL(best_axis)(hull, middle, direction, half_length);
+}
+
+std::uint32_t farthest_face(const HullLanes& hull, const std::array<float, 3>& point) {
+  return TALUS_KERNEL(farthest_face)(hull, point);
+}
+
+std::uint32_t farthest_corner(const HullLanes& hull, const std::array<float, 3>& direction) {
+  return TALUS_KERNEL(farthest_corner)(hull, direction);
 }
 
 const char* kernel_instructions() {

@@ -81,6 +81,12 @@ struct SeparatingAxis {
 SeparatingAxis best_axis(const HullLanes& hull, const std::array<float, 3>& middle,
                          const std::array<float, 3>& direction, float half_length);
 
+/// The face whose plane a point is highest above.
+std::uint32_t farthest_face(const HullLanes& hull, const std::array<float, 3>& point);
+
+/// The corner that reaches furthest in a direction.
+std::uint32_t farthest_corner(const HullLanes& hull, const std::array<float, 3>& direction);
+
 /// The instruction set in use, such as "AVX2".
 const char* kernel_instructions();
 

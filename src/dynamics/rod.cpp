@@ -19,6 +19,10 @@ constexpr double least_lean = 0.05;
 constexpr double least_span = 0.02;
 constexpr int most_outline_passes = 32;
 
+std::array<float, 3> in_floats(const Vec3& vector) {
+  return {static_cast<float>(vector.x()), static_cast<float>(vector.y()), static_cast<float>(vector.z())};
+}
+
 /// A point of the hull in the body's axes, at scale 1: on a face, or between two corners that may be one.
 struct HullSpot {
   Vec3 point;
@@ -34,8 +38,8 @@ struct HullSpot {
 
 /// The point between two corners that is nearest to the line through `core` along `axis`, or to `core` itself
 /// if `axis` is 0.
-HullSpot nearest_between(const Shape& shape, std::uint32_t from, std::uint32_t to, const Vec3& core,
-                         const Vec3& axis) {
+[[gnu::always_inline]] inline HullSpot nearest_between(const Shape& shape, std::uint32_t from,
+                                                       std::uint32_t to, const Vec3& core, const Vec3& axis) {
   const Vec3 side = shape.corners[to] - shape.corners[from];
   const Vec3 start = shape.corners[from] - core;
   const Vec3 level_side = side - side.dot(axis) * axis;
@@ -70,9 +74,7 @@ class SeenStone {
       : body_(body),
         radius_(rod.radius),
         core_(state.rotation.transpose() * (rod.centre - state.position) * (1 / body.scale)) {
-    const std::array point = {static_cast<float>(core_.x()), static_cast<float>(core_.y()),
-                              static_cast<float>(core_.z())};
-    const Shape::Face& face = body.shape->faces[best_axis(body.shape->lanes, point, {}, 0).index];
+    const Shape::Face& face = body.shape->faces[farthest_face(body.shape->lanes, in_floats(core_))];
     spot = {core_ - height_over(face) * face.normal, 0, {}, &face};
     outwards = face.normal;
   }
@@ -113,27 +115,24 @@ class SeenStone {
 /// A stem as the body sees it. Its nearest point lies on the outline that the hull casts on the map, and is
 /// found as by Gilbert, Johnson and Keerthi (1988).
 struct SeenStem {
-  SeenStem(const Body& body, const State& state, const Rod& rod)
+  /// It stops as soon as it has proved a gap above `enough`.
+  SeenStem(const Body& body, const State& state, const Rod& rod, double enough = infinity)
       : axis(state.rotation.row(2).transpose()),
         core(state.rotation.transpose() * rod.towards(state.position) * (-1 / body.scale)) {
     const Shape& shape = *body.shape;
-    const auto foremost = [&](const Vec3& direction) {
-      const auto found = std::ranges::min_element(shape.corners, {},
-                                                  [&](const Vec3& corner) { return corner.dot(direction); });
-      return static_cast<std::uint32_t>(found - shape.corners.begin());
-    };
-    std::uint32_t next = foremost(-core);
+    std::uint32_t next = farthest_corner(shape.lanes, in_floats(core));
     spot = nearest_between(shape, next, next, core, axis);
     for (int pass = 0; pass < most_outline_passes; ++pass) {
       inwards = from_axis(spot.point);
-      next = foremost(inwards);
+      next = farthest_corner(shape.lanes, in_floats(-inwards));
+      gap = body.scale * inwards.dot(shape.corners[next] - core) - rod.radius;
+      if (gap > enough || next == spot.ends[0] || next == spot.ends[1]) break;
       const HullSpot first = nearest_between(shape, spot.ends[0], next, core, axis);
       const HullSpot second = nearest_between(shape, spot.ends[1], next, core, axis);
       const HullSpot& nearer = second.squared_distance < first.squared_distance ? second : first;
       if (nearer.squared_distance >= spot.squared_distance * (1 - 1e-14)) break;
       spot = nearer;
     }
-    gap = body.scale * inwards.dot(shape.corners[next] - core) - rod.radius;
   }
 
   Vec3 from_axis(const Vec3& point) const {
@@ -217,22 +216,33 @@ Contact contact_at_spot(const Body& body, const State& state, const Rod& rod, co
   return contact;
 }
 
+double touch_stone(const Body& body, const State& state, const Rod& rod, Contacts& contacts) {
+  SeenStone stone(body, state, rod);
+  if (stone.gap() <= tolerance::skin) stone.refine();
+  if (stone.gap() <= tolerance::skin) {
+    contacts.push_back(contact_at_spot(body, state, rod, stone.spot, -stone.outwards, stone.gap()));
+  }
+  return stone.gap();
+}
+
 /// A face or an edge may lie along a stem. The deepest point, the lowest and the highest then carry it.
-void touch_stem(const Body& body, const State& state, const Rod& rod, Contacts& contacts) {
-  const SeenStem stem(body, state, rod);
-  if (stem.gap > tolerance::skin) return;
+double touch_stem(const Body& body, const State& state, const Rod& rod, Contacts& contacts) {
+  const SeenStem stem(body, state, rod, tolerance::skin);
+  if (stem.gap > tolerance::skin) return stem.gap;
   const Shape& shape = *body.shape;
   const auto height = [&](const HullSpot& spot) { return stem.axis.dot(spot.point); };
-  const double within = square((rod.radius + tolerance::skin) / body.scale);
+  const double within = (rod.radius + tolerance::skin) / body.scale;
   HullSpot lowest = stem.spot;
   HullSpot highest = stem.spot;
-  for (const Shape::Face& face : shape.faces) {
-    for (std::size_t k = 0; k < 3; ++k) {
-      const std::uint32_t from = face.corners[k];
-      const std::uint32_t to = face.corners[(k + 1) % 3];
-      if (from > to) continue;
+  // An edge within reach has an end on the stem's side of the plane at that distance.
+  const double front = within + stem.inwards.dot(stem.core);
+  for (std::uint32_t from = 0; from < shape.corners.size(); ++from) {
+    if (stem.inwards.dot(shape.corners[from]) > front) continue;
+    for (const std::uint32_t face : shape.faces_at_corner[from]) {
+      const Triangle& corners = shape.faces[face].corners;
+      const std::uint32_t to = corners[(std::ranges::find(corners, from) - corners.begin() + 1) % 3];
       const HullSpot spot = nearest_between(shape, from, to, stem.core, stem.axis);
-      if (spot.squared_distance > within) continue;
+      if (spot.squared_distance > square(within)) continue;
       if (height(spot) < height(lowest)) lowest = spot;
       if (height(spot) > height(highest)) highest = spot;
     }
@@ -245,6 +255,7 @@ void touch_stem(const Body& body, const State& state, const Rod& rod, Contacts& 
   for (const HullSpot* end : {&lowest, &highest}) {
     if (std::abs(height(*end) - height(stem.spot)) > least_span * shape.radius) add(*end);
   }
+  return stem.gap;
 }
 
 }  // namespace
@@ -271,30 +282,26 @@ double sweep_rod(const Motion& motion, const Rod& rod, double horizon) {
   return is_concave && safe < horizon ? std::max(safe, sweep_rod_on_mesh(motion, rod, horizon)) : safe;
 }
 
-void touch_rod(const Body& body, const State& state, const Rod& rod, Contacts& contacts) {
+double touch_rod(const Body& body, const State& state, const Rod& rod, Contacts& contacts) {
+  if (!body.shape->is_sphere() && !body.shape->is_concave()) {
+    return rod.is_stem ? touch_stem(body, state, rod, contacts) : touch_stone(body, state, rod, contacts);
+  }
+  const double gap = gap_to(body, state, rod);
+  if (gap > tolerance::skin) return gap;
   if (body.shape->is_sphere()) {
-    const double gap = gap_to(body, state, rod);
-    if (gap > tolerance::skin) return;
     const Vec3 normal = rod.towards(state.position).normalized();
     contacts.push_back(contact_with(rod, rod.is_stem ? Touch::ball_on_edge : Touch::ball_on_corner,
                                     -body.radius * normal, normal, gap));
-  } else if (body.shape->is_concave()) {
-    const std::size_t first = contacts.size();
-    touch_rod_on_mesh(body, state, rod, contacts);
-    for (Contact& contact : std::span(contacts).subspan(first)) {
-      const Vec3 edge = contact.body_edge;
-      contact = contact_with(rod, contact.touch, contact.arm, contact.normal, contact.gap);
-      contact.body_edge = edge;
-    }
-  } else if (rod.is_stem) {
-    touch_stem(body, state, rod, contacts);
-  } else {
-    SeenStone stone(body, state, rod);
-    if (stone.gap() > tolerance::skin) return;
-    stone.refine();
-    if (stone.gap() > tolerance::skin) return;
-    contacts.push_back(contact_at_spot(body, state, rod, stone.spot, -stone.outwards, stone.gap()));
+    return gap;
   }
+  const std::size_t first = contacts.size();
+  touch_rod_on_mesh(body, state, rod, contacts);
+  for (Contact& contact : std::span(contacts).subspan(first)) {
+    const Vec3 edge = contact.body_edge;
+    contact = contact_with(rod, contact.touch, contact.arm, contact.normal, contact.gap);
+    contact.body_edge = edge;
+  }
+  return gap;
 }
 
 // With the normal n and the speed s at which the point wanders over the body, slip + s = rounding n' but for

@@ -11,7 +11,7 @@ namespace talus {
 /// All that lies within `radius` of a point, which is a stone, or of the upright line through it, which is a
 /// stem. Where a stem ends is a matter of its strength, not of its shape.
 struct Rod {
-  Vec3 centre;
+  Vec3 centre;  ///< of a stem, a point that is no lower than its tip
   double radius = 0;
   std::uint64_t id = 0;
   bool is_stem = false;
@@ -28,7 +28,8 @@ double gap_to(const Body& body, const State& state, const Rod& rod);
 /// For how long, up to `horizon`, the body may move on without passing a contact.
 double sweep_rod(const Motion& motion, const Rod& rod, double horizon);
 
-void touch_rod(const Body& body, const State& state, const Rod& rod, Contacts& contacts);
+/// Returns a gap that is no more than the true one.
+double touch_rod(const Body& body, const State& state, const Rod& rod, Contacts& contacts);
 
 /// How the velocity of a contact with a rod changes at constant velocity and spin, as the point wanders over
 /// both surfaces and the normal turns.

@@ -13,7 +13,6 @@ namespace {
 constexpr std::size_t few_rods = 6;
 constexpr std::size_t many_rods = 24;
 constexpr double longest_fetch = 16;  // m
-constexpr double low_rods = 1;        // m: it pays to ask whether a flight is above them all
 
 /// For how long, up to `limit`, a point in flight stays further than `reach` from a rod's core.
 double time_outside(const Parabola& centre, const Rod& rod, double reach, double limit) {
@@ -22,7 +21,12 @@ double time_outside(const Parabola& centre, const Rod& rod, double reach, double
   const Vec2 velocity = centre.velocity.head<2>();
   const double excess = offset.squaredNorm() - square(reach);
   double time = excess > 0 ? first_zero(excess, 2 * offset.dot(velocity), 2 * velocity.squaredNorm()) : 0;
-  if (rod.is_stem) return std::min(time, limit);
+  if (time >= limit) return limit;
+  if (rod.is_stem) {
+    const double leaves = -2 * offset.dot(velocity) / velocity.squaredNorm() - time;
+    const double lowest = std::min(centre.position_at(time).z(), centre.position_at(leaves).z());
+    return excess > 0 && lowest - reach > rod.centre.z() ? limit : time;
+  }
   for (int pass = 0; pass < 8 && time < limit; ++pass) {
     const Parabola path = centre.from(time);
     const Vec3 radial = rod.towards(path.position).normalized();
@@ -35,11 +39,40 @@ double time_outside(const Parabola& centre, const Rod& rod, double reach, double
 
 }  // namespace
 
-void RodSweep::start(const Body& body, const State& /*state*/) {
+void RodSweep::start(const Body& body, const State& state) {
   radius_ = body.radius;
   stride_ = 4 * radius_;
   lid_stride_ = 0;
   area_.setEmpty();
+  position_ = state.position;
+  orientation_ = state.orientation;
+  odometer_ = 0;
+  passed_.clear();
+  cover(Box2(Vec2(position_.head<2>())), state.velocity.head<2>());
+  if (body.shape->is_concave()) return;
+  std::erase_if(near_, [&](const Near& near) {
+    const bool is_within = near.rod.towards(position_).norm() < radius_ + near.rod.radius &&
+                           gap_to(body, state, near.rod) < -tolerance::thickness;
+    if (is_within) passed_.push_back(near.rod.id);
+    return is_within;
+  });
+}
+
+void RodSweep::move_to(const State& state) {
+  // A turn by a moves no point further than 2 sin(a / 2) radii, nor a quaternion less than half of that.
+  const double turn = std::min((state.orientation.coeffs() - orientation_.coeffs()).squaredNorm(),
+                               (state.orientation.coeffs() + orientation_.coeffs()).squaredNorm());
+  odometer_ += (state.position - position_).norm() + 2 * radius_ * std::sqrt(turn);
+  position_ = state.position;
+  orientation_ = state.orientation;
+  std::erase_if(near_, [&](const Near& near) {
+    const Rod& rod = near.rod;
+    const bool is_over =
+        rod.is_stem && position_.z() - radius_ > rod.centre.z() &&
+        rod.towards(position_).squaredNorm() < square(radius_ + rod.radius + 4 * tolerance::skin);
+    if (is_over) passed_.push_back(rod.id);
+    return is_over;
+  });
 }
 
 void RodSweep::cover(Box2 area, const Vec2& heading) {
@@ -49,31 +82,36 @@ void RodSweep::cover(Box2 area, const Vec2& heading) {
   area_ = area.merged(area.translated(stride_ * heading.normalized()));
   area_.min().array() -= radius_ / 4;
   area_.max().array() += radius_ / 4;
-  rods_.clear();
+  near_.clear();
   if (!view_) return;
-  field_->gather(*terrain_, area_, radius_, view_->scatter, rods_);
-  std::erase_if(rods_, [&](const Rod& rod) { return std::ranges::binary_search(view_->gone, rod.id); });
-  if (rods_.size() < few_rods) stride_ = std::min(2 * stride_, std::max(longest_fetch, radius_));
-  if (rods_.size() > many_rods) stride_ = std::max(stride_ / 2, radius_);
+  gathered_.clear();
+  field_->gather(*terrain_, area_, radius_, view_->scatter, gathered_);
+  for (const Rod& rod : gathered_) {
+    if (std::ranges::binary_search(view_->gone, rod.id) || std::ranges::count(passed_, rod.id) > 0) continue;
+    near_.push_back({rod});
+  }
+  if (near_.size() < few_rods) stride_ = std::min(2 * stride_, std::max(longest_fetch, radius_));
+  if (near_.size() > many_rods) stride_ = std::max(stride_ / 2, radius_);
 }
 
 double RodSweep::clear_for(const Parabola& centre, double radius, double limit) {
   const Vec2 velocity = centre.velocity.head<2>();
   const double seconds_per_metre = 1 / velocity.norm();
-  const double tallest = field_->tallest();
+  // At this distance from the ground, a sphere that is over a rod is wholly above it.
+  const double clearance = field_->tallest() + 1.5 * radius;
   double time = 0;
   while (time < limit) {
     const Parabola path = centre.from(time);
     const double left = limit - time;
     double length = std::min(left, stride_ * seconds_per_metre / 2);
-    const double above =
-        tallest < low_rods ? leap_over_lid(*terrain_, path, radius + tallest, left, lid_stride_) : 0;
+    const bool is_high = path.position.z() - clearance > terrain_->height_at(path.position.head<2>());
+    const double above = is_high ? leap_over_lid(*terrain_, path, clearance, left, lid_stride_) : 0;
     if (above >= length / 2) {
       length = above;
     } else {
       cover(area_swept(path, 0, length), velocity);
       double clear = length;
-      for (const Rod& rod : rods_) clear = time_outside(path, rod, radius + rod.radius, clear);
+      for (const auto& [rod, unused] : near_) clear = time_outside(path, rod, radius + rod.radius, clear);
       if (clear < length) return time + clear;
     }
     time = length >= left ? limit : time + length;
@@ -82,21 +120,28 @@ double RodSweep::clear_for(const Parabola& centre, double radius, double limit) 
 }
 
 double RodSweep::safe_for(const Motion& motion, double horizon, double speed) {
-  const Vec3& position = motion.state.position;
   cover(footprint(motion.centre(), horizon), motion.state.velocity.head<2>());
-  for (const Rod& rod : rods_) {
-    const double reach = radius_ + rod.radius + tolerance::skin + speed * horizon;
-    if (rod.towards(position).squaredNorm() <= square(reach)) horizon = sweep_rod(motion, rod, horizon);
+  if (near_.empty()) return horizon;
+  move_to(motion.state);
+  for (const auto& [rod, clear_until] : near_) {
+    const double travel = speed * horizon;
+    if (clear_until > odometer_ + travel) continue;
+    if (rod.towards(position_).squaredNorm() > square(radius_ + rod.radius + tolerance::skin + travel))
+      continue;
+    horizon = sweep_rod(motion, rod, horizon);
   }
   return horizon;
 }
 
 void RodSweep::add_contacts(const Body& body, const State& state, Contacts& contacts) {
   cover(Box2(Vec2(state.position.head<2>())), state.velocity.head<2>());
-  for (const Rod& rod : rods_) {
-    if (rod.towards(state.position).squaredNorm() <= square(radius_ + rod.radius + tolerance::skin)) {
-      touch_rod(body, state, rod, contacts);
-    }
+  if (near_.empty()) return;
+  move_to(state);
+  for (auto& [rod, clear_until] : near_) {
+    if (clear_until > odometer_) continue;
+    double gap = rod.towards(position_).norm() - radius_ - rod.radius;
+    if (gap <= tolerance::skin) gap = touch_rod(body, state, rod, contacts);
+    clear_until = odometer_ + gap - tolerance::skin;
   }
 }
 

@@ -46,7 +46,13 @@ class RodSweep : public Collider {
   void add_contacts(const Body& body, const State& state, Contacts& contacts) override;
 
  private:
+  struct Near {
+    Rod rod;
+    double clear_until = 0;  ///< on the odometer
+  };
+
   void cover(Box2 area, const Vec2& heading);
+  void move_to(const State& state);
 
   const Terrain* terrain_;
   const RodField* field_;
@@ -55,7 +61,15 @@ class RodSweep : public Collider {
   double stride_ = 0;  ///< m: how far ahead rods are fetched
   double lid_stride_ = 0;
   Box2 area_;  ///< no rod that reaches into it is missing
-  std::vector<Rod> rods_;
+  std::vector<Rod> gathered_;
+  std::vector<Near> near_;
+  /// A stem has no tip to land on, so one that the body has been wholly above is passed for good. So is a rod
+  /// that the body is put into.
+  std::vector<std::uint64_t> passed_;
+
+  Vec3 position_;
+  Quat orientation_;
+  double odometer_ = 0;  ///< m: no point of the body has moved further between the poses that were seen
 };
 
 }  // namespace talus

@@ -65,6 +65,14 @@ TEST_F(Protection, ReachesTheResultsWithTheSameBytesFromItsOwnScenario) {
   EXPECT_EQ(number_in(read("one/summary.json"), "caught"), caught);
 }
 
+TEST_F(Protection, ActsInAWorldToo) {
+  write_study(barrier + std::string("height = 4\ncapacity = 500\n") + stand +
+              "stems_per_hectare = 600\ndbh = 0.06\n[simulation]\nmode = \"world\"\nduration = 20\n");
+  ASSERT_TRUE(succeeds("run study.toml --set release.0.count=3"));
+  EXPECT_GT(impacts_with("out", "tree"), 2);
+  EXPECT_GE(number_in(read("out/summary.json"), "caught"), 2);
+}
+
 TEST_F(Protection, ATreeListMayBeInMetresOrCentimetres) {
   for (const char* list : {"x,y,dbh\n30,30,0.4\n31,32,0.2\n500,0,0.3\n",
                            "X;Y;DBH [cm];conifer\n30;30;40;0\n31;32;20,0;1\n500;0;30;1\n",

@@ -117,6 +117,19 @@ TEST(Forest, AGlancingOrAHighBlowCostsLess) {
   EXPECT_EQ(loss(0.651, 1), 0);
 }
 
+TEST(Forest, ARockThatComesDownIntoItIsInNoStem) {
+  Release release = scattered({-40, 0}, 8, 30, 42);
+  release.velocity = {12, 0, 0};
+  const Scene scene = with_trees(scene_of(level(), coulomb(0.3, 0.6), assorted_rocks(), release, 2.6),
+                                 {{{square_ring(49)}, 3000 / hectare, 0.1, 0.03}});
+  std::uint64_t hits = 0;
+  for (const Outcome& outcome : outcomes_of(scene)) {
+    EXPECT_LT(outcome.max_penetration, millimetre);
+    hits += outcome.tree_hits;
+  }
+  EXPECT_GT(hits, 42U);
+}
+
 TEST(Forest, StemsMeetTheRocksRealShape) {
   const auto hits = [](const Solid& solid) {
     return outcome_of(with_trees(shot(solid, {-5, 0, 1}, 5), {}, {{{0, 0.5}, 0.4}, {{0, -0.5}, 0.4}}))
