@@ -235,9 +235,15 @@ struct HazardSpec {
   double design_height_quantile = 0.95;
 };
 
+/// A ball that joins a box while it runs.
+struct AddedBallSpec : BallSpec {
+  double time = 0;  ///< s
+};
+
 /// [box]. With none of `count`, `balls` and `start_file`, it has 4000 balls.
 struct BoxTable : BoxSpec {
   std::filesystem::path start_file;  ///< extended XYZ; the key `start`, where that is no arrangement
+  std::vector<AddedBallSpec> added;
 };
 
 struct OutputSpec {
@@ -271,7 +277,7 @@ struct Scenario {
   std::vector<GaugeSpec> lines;
   std::vector<GaugeSpec> areas;
   HazardSpec hazard;
-  std::vector<ImpulseSpec> impulses;   ///< in a world
+  std::vector<ImpulseSpec> impulses;   ///< in a world or a box
   std::optional<ErosionSpec> erosion;  ///< in a world
   BoxTable box;  ///< in mode "box", in place of the terrain, grounds, rocks and releases
   OutputSpec output;

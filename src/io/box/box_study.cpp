@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <optional>
 
+#include "io/box/box_script.hpp"
 #include "io/box/box_writer.hpp"
 #include "io/box/loaded_box.hpp"
 #include "io/resume/resumable_run.hpp"
@@ -73,10 +74,11 @@ Summary run_box(const Scenario& scenario, const RunOptions& options) {
   Ticks samples(output.trajectories > 0 ? output.interval : 0, duration);
   Ticks moments(duration / History::spans, duration);
   Ticks frames(*output.frames > 1 ? duration / static_cast<double>(*output.frames - 1) : 0, duration);
+  BoxScript script(scenario);
   Stopwatch advancing;
   const ArchiveState state = [&](Archive& archive) {
     Checkpointing::archive(box, archive);
-    archive(writer, samples, moments, frames, advancing.seconds);
+    archive(writer, samples, moments, frames, script, advancing.seconds);
   };
   const auto write_what_is_due = [&](double time) {
     if (samples.take(time)) writer.add_samples();
@@ -101,7 +103,7 @@ Summary run_box(const Scenario& scenario, const RunOptions& options) {
   while (moments.next() != infinity) {
     const double time = std::min({samples.next(), moments.next(), frames.next()});
     advancing.start();
-    on_behalf_of(scenario.source, "box", [&] { box.advance_to(time); });
+    on_behalf_of(scenario.source, "box", [&] { script.advance(box, time); });
     advancing.stop();
     write_what_is_due(time);
     pause();
@@ -109,6 +111,7 @@ Summary run_box(const Scenario& scenario, const RunOptions& options) {
   run.offer_last(state);
 
   Summary summary = writer.finish(advancing.seconds);
+  if (const std::optional<std::string> warning = script.warning()) summary.warnings.push_back(*warning);
   if (options.on_warning) std::ranges::for_each(summary.warnings, options.on_warning);
   summary.warnings.insert(summary.warnings.begin(), loaded.warnings.begin(), loaded.warnings.end());
   return summary;

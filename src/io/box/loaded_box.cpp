@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "core/math.hpp"
+#include "io/box/box_script.hpp"
 #include "io/box/xyz_reader.hpp"
 #include "io/scenario/messages.hpp"
 
@@ -89,6 +90,11 @@ LoadedBox load_box(const Scenario& scenario, std::function<void(double)> on_prog
       {"Impacts", describe_impacts(table, made)},
       {"Gravity", gravity == 0 ? "none" : fmt::format("{} m/s2", gravity)},
       {"Duration", fmt::format("{} s", scenario.simulation.duration)}};
+  check_box_script(scenario, made);
+  if (!table.added.empty() || !scenario.impulses.empty()) {
+    loaded.facts.emplace_back("Later", fmt::format("balls added: {}; impulses: {}", table.added.size(),
+                                                   scenario.impulses.size()));
+  }
   return loaded;
 }
 

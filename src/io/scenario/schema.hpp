@@ -329,6 +329,12 @@ void for_each_key(BallSpec& spec, Visit& visit) {
 }
 
 template <class Visit>
+void for_each_key(AddedBallSpec& spec, Visit& visit) {
+  visit("time", spec.time, any_time);
+  for_each_key(static_cast<BallSpec&>(spec), visit);
+}
+
+template <class Visit>
 void for_each_key(BoxTable& spec, Visit& visit) {
   // 0 means that it is not given.
   std::optional<std::uint64_t> count = spec.count > 0 ? std::optional(spec.count) : std::nullopt;
@@ -351,6 +357,7 @@ void for_each_key(BoxTable& spec, Visit& visit) {
   OrWord<decltype(spec.contact_time)> contact_time{&spec.contact_time, "auto", std::nullopt};
   visit("contact_time", contact_time, any_size);
   visit("ball", spec.balls);
+  visit("add", spec.added);
 }
 
 template <class Visit>
@@ -386,11 +393,15 @@ void for_each_key(Scenario& scenario, Visit& visit) {
     visit("hazard", scenario.hazard);
     visit.misplaced("box", {.only_in = Mode::box});
   }
-  if (scenario.simulation.mode == Mode::world) {
+  if (scenario.simulation.mode == Mode::ensemble) {
+    visit.misplaced("impulse", {.only_in = Mode::world});
+  } else {
     visit("impulse", scenario.impulses);
+  }
+  if (scenario.simulation.mode == Mode::world) {
     visit("erosion", scenario.erosion);
   } else {
-    for (const char* name : {"impulse", "erosion"}) visit.misplaced(name, {.only_in = Mode::world});
+    visit.misplaced("erosion", {.only_in = Mode::world});
   }
   visit("output", scenario.output);
 }
