@@ -209,7 +209,7 @@ class DemReader {
           fmt::format("{} has its x and y in feet or another unit ({:.7g} m). So has every x and y of the "
                       "scenario and the results. Heights and all other lengths are in metres.",
                       name_, map_unit_));
-    } else if (!crs_.known()) {
+    } else if (!crs_.known() && spec_.units.empty()) {
       warnings_.push_back(fmt::format(
           "{} has no CRS. Its coordinates are taken as metres, and the results have no CRS either.", name_));
     }
