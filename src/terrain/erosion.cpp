@@ -282,24 +282,32 @@ void Erosion::scar(Cell cell, double volume) {
   spread_over(held >= volume ? on_face : around, -volume);
 }
 
-Erosion::Payment Erosion::pay(std::span<const Box2> occupied_areas, double longest) {
-  const auto for_each_occupied = [&](const auto& visit) {
-    for (const Box2& area : occupied_areas) {
-      const Cell last = grid().square_at(area.max());
-      for_each_cell(grid().square_at(area.min()), {last.column + 1, last.row + 1},
-                    [&](Cell cell) { visit(marks_[grid().index(cell)]); });
-    }
-  };
-  for_each_occupied([](std::uint8_t& marks) { marks |= occupied; });
+/// The corners of all ground within the areas.
+void Erosion::mark(std::span<const Box2> areas, Mark mark, bool is_set) {
+  for (const Box2& area : areas) {
+    const Cell last = grid().square_at(area.max());
+    for_each_cell(grid().square_at(area.min()), {last.column + 1, last.row + 1}, [&](Cell cell) {
+      std::uint8_t& marks = marks_[grid().index(cell)];
+      marks = static_cast<std::uint8_t>(is_set ? marks | mark : marks & ~mark);
+    });
+  }
+}
 
+Erosion::Payment Erosion::pay(std::span<const Box2> resting, std::span<const Box2> passing, double longest,
+                              const MovingGround& ground) {
+  mark(resting, bearing, true);
+  mark(passing, passed, true);
   Payment payment;
   std::ranges::sort(touched_);
   for (const std::size_t index : touched_) {
     double& owed = owed_[index];
-    if ((marks_[index] & occupied) == 0) {
+    if ((marks_[index] & (bearing | passed)) == 0) {
       if (owed != 0) payment.jump.rises.push_back({cell_of(index), std::exchange(owed, 0)});
-    } else if (std::abs(owed) >= least_rise) {
-      const double rise = std::min(owed, gentle_speed * longest);
+    } else if ((marks_[index] & bearing) != 0 && std::abs(owed) >= least_rise) {
+      // What is dug away meanwhile is filled besides, or a rock would sink in a shaft.
+      const double dug =
+          std::max(0.0, -ground.rise_by(ground.time() + longest, grid().centre(cell_of(index))));
+      const double rise = std::min(owed, gentle_speed * longest + dug);
       payment.steady.rises.push_back({cell_of(index), rise});
       payment.steady.duration =
           std::max(payment.steady.duration, std::min(std::abs(rise) / gentle_speed, longest));
@@ -308,7 +316,8 @@ Erosion::Payment Erosion::pay(std::span<const Box2> occupied_areas, double longe
     if (owed == 0) marks_[index] &= static_cast<std::uint8_t>(~touched);
   }
   std::erase_if(touched_, [&](std::size_t index) { return owed_[index] == 0; });
-  for_each_occupied([](std::uint8_t& marks) { marks &= static_cast<std::uint8_t>(~occupied); });
+  mark(resting, bearing, false);
+  mark(passing, passed, false);
   return payment;
 }
 

@@ -81,10 +81,12 @@ class Erosion {
 
   /// What the terrain is to do now. The rest stays owed.
   struct Payment {
-    GroundMove jump;    ///< of the cells that nothing lies on
-    GroundMove steady;  ///< of those within `occupied`, gently and in at most `longest` seconds
+    GroundMove jump;    ///< of the cells that are under no rock
+    GroundMove steady;  ///< of those under resting rocks, gently and in at most `longest` seconds
   };
-  Payment pay(std::span<const Box2> occupied, double longest);
+  /// Cells that are only under passing rocks wait until those are gone. `ground` moves the terrain.
+  Payment pay(std::span<const Box2> resting, std::span<const Box2> passing, double longest,
+              const MovingGround& ground);
   std::vector<Rise> owed() const;
 
   /// How many squares the slumps have looked at so far, which is their cost.
@@ -93,7 +95,7 @@ class Erosion {
   void archive(Archive& archive) { archive(owed_, loose_, marks_, touched_, unsettled_); }
 
  private:
-  enum Mark : std::uint8_t { touched = 1, unsettled = 2, occupied = 4, face = 8 };
+  enum Mark : std::uint8_t { touched = 1, unsettled = 2, face = 4, bearing = 8, passed = 16 };
   /// A cell and its share of a volume.
   struct Share {
     Cell cell;
@@ -105,6 +107,7 @@ class Erosion {
   /// The slope of the rock towards the lower of its neighbours along each axis.
   Vec2 descent(Cell cell, double top) const;
   void change(Cell cell, double rise);
+  void mark(std::span<const Box2> areas, Mark mark, bool is_set);
   void unsettle(Cell square);
   void slide(Cell corner, Cell along_x, Cell along_y);
   void spread_over(std::span<const Share> shares, double volume);

@@ -46,7 +46,8 @@ double volume_of(const Terrain& terrain) {
 }
 
 void settle(Erosion& erosion, Terrain& terrain) {
-  MovingGround(terrain).start(erosion.pay({}, 1).jump);
+  MovingGround ground(terrain);
+  ground.start(erosion.pay({}, {}, 1, ground).jump);
 }
 
 double tangent(double degrees) {
@@ -227,7 +228,8 @@ TEST(Erosion, KeepsVolumeWhateverHappensInAnyOrder) {
     erosion.creep(0.002);
     erosion.slump();
     const Box2 occupied(place.array() - 2, place.array() + 2);
-    const Erosion::Payment payment = erosion.pay({&occupied, 1}, 0.8);
+    const Box2 crossed(place.reverse(), place.reverse());
+    const Erosion::Payment payment = erosion.pay({&occupied, 1}, {&crossed, 1}, 0.8, ground);
     ground.start(payment.jump);
     ground.start(payment.steady);
     EXPECT_LE(ground.velocity_at(place), 0.3 + 1e-9);

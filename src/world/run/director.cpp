@@ -139,7 +139,7 @@ void Director::erode() {
   std::ranges::for_each(gone, depart);
   present_.erase(gone.begin(), gone.end());
 
-  const Weathering::Step step = weathering_->step(engine_, present_, rocks_.count());
+  const Weathering::Step step = weathering_->step(engine_, *moving_ground_, present_, rocks_.count());
   // All depart before any is removed, which would wake the others.
   for (const RockId id : step.buried) {
     rocks_[id].is_buried = true;

@@ -39,7 +39,8 @@ void Weathering::disturb(const Box2& area, double until) {
   disturbances_.push_back({area.min(), area.max(), until});
 }
 
-Weathering::Step Weathering::step(const Engine& engine, std::span<const RockId> present, RockId next_id) {
+Weathering::Step Weathering::step(const Engine& engine, const MovingGround& ground,
+                                  std::span<const RockId> present, RockId next_id) {
   ++steps_;
   Step step;
   for (const Crater& crater : std::exchange(craters_, {})) {
@@ -50,14 +51,17 @@ Weathering::Step Weathering::step(const Engine& engine, std::span<const RockId> 
   if (plan_->spread > 0) volumes_.crept += erosion_.creep(plan_->spread);
   slump(engine.time());
 
-  std::vector<Box2> occupied;
+  std::vector<Box2> resting;
+  std::vector<Box2> passing;
   for (const RockId id : present) {
     if (std::ranges::binary_search(step.buried, id)) continue;
-    const Vec2 place = engine.state(id).position.head<2>();
+    const State state = engine.state(id);
+    const Vec2 place = state.position.head<2>();
     const double reach = engine.body(id).radius + 2 * tolerance::skin;
-    occupied.emplace_back(place.array() - reach, place.array() + reach);
+    const double speed = (state.velocity - ground.velocity_at(place) * Vec3::UnitZ()).norm();
+    (speed > nudge_speed ? passing : resting).emplace_back(place.array() - reach, place.array() + reach);
   }
-  step.payment = erosion_.pay(occupied, moving_share * plan_->interval);
+  step.payment = erosion_.pay(resting, passing, moving_share * plan_->interval, ground);
   under_rocks_ = step.payment.steady;
   return step;
 }

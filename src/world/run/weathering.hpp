@@ -41,7 +41,8 @@ class Weathering {
     std::vector<Vec2> shed;  ///< the places of new rocks
   };
   /// `present` are the rocks in the engine, ascending. New rocks get their ids from `next_id` on.
-  Step step(const Engine& engine, std::span<const RockId> present, RockId next_id);
+  Step step(const Engine& engine, const MovingGround& ground, std::span<const RockId> present,
+            RockId next_id);
 
   const ErodedVolumes& volumes() const { return volumes_; }
   /// What erosion has done that the terrain does not yet show at `time`, because rocks lie there.
