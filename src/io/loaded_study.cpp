@@ -4,6 +4,7 @@
 #include <openssl/evp.h>
 
 #include <algorithm>
+#include <cmath>
 #include <fstream>
 #include <memory>
 #include <span>
@@ -146,7 +147,12 @@ LoadedStudy load_study(const Scenario& scenario, const std::map<std::string, Mes
   load_obstacles(whole, study);
   for (const ReleaseSpec& spec : whole.releases) add_release(whole, spec, dem.crs, study);
   load_hazard(whole, dem.crs, study);
-  if (has_terrain(whole)) check_releases(study.scene);
+  double first_change = infinity;
+  for (const TerrainChangeSpec& change : whole.terrain.changes) {
+    first_change = std::min(
+        first_change, change.end == change.start ? change.start : std::nextafter(change.start, infinity));
+  }
+  if (has_terrain(whole)) check_releases(study.scene, first_change);
   check_clear_of_obstacles(study.scene);
   return study;
 }

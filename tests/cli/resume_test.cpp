@@ -45,6 +45,39 @@ interval = 7
 frames = 4
 )";
 
+constexpr const char* world = R"(
+[simulation]
+mode = "world"
+duration = 6
+[terrain]
+generate = "mountain"
+size = [120, 80]
+cell = 2
+[[terrain.change]]
+start = 1
+end = 4.5
+centre = [40, 40]
+radius = 15
+lift = 1
+[erosion]
+interval = 0.7
+retreat = 0.003
+creep = 0.01
+repose = 36
+crater_strength = 1e5
+burial_time = 0.5
+[[rock]]
+collision = "hull"
+[[release]]
+point = [45, 40]
+height = 3
+count = 8
+[[line]]
+points = [[47, 0], [47, 80]]
+[output]
+terrain_interval = 2
+)";
+
 /// The parameter is a scenario that takes a good part of a second.
 class Resume : public test::Program, public testing::WithParamInterface<const char*> {
  protected:
@@ -118,6 +151,7 @@ TEST_P(Resume, GoesOnAfterAFullDisk) {
 }
 
 INSTANTIATE_TEST_SUITE_P(Ensemble, Resume, testing::Values(ensemble), [](const auto&) { return "Rocks"; });
+INSTANTIATE_TEST_SUITE_P(World, Resume, testing::Values(world), [](const auto&) { return "Rocks"; });
 INSTANTIATE_TEST_SUITE_P(Box, Resume, testing::Values(box), [](const auto&) { return "Balls"; });
 
 class Unfinished : public test::Program {

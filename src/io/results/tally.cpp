@@ -84,7 +84,7 @@ void Tally::sample(const Outcome& outcome) {
   }
 }
 
-Summary Tally::summary(double compute_seconds) const {
+Summary Tally::summary(double compute_seconds, bool rocks_keep_coming) const {
   Summary summary{.rocks = all.rocks,
                   .stopped = all[Fate::stopped],
                   .left_map = all[Fate::left_map],
@@ -111,7 +111,7 @@ Summary Tally::summary(double compute_seconds) const {
         "Use a terrain that reaches further down the slope.",
         summary.left_map, summary.rocks, 100 * share(Fate::left_map)));
   }
-  if (share(Fate::timed_out) > many_timed_out) {
+  if (share(Fate::timed_out) > many_timed_out && !rocks_keep_coming) {
     summary.warnings.push_back(fmt::format(
         "{} of {} rocks ({:.1f}%) were still moving after {} s, so their runout is cut short. Raise "
         "simulation.duration, or give the ground some rolling_resistance if they roll for ever.",

@@ -35,8 +35,8 @@ class Tally {
 
   /// In the order of the ids, which makes the sums repeatable.
   void add(std::span<const Outcome> outcomes);
-  /// With the warnings that the fates call for.
-  Summary summary(double compute_seconds) const;
+  /// With the warnings that the fates call for. Where rocks keep coming, the last are bound to time out.
+  Summary summary(double compute_seconds, bool rocks_keep_coming = false) const;
 
   Fates all;
   std::vector<Fates> by_release;

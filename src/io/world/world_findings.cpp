@@ -23,9 +23,9 @@ class Heights : public MapSource {
 
 }  // namespace
 
-Moment moment_of(const world::Director& director) {
+WorldMoment moment_of(const world::Director& director) {
   const world::Engine& engine = director.engine();
-  Moment moment{.time = director.time()};
+  WorldMoment moment{.time = director.time()};
   for (world::RockId id = 0; id < engine.id_limit(); ++id) {
     const world::Phase phase = engine.status(id).phase;
     if (phase == world::Phase::absent || phase == world::Phase::left_map) continue;

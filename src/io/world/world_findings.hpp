@@ -11,14 +11,14 @@
 namespace talus {
 
 /// The world at one instant.
-struct Moment {
+struct WorldMoment {
   double time = 0;
   double rocks = 0;  ///< in the world
   double moving = 0;
   double energy = 0;  ///< kJ, kinetic
 };
 
-Moment moment_of(const world::Director& director);
+WorldMoment moment_of(const world::Director& director);
 
 /// m3. The ground's is the sum of its heights times the area of a cell.
 struct VolumeBudget {

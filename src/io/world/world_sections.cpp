@@ -22,10 +22,10 @@ std::string pair_of(const std::string& left, const std::string& right) {
   return fmt::format(R"(<div class="pair"><figure>{}</figure><figure>{}</figure></div>)", left, right);
 }
 
-Curve curve_of(std::string name, Curve::Style style, std::span<const Moment> history,
-               double Moment::* value) {
+Curve curve_of(std::string name, Curve::Style style, std::span<const WorldMoment> history,
+               double WorldMoment::* value) {
   Curve curve{std::move(name), style};
-  for (const Moment& moment : history) curve.points.push_back({moment.time, moment.*value});
+  for (const WorldMoment& moment : history) curve.points.push_back({moment.time, moment.*value});
   return curve;
 }
 
@@ -110,11 +110,11 @@ std::string budget_table(const VolumeBudget& budget) {
 
 }  // namespace
 
-Section course_section(const Scenario& scenario, std::span<const Moment> history) {
+Section course_section(const Scenario& scenario, std::span<const WorldMoment> history) {
   using enum Curve::Style;
-  const std::array rocks = {curve_of("in the world", first, history, &Moment::rocks),
-                            curve_of("moving", second, history, &Moment::moving)};
-  const std::array energy = {curve_of("of all rocks", first, history, &Moment::energy)};
+  const std::array rocks = {curve_of("in the world", first, history, &WorldMoment::rocks),
+                            curve_of("moving", second, history, &WorldMoment::moving)};
+  const std::array energy = {curve_of("of all rocks", first, history, &WorldMoment::energy)};
   std::string html =
       "<h2>The course of events</h2>" +
       pair_of(line_chart(rocks, "Time (s)", "Rocks"), line_chart(energy, "Time (s)", "Kinetic energy (kJ)"));

@@ -9,7 +9,7 @@
 namespace talus {
 
 /// The script, and the rocks' motion as a whole over time.
-Section course_section(const Scenario& scenario, std::span<const Moment> history);
+Section course_section(const Scenario& scenario, std::span<const WorldMoment> history);
 
 /// The ground before and after, as maps and in profile, and the volume budget.
 Section ground_section(const Terrain& before, const Terrain& after, const VolumeBudget& budget);

@@ -195,7 +195,7 @@ class WorldRun {
   world::Director director_;
   EnsembleResult result_;
   world::Recorder recorder_;
-  std::vector<Moment> history_;
+  std::vector<WorldMoment> history_;
   std::size_t saved_terrains_ = 0;
   Stopwatch advancing_;
 };
