@@ -25,6 +25,13 @@ class Example : public test::Program, public testing::WithParamInterface<std::st
 
 TEST_P(Example, RunsWithoutAWarning) {
   const fs::path file = examples() / (GetParam() + ".toml");
+  if (test::mentions(test::read_file(file), {R"(mode = "world")"})) {
+    // Each has a test of its own, which shortens it in its own way.
+    const test::Ending ending = talus("check " + test::shell_word(file));
+    EXPECT_EQ(ending.status, 0);
+    EXPECT_EQ(ending.err, "");
+    return;
+  }
   const bool has_rocks = test::mentions(test::read_file(file), {"[[release]]"});
   const test::Ending ending =
       talus("run " + test::shell_word(file) + (has_rocks ? " --set release.0.count=200" : ""));
