@@ -16,6 +16,7 @@
 #include "run_command.hpp"
 #include "talus/study.hpp"
 #include "tool_commands.hpp"
+#include "usage.hpp"
 
 namespace talus {
 namespace {
@@ -54,7 +55,7 @@ void add_scenario_options(CLI::App& command, ScenarioArguments& arguments) {
                        const char* help) {
     command.add_option(flag, value, help)->type_name(form)->group("Without a scenario");
   };
-  add("--dem", arguments.dem, "FILE", "The terrain: GeoTIFF, ESRI ASCII or another raster");
+  add("--dem", arguments.dem, "FILE", "The terrain: a raster, a folder of tiles, a mesh or XYZ points");
   add("--release", arguments.release, "X,Y|FILE",
       "A point, or a file of points, lines, polygons or source cells");
   add("--rock", arguments.rock, "FILE|SHAPE",
@@ -216,6 +217,20 @@ void refuse_leftovers(const CLI::App& app) {
          word, command.get_name(), nearest(word, known));
 }
 
+CommandUsage usage_of(const CLI::App& command) {
+  CommandUsage usage{command.get_name(), command.get_description(), command.get_footer()};
+  for (const CLI::Option* option : command.get_options()) {
+    if (option->get_group().empty()) continue;
+    OptionUsage& entry = usage.options.emplace_back(OptionUsage{.help = option->get_description()});
+    for (const std::string& name : option->get_snames()) entry.names.push_back("-" + name);
+    for (const std::string& name : option->get_lnames()) entry.names.push_back("--" + name);
+    if (entry.names.empty()) entry.names = {option->get_name()};
+    if (option->get_items_expected_max() > 0) entry.value = option->get_type_name();
+  }
+  for (const CLI::App* inner : command.get_subcommands({})) usage.commands.push_back(usage_of(*inner));
+  return usage;
+}
+
 int run_program(int count, char** words) {
   CLI::App app("Talus simulates falling rocks on real terrain, and maps the hazard.", "talus");
   app.set_version_flag("--version", "talus " + version());
@@ -225,7 +240,12 @@ int run_program(int count, char** words) {
   add_commands(app, request);
   add_tool_commands(app, request);
   add_calibrate_command(app, request);
-  app.footer(run_examples);
+  std::optional<std::string> shell;
+  app.add_option("--completion", shell, "Print the completion script for bash, zsh or fish")
+      ->type_name("SHELL");
+  bool man = false;
+  app.add_flag("--man", man, "Print the man page");
+  app.footer(run_examples + where_to_read_on());
   try {
     app.parse(count, words);
   } catch (const CLI::ParseError& error) {
@@ -250,6 +270,10 @@ int run_program(int count, char** words) {
     std::cout << check(scenario_from(request.scenario), print_warning);
   } else if (app.got_subcommand("rock")) {
     std::ranges::for_each(run_rock_command(request.rock, std::cout), print_warning);
+  } else if (shell) {
+    std::cout << completion_script(usage_of(app), *shell);
+  } else if (man) {
+    std::cout << man_page(usage_of(app));
   } else if (!run_tool_command(app, request)) {
     std::cerr << app.help();
     return bad_input_status;

@@ -126,6 +126,8 @@ class CloudReader {
     const auto is_number = [&](std::size_t column) {
       return column < fields.size() && parse_either_decimal(fields[column]);
     };
+    if (has_header_ && columns_[0] < fields.size() && fields[columns_[0]].find_first_of("0123456789") == 0)
+      return true;
     return is_number(columns_[0]) || (is_number(columns_[1]) && is_number(columns_[2]));
   }
 

@@ -346,6 +346,8 @@ TEST_F(TerrainForm, ScatteredPointsAreJoinedButNotAcrossWideGaps) {
   EXPECT_TRUE(refuses({folder.write("c.xyz", points + "0 0 0\n")}, {"the point 0, 0", "far from"}));
   EXPECT_TRUE(refuses({folder.write("d.xyz", "0 0 1\n11 11 2\n29 29 3\n40 40 3\n")}, {"one line"}));
   EXPECT_TRUE(refuses({folder.write("e.xyz", "11 47 900\n11.01 47 950\n11 47.01 999\n")}, {"degrees"}));
+  EXPECT_TRUE(
+      refuses({folder.write("f.csv", "x;y;z\n1 000;1 000;5\n9;0;1\n0;9;2\n0;0;3\n")}, {"f.csv:2", "1 000"}));
   EXPECT_TRUE(refuses({.dem = "a.xyz", .cell = 500}, {"cells of 500", "set cell"}));
 }
 

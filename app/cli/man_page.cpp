@@ -1,0 +1,127 @@
+#include <fmt/format.h>
+
+#include <filesystem>
+
+#include "io/text/text_file.hpp"
+#include "talus/study.hpp"
+#include "usage.hpp"
+
+namespace talus {
+namespace {
+
+/// Text that roff shows as it stands, so that a command can be copied from the page.
+std::string plain(std::string_view text) {
+  std::string result = text.starts_with('.') ? "\\&" : "";
+  for (const char letter : text) {
+    switch (letter) {
+      case '\\':
+        result += "\\e";
+        break;
+      case '-':
+        result += "\\-";
+        break;
+      case '\'':
+        result += "\\(aq";
+        break;
+      case '"':
+        result += "\\(dq";
+        break;
+      case '\n':
+        result += ' ';
+        break;
+      default:
+        result += letter;
+    }
+  }
+  return result;
+}
+
+std::string option_list(const CommandUsage& command) {
+  std::string page;
+  for (const OptionUsage& option : command.options) {
+    page += fmt::format(".TP\n\\f{}{}\\fR", option.is_argument() ? 'I' : 'B',
+                        plain(fmt::format("{}", fmt::join(option.names, ", "))));
+    if (!option.value.empty() && !option.is_argument())
+      page += fmt::format(" \\fI{}\\fR", plain(option.value));
+    page += fmt::format("\n{}\n", plain(option.help));
+  }
+  return page;
+}
+
+/// Indented lines are commands, which keep their breaks.
+std::string footer_of(const CommandUsage& command) {
+  std::string page = command.footer.empty() ? "" : ".PP\n";
+  for (Lines lines(command.footer); lines.next();) {
+    const std::string line = plain(lines.line());
+    if (line.starts_with(' ')) {
+      page += fmt::format(".nf\n{}\n.fi\n", line);
+    } else {
+      page += line.empty() ? ".PP\n" : line + "\n";
+    }
+  }
+  return page;
+}
+
+void add_commands(const CommandUsage& parent, const std::string& words, std::string& synopsis,
+                  std::string& sections) {
+  for (const CommandUsage& command : parent.commands) {
+    const std::string name = words + " " + command.name;
+    synopsis += fmt::format("\\fB{}\\fR [\\fIOPTION\\fR]...", plain(name));
+    for (const OptionUsage& option : command.options) {
+      if (option.is_argument()) synopsis += fmt::format(" \\fI{}\\fR", plain(option.names.front()));
+    }
+    synopsis += "\n.br\n";
+    sections += fmt::format(".SS \"{}\"\n{}\n{}{}", plain(name), plain(command.help), option_list(command),
+                            footer_of(command));
+    add_commands(command, name, synopsis, sections);
+  }
+}
+
+}  // namespace
+
+std::string man_page(const CommandUsage& program) {
+  std::string synopsis;
+  std::string sections;
+  add_commands(program, program.name, synopsis, sections);
+  return fmt::format(R"(.TH TALUS 1 "" "talus {}" "User Commands"
+.nh
+.SH NAME
+talus \- simulate falling rocks
+.SH SYNOPSIS
+{}.SH DESCRIPTION
+{}
+Units are metres, seconds and kilograms. Errors, warnings and progress go to standard error.
+.SH OPTIONS
+{}.SH COMMANDS
+{}.SH "EXIT STATUS"
+0 when done, 2 for bad input or usage, 130 when interrupted, and 1 for any other failure.
+.SH ENVIRONMENT
+.TP
+.B TALUS_SIMD
+\fBscalar\fR turns the vector kernels off. The results stay the same.
+.SH FILES
+These lie where Talus is installed, such as in /usr.
+.TP
+.I share/talus/examples
+Complete scenarios, to run or to copy.
+.TP
+.I share/talus/docs
+The manual. scenario.md has every key of a scenario.
+)",
+                     version(), synopsis, plain(program.help), option_list(program), sections);
+}
+
+std::string where_to_read_on() {
+  std::error_code ignored;
+  const std::filesystem::path folder = std::filesystem::read_symlink("/proc/self/exe", ignored).parent_path();
+  // Installed, or in build/release/bin.
+  for (const char* way : {"../share/talus", "../../.."}) {
+    const std::filesystem::path home = (folder / way).lexically_normal();
+    if (!std::filesystem::exists(home / "docs/scenario.md", ignored)) continue;
+    return fmt::format("\nThe manual is in {}, and there are scenarios to try in {}.",
+                       (home / "docs").string(), (home / "examples").string());
+  }
+  return "";
+}
+
+}  // namespace talus
