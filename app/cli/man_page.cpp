@@ -62,7 +62,7 @@ std::string footer_of(const CommandUsage& command) {
   return page;
 }
 
-void add_commands(const CommandUsage& parent, const std::string& words, std::string& synopsis,
+void add_sections(const CommandUsage& parent, const std::string& words, std::string& synopsis,
                   std::string& sections) {
   for (const CommandUsage& command : parent.commands) {
     const std::string name = words + " " + command.name;
@@ -73,7 +73,7 @@ void add_commands(const CommandUsage& parent, const std::string& words, std::str
     synopsis += "\n.br\n";
     sections += fmt::format(".SS \"{}\"\n{}\n{}{}", plain(name), plain(command.help), option_list(command),
                             footer_of(command));
-    add_commands(command, name, synopsis, sections);
+    add_sections(command, name, synopsis, sections);
   }
 }
 
@@ -82,7 +82,7 @@ void add_commands(const CommandUsage& parent, const std::string& words, std::str
 std::string man_page(const CommandUsage& program) {
   std::string synopsis;
   std::string sections;
-  add_commands(program, program.name, synopsis, sections);
+  add_sections(program, program.name, synopsis, sections);
   return fmt::format(R"(.TH TALUS 1 "" "talus {}" "User Commands"
 .nh
 .SH NAME

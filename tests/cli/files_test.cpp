@@ -13,7 +13,7 @@ using test::GeoTiff;
 using test::Row;
 
 /// A slope of 40 x 20 cells, each `cell` wide in the map's unit, that falls to the east.
-GeoTiff slope(double cell, int epsg) {
+GeoTiff rough_slope(double cell, int epsg) {
   GeoTiff dem{.columns = 40, .rows = 20, .transform = {0, cell, 0, 20 * cell, 0, -cell}, .epsg = epsg};
   for (int row = 0; row < dem.rows; ++row) {
     for (int column = 0; column < dem.columns; ++column)
@@ -25,7 +25,7 @@ GeoTiff slope(double cell, int epsg) {
 using Files = test::Program;
 
 TEST_F(Files, TilesAndPointsGiveTheBytesOfTheWholeRaster) {
-  GeoTiff dem = slope(2, 0);
+  GeoTiff dem = rough_slope(2, 0);
   dem.write(folder / "dem.tif");
   std::string points = "X;Y;H\xF6he\r\n";
   for (int y = 1; y < 40; y += 2) {
@@ -58,24 +58,34 @@ TEST_F(Files, AMapInFeetGivesTheResultsOfOneInMetres) {
     // Lengths of 5 ft, so that both maps have few digits.
     const double step = unit == 1 ? 1.524 : 5;
     const auto at = [&](double x, double y) { return fmt::format("[{}, {}]", x * step, y * step); };
-    slope(step, 0).write(folder / "dem.tif");
+    rough_slope(step, 0).write(folder / "dem.tif");
     folder.write("cliff.csv", fmt::format("WKT\n\"POLYGON (({0} {2}, {1} {2}, {1} {3}, {0} {2}))\"\n",
                                           2 * step, 5 * step, 7 * step, 13 * step));
-    folder.write(
-        "study.toml",
-        fmt::format("[terrain]\ndem = 'dem.tif'\nunits = '{}'\nheight_units = 'm'\nzones = 'cliff.csv'\n"
-                    "zones_ground = 'hard'\n[[release]]\nfile = 'cliff.csv'\ncount = 15\n"
-                    "[[release]]\npoint = {}\ncount = 15\n",
-                    unit == 1 ? "m" : "ft", at(3, 10)));
+    folder.write("wall.obj", "v 0 0 0\nv 0 3 0\nv 0 3 20\nv 0 0 20\nf 1 2 3 4\n");
+    folder.write("study.toml",
+                 fmt::format(R"(release = [{{ file = "cliff.csv", count = 15 }}, {{ point = {}, count = 15 }}]
+forest = [{{ points = [{}, {}, {}], stems_per_hectare = 2000, dbh = 0.2 }}]
+line = [{{ points = [{}, {}], segment = 5 }}]
+barrier = [{{ points = [{}, {}], height = 2, capacity = 50 }}, {{ kind = "dam", points = [{}, {}], height = 1 }}]
+obstacle = [{{ mesh = "wall.obj", position = [{}, {}, 499] }}]
+[terrain]
+dem = "dem.tif"
+units = "{}"
+height_units = "m"
+zones = "cliff.csv"
+zones_ground = "hard"
+)",
+                             at(3, 10), at(7, 2), at(12, 10), at(7, 18), at(13, 1), at(13, 19), at(16, 11),
+                             at(16, 18), at(24, 3), at(24, 17), 15 * step, 7 * step, unit == 1 ? "m" : "ft"));
     ASSERT_TRUE(succeeds(unit == 1 ? "run study.toml -o metres" : "run study.toml -o feet"));
   }
-  const std::set<std::string> on_the_map = {"x", "y", "x0", "y0"};
+  const std::set<std::string> on_the_map = {"x", "y", "x0", "y0", "x1", "y1"};
   for (const auto& file : std::filesystem::directory_iterator(folder / "metres")) {
     const std::string name = file.path().filename();
     if (name.ends_with(".tif")) {
       const GeoTiff map = GeoTiff::read(folder / "feet" / name);
       EXPECT_EQ(map.values, GeoTiff::read(file).values) << name;
-      EXPECT_EQ(map.transform, slope(5, 0).transform);
+      EXPECT_EQ(map.transform, rough_slope(5, 0).transform);
     }
     if (!name.ends_with(".csv")) continue;
     const std::vector<Row> metres = table("metres/" + name);
@@ -94,7 +104,7 @@ TEST_F(Files, AMapInFeetGivesTheResultsOfOneInMetres) {
 }
 
 TEST_F(Files, KeysThatMakeNoSenseAreRefused) {
-  slope(2, 32632).write(folder / "dem.tif");
+  rough_slope(2, 32632).write(folder / "dem.tif");
   const std::vector<std::pair<std::string, std::string>> cases = {
       {"window=9,0,1,9", "west below east"}, {"window=0,0,nan,9", "finite"}, {"units=yards", "us-ft"},
       {"height_units=x", "us-ft"},           {"up=w", "\"x\", \"y\""},       {"up=y", "only to a mesh"},

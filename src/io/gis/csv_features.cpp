@@ -118,6 +118,11 @@ bool is_numbered(std::string_view row, const Layout& layout) {
   return has_label && trimmed(row).find_first_of("0123456789") == 1;
 }
 
+bool is_summary(const std::string& label) {
+  constexpr std::array<std::string_view, 5> words{"total", "sum", "summe", "mean", "average"};
+  return label.size() < 8 && std::ranges::count(words, lower_case(label)) > 0;
+}
+
 /// Moves on to the headings, past any title.
 Layout find_layout(Lines& lines, const std::filesystem::path& path) {
   bool passed_text = false;
@@ -170,6 +175,10 @@ FeatureSet read_csv_features(const FeatureQuery& query) {
           "{}: this row has {} fields, and the first has {}. Where numbers have decimal commas, put "
           "semicolons between them.",
           place, fields.size(), layout.width);
+    }
+    if (is_summary(fields.front())) {
+      refuse("{}: the row \"{}\" seems to sum up the others. Remove it, or give it another name.", place,
+             fields.front());
     }
     fields.resize(layout.width);
     if (valued) feature.value = fields[attribute];

@@ -33,13 +33,13 @@ std::vector<Column> forest_columns() {
 /// Metres in the unit that a heading ends with, as in "dbh_cm" or "DBH [cm]".
 double unit_of(const std::filesystem::path& file, const std::string& heading) {
   const std::size_t open = heading.find_first_of("[(");
-  if (open == std::string::npos) return lower_case(trimmed(heading)).ends_with("_cm") ? 0.01 : 1;
+  if (open == std::string::npos) return bare_heading(heading).ends_with("_cm") ? 0.01 : 1;
   const std::string unit = heading.substr(open + 1, heading.find_first_of("])") - open - 1);
   if (const std::optional<double> metres = metres_per(trimmed(unit))) return *metres;
   refuse("{}: the column \"{}\" has an unknown unit. Use {}.", file.string(), excerpt(heading), unit_symbols);
 }
 
-double area_of(const std::vector<Polyline>& rings) {
+double area_within(const std::vector<Polyline>& rings) {
   double twice = 0;
   for (const Polyline& ring : rings) {
     for (std::size_t i = 1; i < ring.size(); ++i) {
@@ -166,7 +166,7 @@ class ForestReader {
 
   void read_stands(const LoadedOutline& outline, std::vector<Stand>& stands, Cover& cover) {
     landmark_.lines = outline.lines;
-    const double area = area_of(outline.lines);
+    const double area = area_within(outline.lines);
     if (spec_.shrub_height) {
       cover.shrubs.push_back({LineSet(outline.lines), *spec_.shrub_height, *spec_.shrub_drag});
       note(fmt::format("shrubs {} m high with a drag of {} kg/s, on {:.3g} ha", *spec_.shrub_height,
@@ -192,7 +192,7 @@ class ForestReader {
     double stems = 0;
     double sum = 0;
     for (const Stand& stand : std::span(stands).subspan(first)) {
-      const double count = stand.density * area_of(stand.rings);
+      const double count = stand.density * area_within(stand.rings);
       stems += count;
       sum += count * stand.diameter;
     }

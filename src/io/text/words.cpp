@@ -82,6 +82,7 @@ std::optional<std::int64_t> parse_integer(std::string_view word) {
 
 std::string bare_heading(std::string_view heading) {
   std::string bare = lower_case(trimmed(heading.substr(0, heading.find_first_of("(["))));
+  std::ranges::replace(bare, ' ', '_');
   if (bare.ends_with("_m")) bare.resize(bare.size() - 2);
   return bare;
 }

@@ -67,6 +67,7 @@ TEST_F(VectorFile, NoRowOfATableIsSkippedOrGuessedAt) {
   EXPECT_TRUE(table_refused("WKT\nPOINT (600.000.5 2)\n", {"a.csv:2:", "600.000.5"}));
   EXPECT_TRUE(table_refused("x;y\n1,234;2\n3.5;4\n", {"a.csv:2:", "thousands"}));
   EXPECT_TRUE(table_refused("x,y,X\n1,2,3\n", {"2 columns called \"x\""}));
+  EXPECT_TRUE(table_refused("id,Point X,Point Y\na,1,2\nTotal,1,2\n", {"a.csv:3:", "sum up"}));
   EXPECT_TRUE(table_refused("hoch,rechts\n1,2\n", {"Head them x and y"}));
   EXPECT_TRUE(table_refused("x,y\n", {"holds no points"}));
 }
