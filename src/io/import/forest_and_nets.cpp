@@ -60,7 +60,7 @@ void translate_tree_list(const std::filesystem::path& path, const Raster& dem, c
   }
   out.note("Forest", "{} -> {} single trees, conifers by the share at their place",
            excerpt(path.filename().string()), count);
-  if (count == 0) return;
+  if (count == 0) refuse("{}: it holds no tree. Export it again, or remove it.", path.string());
   out.scenario.forests.push_back(
       {.name = "trees", .outline = {.file = out.files.emplace("trees.csv", table).first->first}});
 }

@@ -8,6 +8,7 @@
 #include "io/report/histogram.hpp"
 #include "io/report/line_chart.hpp"
 #include "io/report/markup.hpp"
+#include "io/text/words.hpp"
 
 namespace talus {
 namespace {
@@ -155,9 +156,14 @@ class PlacePage {
       return chart(title_with_unit(static_cast<std::size_t>(measure)),
                    {quantile_steps("", second, measure, q), quantile_steps("", first, measure, 0.5)});
     };
-    const Curve rocks =
-        steps("", first, [](const Arrivals& there) { return static_cast<double>(there.rocks); });
-    return chart(fmt::format("Rocks in each {} m", rounded(place_.segments.front().to)), {rocks}) +
+    std::vector<Curve> rocks = {
+        steps("arrived", first, [](const Arrivals& there) { return static_cast<double>(there.rocks); })};
+    for (std::size_t i = 1; place_.is_net() && i < net_result_titles.size(); ++i) {
+      rocks.push_back(
+          steps(lower_case(net_result_titles[i]), i == 1 ? theory : second,
+                [i](const Arrivals& there) { return static_cast<double>(there.net_results[i]); }));
+    }
+    return chart(fmt::format("Rocks in each {} m", rounded(place_.segments.front().to)), rocks) +
            spread(Measure::energy, hazard_.design_energy_quantile) +
            spread(Measure::top, hazard_.design_height_quantile) +
            chart("Energy by its kind (kJ)",

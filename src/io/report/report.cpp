@@ -38,7 +38,8 @@ std::string headlines(const Findings& findings) {
            peak_headline("Peak energy", tally.energy, "kJ") + peak_headline("Peak speed", tally.speed, "m/s");
   }
   return headline("Rocks released", grouped(tally.all.rocks), "",
-                  percent(tally.all[Fate::stopped], tally.all.rocks) + " stopped<br>on the map") +
+                  percent(tally.all[Fate::stopped] + tally.all[Fate::caught], tally.all.rocks) +
+                      " at rest<br>on the map") +
          headline("Area reached", rounded(hectares ? area / 1e4 : area), hectares ? "ha" : "m²",
                   grouped(findings.maps.reached_cells()) + " cells") +
          peak_headline("Runout", tally.runout, "m") + peak_headline("Peak energy", tally.energy, "kJ") +

@@ -53,6 +53,10 @@ std::string charts(const std::string& subject, const FigureTable& table) {
   std::ranges::sort(order);
   std::string html;
   for (std::size_t i = 0; i < table.questions.size(); ++i) {
+    const auto is_as_first = [&](const std::vector<Figure>& run) {
+      return run[i].value == table.runs[0][i].value;
+    };
+    if (std::ranges::all_of(table.runs, is_as_first)) continue;
     const double factor = wording_of(table.questions[i]).factor;
     std::array<Curve, 3> curves = {
         {{"value"}, {"run", Curve::Style::dots}, {"95% interval", Curve::Style::theory}}};
@@ -66,7 +70,7 @@ std::string charts(const std::string& subject, const FigureTable& table) {
     html += fmt::format("<figure>{}</figure>",
                         line_chart(curves, escaped(subject), escaped(title_with_unit(table.questions[i]))));
   }
-  return fmt::format(R"(<h2>Charts</h2><div class="trio">{}</div>)", html);
+  return html.empty() ? "" : fmt::format(R"(<h2>Charts</h2><div class="trio">{}</div>)", html);
 }
 
 std::string link_to_report(std::string_view folder) {
