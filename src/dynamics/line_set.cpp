@@ -9,7 +9,7 @@ namespace talus {
 namespace {
 
 // m by which each piece is lengthened, so that round-off leaves no gap at a corner.
-constexpr double overlap = 1e-9;
+constexpr double corner_margin = 1e-9;
 // s. Crossings of two pieces that are closer than this are one crossing of their corner.
 constexpr double same_instant = 1e-8;
 
@@ -45,7 +45,7 @@ LineSet::LineSet(std::vector<Polyline> lines) : lines_(std::move(lines)) {
   }
   const std::size_t leaves = std::bit_ceil(pieces_.size());
   boxes_.resize(2 * leaves);
-  const Vec2 margin = Vec2::Constant(overlap);
+  const Vec2 margin = Vec2::Constant(corner_margin);
   for (std::size_t i = 0; i < pieces_.size(); ++i) {
     const Piece& piece = pieces_[i];
     boxes_[leaves + i] = Box2(piece.from.cwiseMin(piece.to) - margin, piece.from.cwiseMax(piece.to) + margin);
@@ -90,7 +90,7 @@ std::vector<LineHit> LineSet::crossings(const Parabola& path, double length) con
       const double time =
           bisect(times[part], times[part + 1], [&](double t) { return is_left(t) == leftwards; });
       const double along = direction.dot(offset(time));
-      if (along < -overlap || along > span + overlap) continue;
+      if (along < -corner_margin || along > span + corner_margin) continue;
       hits.push_back({time, piece.along + std::clamp(along, 0.0, span), leftwards ? left : -left, leftwards});
     }
   };

@@ -47,13 +47,14 @@ TEST_F(Import, MapsAWholeProjectAndTheScenarioRuns) {
   grid("soiltype.asc", [](int column, int /*row*/) { return column < 5 ? 6 : 4; });
   grid("rg70.asc", [](int column, int /*row*/) { return column < 5 ? 0 : 0.1; });
   grid("rg20.asc", [](int column, int /*row*/) { return column < 5 ? 0 : 0.2; });
-  grid("rg10.asc", [](int column, int /*row*/) { return column < 5 ? 0 : (column < 27 ? 0.4 : 100); });
+  grid("rg10.asc",
+       [](int column, int /*row*/) { return std::array{0.0, 0.4, 0.4, 0.4, 0.4, 100.0}.at(column / 5); });
   grid("nrtrees.asc", [](int column, int /*row*/) { return column >= 6 && column < 10 ? 400 : 0; });
   fill("dbhmean.asc", 30);
   fill("dbhstd.asc", 8);
   fill("conif_percent.asc", 75);
   grid("net_number.asc",
-       [](int column, int row) { return column == 12 ? 1 : (column == 3 + row / 19 ? 2 : 0); });
+       [](int column, int row) { return (column == 12 ? 1 : 0) + (column == 3 + row / 19 ? 2 : 0); });
   grid("net_height.asc", [](int column, int /*row*/) { return column == 12 ? 4 : 0; });
   fill("net_energy.asc", 500);
   folder.write("site/notes.docx", "");
@@ -88,7 +89,7 @@ TEST_F(Import, MapsAWholeProjectAndTheScenarioRuns) {
 TEST_F(Import, TakesATreeListAsPeopleSaveIt) {
   fill("conif_percent.asc", 50);
   folder.write("site/treefile.txt",
-               "x y dbh\n1020.5 5010 35\n1021,5\t5011\t40,5\n1022;5012;20\n\n1023,5013,25\n");
+               "Plot 7\nx y dbh\n1020.5 5010 35 spruce\n1021,5\t5011\t40,5\n1022;5012;20\n\n1023,5013,25\n");
   ASSERT_TRUE(succeeds("import site"));
   EXPECT_EQ(read("imported/trees.csv"),
             "x,y,dbh_cm,conifer\n1020.5,5010,35,1\n1021.5,5011,40.5,0\n1022,5012,20,1\n1023,5013,25,0\n");

@@ -15,12 +15,15 @@ TEST_F(Tutorial, ItsCommandsRunAndBearOutWhatItSays) {
   int commands = 0;
   for (std::string line; std::getline(page, line) && !line.starts_with("## On your own");) {
     if (!line.starts_with("talus ")) continue;
-    ASSERT_TRUE(succeeds(line.substr(6) + (line.starts_with("talus run") ? " --set release.0.count=60" : ""))) << line;
+    ASSERT_TRUE(succeeds(line.substr(6) + (line.starts_with("talus run") ? " --set release.0.count=60" : "")))
+        << line;
     ++commands;
   }
   EXPECT_EQ(commands, 7);
 
-  const auto place = [&](const std::string& run, std::size_t row) { return table(run + "/arrivals.csv").at(row); };
+  const auto place = [&](const std::string& run, std::size_t row) {
+    return table(run + "/arrivals.csv").at(row);
+  };
   EXPECT_GT(place("bare", 0)["share"], 0.3);
   EXPECT_LT(place("wooded", 0)["frequency"], 0.8 * place("bare", 0)["frequency"]);
   const test::Row weak = place("fence/run_250", 1);

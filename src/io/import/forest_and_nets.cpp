@@ -14,7 +14,7 @@ namespace {
 constexpr std::size_t most_stands = 64;
 constexpr double default_conifers = 50;  // %
 
-/// x, y and the DBH in cm, or nothing if the line holds anything else.
+/// x, y and the DBH in cm, or nothing if the line is no tree.
 std::optional<std::array<double, 3>> tree_in(std::string line) {
   // Commas are decimal marks only where something else parts the numbers.
   std::ranges::replace(line, ';', ' ');
@@ -28,7 +28,9 @@ std::optional<std::array<double, 3>> tree_in(std::string line) {
     number = parse_number(word).value_or(parse_decimal_comma(word).value_or(no_value));
     if (!std::isfinite(number)) return std::nullopt;
   }
-  return trimmed(rest).empty() ? std::optional(tree) : std::nullopt;
+  // A remark may follow. A fourth number would leave it open which three are meant.
+  const std::string_view next = take_word(rest);
+  return parse_number(next) || parse_decimal_comma(next) ? std::nullopt : std::optional(tree);
 }
 
 void translate_tree_list(const std::filesystem::path& path, const Raster& dem, const CellValues& conifers,
@@ -36,15 +38,13 @@ void translate_tree_list(const std::filesystem::path& path, const Raster& dem, c
   const std::string text = read_text(path);
   std::string table = "x,y,dbh_cm,conifer\n";
   std::size_t count = 0;
-  bool is_first = true;
   double owed = 50;  // % of a conifer: each tree adds its cell's share, and every full one is planted
   for (Lines lines(text); lines.next();) {
     const std::string_view line = trimmed(lines.line());
     if (line.empty() || is_comment(line)) continue;
     const auto tree = tree_in(std::string(line));
-    const bool is_heading =
-        std::exchange(is_first, false) && line.find_first_of("0123456789") == std::string_view::npos;
-    if (is_heading) continue;
+    const bool is_title = count == 0 && line.find_first_of("0123456789+-") != 0;
+    if (is_title) continue;
     if (!tree || (*tree)[2] <= 0) {
       refuse("{}:{}: \"{}\" is not a tree. Write its x, its y and its DBH in cm, which is above 0.",
              path.string(), lines.number(), excerpt(line));
@@ -80,9 +80,15 @@ void translate_forest(ProjectFolder& project, Translation& out) {
   const CellValues conifers = project.grid("conif_percent", 0, 100);
   const std::optional<std::filesystem::path> list = project.take("treefile.txt");
   const CellValues stems = list ? CellValues() : project.grid("nrtrees", 0, 1e5);
-  if (!list && stems.empty()) return out.note("Forest", "none: there is no treefile.txt or nrtrees");
+  if (!list && stems.empty()) {
+    out.note("Forest", "none: there is no treefile.txt or nrtrees");
+    return;
+  }
   if (conifers.empty()) out.note("Forest", "no conif_percent: it is taken as {}", default_conifers);
-  if (list) return translate_tree_list(*list, project.dem(), conifers, out);
+  if (list) {
+    translate_tree_list(*list, project.dem(), conifers, out);
+    return;
+  }
 
   const CellValues dbh = project.grid("dbhmean", 0, 500);
   const CellValues spread = project.grid("dbhstd", 0, 500);
@@ -116,7 +122,10 @@ void translate_forest(ProjectFolder& project, Translation& out) {
 
 void translate_nets(ProjectFolder& project, Translation& out) {
   const CellValues numbers = project.grid("net_number", 0, 1e6);
-  if (numbers.empty()) return out.note("Nets", "none: there is no net_number");
+  if (numbers.empty()) {
+    out.note("Nets", "none: there is no net_number");
+    return;
+  }
   const CellValues energies = project.grid("net_energy", 0, 1e9);
   const CellValues heights = project.grid("net_height", 0, 1000);
   std::map<double, std::vector<std::size_t>> nets;

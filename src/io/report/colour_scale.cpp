@@ -97,7 +97,7 @@ std::vector<double> change_limits(double greatest) {
   if (greatest <= 0) return {};
   const std::vector<double> rising = series({1, 3}, greatest / 100, greatest / round_off);
   std::vector<double> limits(rising.size());
-  std::transform(rising.rbegin(), rising.rend(), limits.begin(), std::negate());
+  std::ranges::transform(rising, limits.rbegin(), std::negate());
   limits.insert(limits.end(), rising.begin(), rising.end());
   return limits;
 }

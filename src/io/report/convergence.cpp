@@ -13,7 +13,7 @@ namespace talus {
 namespace {
 
 // A figure has settled when its interval lies within this share of it.
-constexpr double tolerance = 0.1;
+constexpr double settled_within = 0.1;
 
 /// How many times as many rocks would settle a figure. An interval shrinks with their square root.
 double shortfall(const Figure& figure, const HazardSpec& hazard) {
@@ -24,7 +24,7 @@ double shortfall(const Figure& figure, const HazardSpec& hazard) {
     return std::max(2.0, values_to_bound(q) / static_cast<double>(figure.rocks));
   }
   const double reach = std::fmax(figure.high - figure.value, figure.value - figure.low);
-  return reach == 0 ? 0 : square(reach / (tolerance * std::abs(figure.value)));
+  return reach == 0 ? 0 : square(reach / (settled_within * std::abs(figure.value)));
 }
 
 /// Rounded up to two digits.
@@ -98,12 +98,12 @@ std::string convergence_section(const Findings& findings) {
   }
 
   std::string answer =
-      fmt::format("<strong>No.</strong> Every figure below is known to within {}%.", 100 * tolerance);
+      fmt::format("<strong>No.</strong> Every figure below is known to within {}%.", 100 * settled_within);
   if (worst > 0) {
     answer = fmt::format(
         "<strong>Yes.</strong> Not every figure below is known to within {}%. That would take about "
         "{} rocks in place of {}.",
-        100 * tolerance, about(worst * rocks), rounded(rocks));
+        100 * settled_within, about(worst * rocks), rounded(rocks));
   } else if (!all_bounded) {
     answer =
         "<strong>Only in the rare.</strong> What no rock did is known by its bound alone, and a maximum "

@@ -12,8 +12,8 @@ namespace talus {
 namespace {
 
 // The plot, in pixels.
-constexpr double width = 450;
-constexpr double height = 200;
+constexpr double plot_width = 450;
+constexpr double plot_height = 200;
 constexpr int most_bars = 50;
 
 /// The horizontal axis. A place on it is the value, or its logarithm where a long tail would otherwise crowd
@@ -37,7 +37,7 @@ class Axis {
   int bars() const { return bars_; }
   /// The value at which a bar begins.
   double edge(int bar) const { return value_at(low_ + bar * bar_); }
-  double pixel(double value) const { return std::max(0.0, (place_of(value) - low_) / span() * width); }
+  double pixel(double value) const { return std::max(0.0, (place_of(value) - low_) / span() * plot_width); }
 
   std::vector<double> ticks() const {
     std::vector<double> values = multiples(logarithmic_ ? 1 : round_step(span() / 7), low_, low_ + span());
@@ -81,13 +81,13 @@ std::string markers(const Distribution& values, const Axis& axis, std::string_vi
     const double y = above ? -34 : -18;
     return fmt::format(R"(<path class="marker" d="M{0:.1f} {1}V{2}"/>)"
                        R"(<text class="quantile {3}" x="{4:.1f}" y="{5}">{6}: {7} {8}</text>)",
-                       x, height, y, leftwards ? "end" : "start", leftwards ? x - 5 : x + 5, y + 10, name,
-                       rounded(value), unit);
+                       x, plot_height, y, leftwards ? "end" : "start", leftwards ? x - 5 : x + 5, y + 10,
+                       name, rounded(value), unit);
   };
   const double median = values.quantile(0.5);
   const double most = values.quantile(0.95);
-  const bool crowded = axis.pixel(most) > 0.75 * width;
-  return marker("median", median, crowded && axis.pixel(median) > 0.25 * width, !crowded) +
+  const bool crowded = axis.pixel(most) > 0.75 * plot_width;
+  return marker("median", median, crowded && axis.pixel(median) > 0.25 * plot_width, !crowded) +
          marker("95%", most, crowded, crowded);
 }
 
@@ -107,33 +107,33 @@ std::string histogram(const Distribution& all, const Distribution& marked, std::
   for (const double share : multiples(step, 0, top)) {
     svg += fmt::format(
         R"(<path class="grid" d="M0 {0:.1f}H{1}"/><text class="end" x="-7" y="{0:.1f}" dy="4">{2}%</text>)",
-        height * (1 - share / top), width, rounded(share));
+        plot_height * (1 - share / top), plot_width, rounded(share));
   }
-  const double pitch = width / axis.bars();
+  const double pitch = plot_width / axis.bars();
   for (int bar = 0; bar < axis.bars(); ++bar) {
     const auto draw = [&](std::uint64_t count, std::string_view style, std::string_view remark) {
       if (count == 0) return;
       // A single rock in the tail must still show.
       const double part = static_cast<double>(count) / static_cast<double>(std::max(bars[bar].count, count));
-      const double rise = std::max(1.0, 100 * bars[bar].share * part / top * height);
+      const double rise = std::max(1.0, 100 * bars[bar].share * part / top * plot_height);
       svg += fmt::format(R"(<rect class="{}" x="{:.1f}" y="{:.1f}" width="{:.1f}" height="{:.1f}">)"
                          "<title>{} – {} {}: {}{}</title></rect>",
-                         style, bar * pitch + 0.5, height - rise, pitch - 1, rise, rounded(axis.edge(bar)),
-                         rounded(axis.edge(bar + 1)), unit, grouped(count), remark);
+                         style, bar * pitch + 0.5, plot_height - rise, pitch - 1, rise,
+                         rounded(axis.edge(bar)), rounded(axis.edge(bar + 1)), unit, grouped(count), remark);
     };
     draw(bars[bar].count, "bar", "");
     draw(marked_bars[bar].count, "bar cut-short", fmt::format(" of {} cut short", grouped(bars[bar].count)));
   }
   for (const double tick : axis.ticks()) {
     svg += fmt::format(R"(<path class="ink" d="M{0:.1f} {1}v5"/><text x="{0:.1f}" y="{2}">{3}</text>)",
-                       axis.pixel(tick), height, height + 19, rounded(tick, 4));
+                       axis.pixel(tick), plot_height, plot_height + 19, rounded(tick, 4));
   }
   svg += markers(all, axis, unit);
 
   return fmt::format(R"(<svg class="chart" role="img" aria-label="{0}" viewBox="-46 -38 {1} {2}">{3})"
                      R"(<path class="ink" d="M0 {4}H{5}"/><text x="{6}" y="{7}">{0} ({8}{9})</text></svg>)",
-                     title, width + 70, height + 84, svg, height, width, width / 2, height + 40, unit,
-                     axis.logarithmic() ? ", logarithmic" : "");
+                     title, plot_width + 70, plot_height + 84, svg, plot_height, plot_width, plot_width / 2,
+                     plot_height + 40, unit, axis.logarithmic() ? ", logarithmic" : "");
 }
 
 QuantileTable::QuantileTable(const std::string& heading)

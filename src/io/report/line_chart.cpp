@@ -14,7 +14,7 @@ namespace {
 // The plot, in pixels.
 constexpr double narrow_width = 440;
 constexpr double wide_width = 980;
-constexpr double height = 210;
+constexpr double chart_height = 210;
 
 /// In the order of Curve::Style.
 constexpr std::array style_names = {"first", "second", "theory", "ground", "dots", "stars"};
@@ -65,7 +65,7 @@ class VerticalAxis {
   /// NaN for a value that the axis does not hold.
   double pixel(double value) const {
     const double share = ((logarithmic_ ? std::log10(value) : value) - low_) / (high_ - low_);
-    return share > -1e-9 ? height * (1 - share) : no_value;
+    return share > -1e-9 ? chart_height * (1 - share) : no_value;
   }
 
   std::vector<double> ticks() const {
@@ -96,7 +96,8 @@ std::string path_of(const Curve& curve, double scale, const VerticalAxis& axis) 
     if (point == first) ++point;
     path += run;
     if (curve.style == Curve::Style::ground && !run.empty()) {
-      under += fmt::format(R"(<path class="under" d="{}V{}H{:.1f}"/>)", run, height, (*first)[0] * scale);
+      under +=
+          fmt::format(R"(<path class="under" d="{}V{}H{:.1f}"/>)", run, chart_height, (*first)[0] * scale);
     }
   }
   return fmt::format(R"({}<path class="curve {}" d="{}"/>)", under,
@@ -112,7 +113,7 @@ std::string marks_of(const ChartOptions& options, double scale, double width) {
     const bool leftwards = x > width / 2;
     svg += fmt::format(
         R"(<path class="marker" d="M{:.1f} 0V{}"/><text class="quantile {}" x="{:.1f}" y="{}">{}</text>)", x,
-        height, leftwards ? "end" : "start", leftwards ? x - 5 : x + 5, 14 + 16 * (turn++ % 3), name);
+        chart_height, leftwards ? "end" : "start", leftwards ? x - 5 : x + 5, 14 + 16 * (turn++ % 3), name);
   }
   return svg;
 }
@@ -148,7 +149,7 @@ std::string line_chart(std::span<const Curve> curves, std::string_view x_title, 
   }
   for (const double tick : multiples(round_step(right / 7), 0, right)) {
     svg += fmt::format(R"(<path class="ink" d="M{0:.1f} {1}v5"/><text x="{0:.1f}" y="{2}">{3}</text>)",
-                       tick / right * width, height, height + 19, compact(tick));
+                       tick / right * width, chart_height, chart_height + 19, compact(tick));
   }
   std::string key;
   for (const Curve& curve : curves) {
@@ -161,8 +162,8 @@ std::string line_chart(std::span<const Curve> curves, std::string_view x_title, 
       R"(<h3>{0}{1}</h3><svg class="chart" role="img" aria-label="{0}" viewBox="-62 -10 {2} {3}">)"
       R"(<path class="ink" d="M0 {4}H{5}"/>{6}<text x="{7}" y="{8}">{9}</text></svg>)"
       R"(<ul class="classes inline">{10}</ul>)",
-      y_title, axis.logarithmic() ? " <small>logarithmic</small>" : "", width + 84, height + 56, height,
-      width, svg, width / 2, height + 40, x_title, curves.size() > 1 ? key : "");
+      y_title, axis.logarithmic() ? " <small>logarithmic</small>" : "", width + 84, chart_height + 56,
+      chart_height, width, svg, width / 2, chart_height + 40, x_title, curves.size() > 1 ? key : "");
 }
 
 }  // namespace talus

@@ -135,7 +135,7 @@ class PlacePage {
   Curve steps(std::string name, Curve::Style style,
               const std::function<double(const Arrivals&)>& value_of) const {
     Curve curve{std::move(name), style};
-    for (const Segment& segment : place_.segments) {
+    for (const PlaceSegment& segment : place_.segments) {
       const double value = value_of(segment.arrivals);
       curve.points.insert(curve.points.end(), {{segment.from, value}, {segment.to, value}});
     }

@@ -11,7 +11,7 @@ namespace talus {
 namespace {
 
 /// In the order of BarrierKind.
-constexpr std::array kind_titles = {"net", "dam", "ditch"};
+constexpr std::array barrier_kinds = {"net", "dam", "ditch"};
 
 /// A setting is shown as it was given.
 std::string given(const std::optional<double>& value) {
@@ -51,7 +51,7 @@ std::string barriers_table(const std::vector<BarrierSpec>& barriers) {
   Table table({"Barrier", "Kind", "Place", "#Height or depth (m)", "#Capacity (kJ)", "#Width (m)",
                "#Sides (degrees)", "Ground"});
   for (const BarrierSpec& barrier : barriers) {
-    table.add_row({escaped(barrier.name), kind_titles.at(static_cast<std::size_t>(barrier.kind)),
+    table.add_row({escaped(barrier.name), barrier_kinds.at(static_cast<std::size_t>(barrier.kind)),
                    place_of(barrier.outline), given(barrier.depth ? barrier.depth : barrier.height),
                    given(barrier.capacity), given(barrier.width), given(barrier.slope),
                    escaped(barrier.ground)});

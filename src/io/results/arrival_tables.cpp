@@ -67,7 +67,7 @@ void ArrivalTables::close() {
     wholes.add_row(place.kind(), name.c_str(), place.segments.back().to,
                    std::span<const double>(figures_of(place.arrivals, place, tally_)),
                    place.is_area() ? static_cast<double>(place.stopped) : no_value);
-    for (const Segment& segment : place.segments) {
+    for (const PlaceSegment& segment : place.segments) {
       const Vec2 middle = grid_.to_map(segment.middle);
       segments.add_row(place.kind(), name.c_str(), segment.from, segment.to, middle.x(), middle.y(),
                        std::span<const double>(figures_of(segment.arrivals, place, tally_)));

@@ -13,8 +13,8 @@ constexpr double net_segment = 10;  // m
 constexpr double sliver = 1e-3;     // m: a shorter rest of a line joins its last segment
 
 /// No segment spans two lines.
-std::vector<Segment> segments_of(const std::vector<Polyline>& lines, double length) {
-  std::vector<Segment> segments;
+std::vector<PlaceSegment> segments_of(const std::vector<Polyline>& lines, double length) {
+  std::vector<PlaceSegment> segments;
   double start = 0;
   for (const Polyline& line : lines) {
     std::vector<double> along = {start};
@@ -115,10 +115,10 @@ void ArrivalTally::add(const Outcome& outcome, std::vector<Visit>& visits) {
       ++place.stopped;
     }
 
-    std::vector<Segment>& segments = place.segments;
+    std::vector<PlaceSegment>& segments = place.segments;
     for (Visit& visit : at_place) {
       const double along = visit.crossing->along;
-      const auto next = std::ranges::upper_bound(segments, along, {}, &Segment::from);
+      const auto next = std::ranges::upper_bound(segments, along, {}, &PlaceSegment::from);
       visit.segment = std::isnan(along) ? segments.size() : next - segments.begin() - 1;
     }
     for_each_run(at_place, &Visit::segment, [&](std::span<const Visit> at_segment) {

@@ -36,7 +36,7 @@ struct Arrivals {
   std::array<std::uint64_t, net_result_names.size()> net_results{};  ///< of each rock's last hit
 };
 
-struct Segment {
+struct PlaceSegment {
   double from = 0;  ///< m along
   double to = 0;
   Vec2 middle;  ///< local
@@ -46,7 +46,7 @@ struct Segment {
 /// A measuring line, an area or a net.
 struct Place {
   const Landmark* landmark = nullptr;
-  std::vector<Segment> segments;
+  std::vector<PlaceSegment> segments;
   Arrivals arrivals{Distribution::Bins::fine};
   std::uint64_t stopped = 0;  ///< within an area
   /// By the index of the cell in which they started.

@@ -9,7 +9,7 @@ namespace {
 
 constexpr double least_value = 1e-6;
 // A 95% interval leaves this share out at each end, which is so many standard deviations away.
-constexpr double tail = 0.025;
+constexpr double interval_tail = 0.025;
 constexpr double deviations = 1.959963984540054;
 
 }  // namespace
@@ -25,7 +25,7 @@ Estimate share_of(std::uint64_t part, std::uint64_t whole) {
 }
 
 double values_to_bound(double q) {
-  return q < 1 ? std::ceil(portable::log(tail) / portable::log(q)) : infinity;
+  return q < 1 ? std::ceil(portable::log(interval_tail) / portable::log(q)) : infinity;
 }
 
 Distribution::Distribution(Bins bins) {

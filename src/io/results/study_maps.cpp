@@ -10,7 +10,7 @@ namespace talus {
 namespace {
 
 // Weights are rounded. This keeps a frequency of just one in the period within it.
-constexpr double rounding = 1 + 1e-6;
+constexpr double weight_rounding = 1 + 1e-6;
 
 std::vector<std::string> intensity_labels(const std::vector<double>& limits) {
   std::vector<std::string> labels = {fmt::format("under {} kJ", limits.front())};
@@ -139,7 +139,8 @@ double StudyMaps::frequency(std::size_t lowest_class, Cell cell) const {
 
 double StudyMaps::intensity(double period, Cell cell) const {
   std::size_t reached = 0;
-  while (reached <= study_.scene.intensities.size() && frequency(reached, cell) * period * rounding >= 1) {
+  while (reached <= study_.scene.intensities.size() &&
+         frequency(reached, cell) * period * weight_rounding >= 1) {
     ++reached;
   }
   return static_cast<double>(reached);

@@ -43,7 +43,7 @@ RunOptions options_for(const std::string& folder, const std::string& label, RunO
 }
 
 /// Only labels that are numbers from 0 up make an axis.
-std::string charts(const std::string& subject, const FigureTable& table) {
+std::string figure_charts(const std::string& subject, const FigureTable& table) {
   std::vector<std::pair<double, std::size_t>> order;
   for (const std::string& label : table.labels) {
     const double value = parse_number(label).value_or(no_value);
@@ -97,7 +97,7 @@ std::string sweep_page(const std::string& subject, const FigureTable& table,
        fmt::format(R"(<h2>Figures</h2>{}<p class="note">Under each value is its 95% confidence )"
                    "interval. <code>sweep.csv</code> has every digit.</p>",
                    table.html(subject))});
-  if (std::string html = charts(subject, table); !html.empty()) {
+  if (std::string html = figure_charts(subject, table); !html.empty()) {
     page.sections.push_back({"charts", "Charts", std::move(html)});
   }
   page.sections.push_back({"runs", "Runs", "<h2>Runs</h2>" + runs.html()});
@@ -137,6 +137,7 @@ std::vector<Summary> sweep(const std::string& subject, const std::vector<Variant
   }
 
   std::vector<Summary> summaries;
+  summaries.reserve(variants.size());
   for (std::size_t i = 0; i < variants.size(); ++i) {
     summaries.push_back(on_behalf_of_variant(subject, variants[i], [&] {
       return run(variants[i].scenario, options_for(folders[i], labels[i], options));
