@@ -9,8 +9,9 @@ import sensitivity
 import tschamut
 
 PARTS: dict[str, Callable[[], None]] = {
-    "tschamut": lambda: tschamut.main(tschamut.MEADOW),
-    "tschamut-standard": lambda: tschamut.main(tschamut.STANDARD),
+    "tschamut-coulomb": lambda: tschamut.main(tschamut.PLAIN),
+    "tschamut-scar": lambda: tschamut.main(tschamut.MEADOW),
+    "tschamut-slip": lambda: tschamut.main(tschamut.STANDARD),
     "scars": scars.main,
     "cell": sensitivity.cell_size,
     "step": sensitivity.step,

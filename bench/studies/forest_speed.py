@@ -3,43 +3,54 @@
 import random
 import statistics
 
-from runs import FOLDER, has_data, print_heading, print_row, run, site
+from runs import FOLDER, print_heading, print_row, run
 
+SIDE = 5000
 STEMS = 1_000_000
 ROUNDS = 3
-ROCKS = 300
-# The whole of tirol_kot: west, south, east, north.
-EXTENT = (176976, 376240, 179165, 378819)
+MOUNTAIN = f"""[terrain]
+generate = "mountain"
+size = [{SIDE}, {SIDE}]
+cell = 5
+[ground.bench]
+restitution = 0.25
+friction = 0.6
+[[release]]
+slope_above = 55
+count = 150
+[output]
+trajectories = 0
+"""
 
 
-def forests(west: float, south: float, east: float, north: float) -> dict[str, str]:
-    corners = [[west, south], [east, south], [east, north], [west, north]]
-    per_hectare = STEMS / ((east - west) * (north - south) / 1e4)
-    draw = random.Random(1)
+def stand(diameter: float) -> str:
+    return f"""[[forest]]
+points = {[[0, 0], [SIDE, 0], [SIDE, SIDE], [0, SIDE]]}
+stems_per_hectare = {STEMS / (SIDE * SIDE / 1e4)}
+dbh = {diameter}
+"""
+
+
+def tree_list() -> str:
+    draw = random.Random(1).uniform
     with (FOLDER / "trees.csv").open("w") as file:
         file.write("x,y,dbh\n")
-        for _ in range(STEMS):
-            file.write(f"{draw.uniform(west, east):.2f},{draw.uniform(south, north):.2f},{draw.uniform(0.1, 0.4):.2f}\n")
-    print(f"{per_hectare:.0f} stems a hectare")
-    return {
-        "none": "",
-        "stand": f"[[forest]]\npoints = {corners}\nstems_per_hectare = {per_hectare}\ndbh = 0.25\n",
-        "list": '[[forest]]\nfile = "trees.csv"\n',
-    }
+        file.writelines(f"{draw(0, SIDE):.2f},{draw(0, SIDE):.2f},{draw(0.17, 0.43):.2f}\n" for _ in range(STEMS))
+    return '[[forest]]\nfile = "trees.csv"\n'
 
 
 def main() -> None:
-    if not has_data("terrain/tirol_kot"):
-        return
-    scenarios = {name: site("tirol_kot", ROCKS) + table for name, table in forests(*EXTENT).items()}
-    costs: dict[str, list[float]] = {name: [] for name in scenarios}
-    runouts = {}
-    for _ in range(ROUNDS):
-        for name, scenario in scenarios.items():
-            result = run(scenario, threads=1)
-            costs[name].append(1e6 * result.summary["compute_seconds"] / result.summary["simulated_seconds"])
-            runouts[name] = result.median("runout")
-    print_heading("forest", "µs a simulated second", "ratio", "median runout (m)")
-    for name in scenarios:
-        ratio = statistics.median(cost / bare for cost, bare in zip(costs[name], costs["none"], strict=True))
-        print_row([name, f"{statistics.median(costs[name]):.0f}", f"{ratio:.2f}", f"{runouts[name]:.0f}"])
+    # Saplings are looked up and struck as often as trees, but leave the rocks' motion as it was.
+    forests = {"none": "", "saplings of 5 cm": stand(0.05), "stand of 30 cm": stand(0.3), "list of 30 cm": tree_list()}
+    print_heading("ground, forest", "µs a simulated second", "ratio", "median runout (m)")
+    for ground in ("bench", "medium"):
+        costs: dict[str, list[float]] = {name: [] for name in forests}
+        runouts = {}
+        for _ in range(ROUNDS):
+            for name, forest in forests.items():
+                result = run(MOUNTAIN + forest, f"terrain.ground={ground}", threads=1)
+                costs[name].append(1e6 * result.summary["compute_seconds"] / result.summary["simulated_seconds"])
+                runouts[name] = result.median("runout")
+        for name, own in costs.items():
+            ratio = statistics.median(cost / bare for cost, bare in zip(own, costs["none"], strict=True))
+            print_row([f"{ground}, {name}", f"{statistics.median(own):.0f}", f"{ratio:.2f}", f"{runouts[name]:.0f}"])

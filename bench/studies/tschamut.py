@@ -23,9 +23,11 @@ class Model:
 
     ground: str
     shapes: tuple[str, ...]
+    fit: tuple[str, ...] = ()
 
 
 MEADOW = Model("meadow", tuple(f'shape = "boulder"\nseed = {seed}' for seed in range(1, 5)))
+PLAIN = Model("plain", MEADOW.shapes, ("friction", "restitution", "rolling_resistance"))
 STANDARD = Model("medium", ('shape = "eota"',))
 DEFAULT = Model("medium", MEADOW.shapes)
 
@@ -37,6 +39,10 @@ dem = '{DATA / SOURCE}/terrain_proxy.asc'
 ground = "{model.ground}"
 [ground.meadow]
 law = "scar"
+[ground.plain]
+friction = 0.6
+restitution = 0.25
+rolling_resistance = 0.3
 [output]
 trajectories = 0
 """
@@ -97,9 +103,11 @@ def main(model: Model) -> None:
     stops = rows_of("observed_deposition.csv", blocks[0])
     deposits.write_text("x,y\n" + "".join(f"{row['x_m']},{row['y_m']}\n" for row in stops))
     arguments = ["--deposits", str(deposits), "--hold-out", "0", "--rocks", "100"]
+    arguments += [word for key in model.fit for word in ("--fit", key)]
     fit = talus("calibrate", scenario_of(blocks[0], model), *arguments)
     for value in fit["parameters"]:
         print("{key} = {value} ({low:.3g} to {high:.3g})".format(**value))
+    print("misfit = {misfit_fitted:.1f} m".format(**fit["used"]))
     for warning in fit["warnings"]:
         print("warning:", warning)
 
