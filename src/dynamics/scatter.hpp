@@ -3,6 +3,7 @@
 #include <array>
 #include <cmath>
 #include <cstdint>
+#include <utility>
 
 #include "core/random.hpp"
 #include "core/vector.hpp"
@@ -20,8 +21,8 @@ SizeTable log_normal_sizes(double median, double sigma, double cut);
 class Scatter {
  public:
   /// `density` is in points a square metre, and above 0.
-  Scatter(double density, const Vec2& origin, Draw purpose)
-      : origin_(origin), side_(std::sqrt(mean_count / density)), purpose_(purpose) {}
+  Scatter(double density, Vec2 origin, Draw purpose)
+      : origin_(std::move(origin)), side_(std::sqrt(mean_count / density)), purpose_(purpose) {}
 
   struct Point {
     Vec2 place;

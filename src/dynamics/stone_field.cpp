@@ -28,7 +28,7 @@ std::optional<Vec3> sunk_centre(const Terrain& terrain, const Vec2& place, doubl
   if (!(height <= terrain.height_at(place) + tolerance::skin) || terrain.earthwork_at(top))
     return std::nullopt;
 
-  const Vec3 centre(place.x(), place.y(), height);
+  Vec3 centre(place.x(), place.y(), height);
   if (depth < radius / 4) return centre;
   const Vec3 east = Vec3(normal.z(), 0, -normal.x()).normalized();
   const Vec3 north = normal.cross(east);
@@ -69,7 +69,7 @@ StoneField::StoneField(const Terrain& terrain, std::span<const Ground> grounds, 
 }
 
 StoneField::Zones StoneField::zones_near(const Grid& grid, const Box2& area) const {
-  if (blocks_.empty()) return Zones(1);
+  if (blocks_.empty()) return {1};
   const Cell first = grid.cell_at(area.min());
   const Cell last = grid.cell_at(area.max());
   Zones zones;

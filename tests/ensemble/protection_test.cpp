@@ -1,3 +1,4 @@
+#include <numbers>
 #include <set>
 
 #include "support/cover.hpp"
@@ -236,7 +237,7 @@ TEST(Earthworks, HaveTheirTrueSectionOnACoarseGrid) {
       const Vec2 axis = 0.1 * step * along;
       const double aside = 0.03 * step + 0.001;
       const Vec2 point = axis + aside * across;
-      const double fall = std::max(0.0, std::abs(aside) - 0.75) * std::sqrt(3);
+      const double fall = std::max(0.0, std::abs(aside) - 0.75) * std::numbers::sqrt3;
       const double crest = natural.height_at(axis) + rise;
       const double ground = natural.height_at(point);
       const double expected = rise > 0 ? std::max(ground, crest - fall) : std::min(ground, crest + fall);
@@ -301,7 +302,7 @@ TEST(Earthworks, NoRockPassesThroughADamOrSinksIntoADitchsWalls) {
     release.velocity = Incline{25}.downhill() * speed;
     const Scene scene = scene_of(
         built(rough_slope(100, cell, 25, 0.06 * cell), {{0, {winding}, rise, rise > 0 ? 0.5 : 3, 65}}),
-        coulomb(0.25, 0.4, 0.05), assorted_rocks(), release, 10, 0.05);
+        coulomb(0.25, 0.4, 0.05), assorted_rocks(), release, std::min(10.0, 100 / speed), 0.25 / speed);
     int struck = 0;
     for (const Outcome& outcome : outcomes_of(scene)) {
       EXPECT_FALSE(outcome.failed);

@@ -28,16 +28,16 @@ TEST(Stones, HaveTheHeightAndTheCoverThatWereAskedFor) {
       heights.push_back(stone.centre.z() + stone.radius);
     }
     EXPECT_NEAR(sorted_quantile(heights, 50), roughness.height, 0.03 * roughness.height);
-    EXPECT_NEAR(std::log(sorted_quantile(heights, 84) / sorted_quantile(heights, 50)), roughness.spread, 0.03);
+    EXPECT_NEAR(std::log(sorted_quantile(heights, 84) / sorted_quantile(heights, 50)), roughness.spread,
+                0.03);
 
     RandomStream random(1, 0, Draw::place);
     constexpr int probes = 4000;
     double under = 0;
     for (int i = 0; i < probes; ++i) {
       const Vec3 point{random.uniform(-80, 80), random.uniform(-80, 80), 0};
-      under += std::ranges::any_of(stones_in(scene, Box2(Vec2(point.head<2>()))), [&](const Rod& stone) {
-        return stone.towards(point).norm() < stone.radius;
-      });
+      const auto covers = [&](const Rod& stone) { return stone.towards(point).norm() < stone.radius; };
+      under += std::ranges::any_of(stones_in(scene, Box2(Vec2(point.head<2>()))), covers) ? 1 : 0;
     }
     EXPECT_NEAR(under / probes, roughness.cover, 0.03);
   }

@@ -113,7 +113,7 @@ void check_request(const Scenario& scenario, const CalibrationRequest& request) 
     refuse(
         R"(talus calibrate needs mode = "ensemble". Fit the ground there, and copy it to the other scenario.)");
   }
-  if (!(request.hold_out >= 0 && request.hold_out <= 0.9)) {
+  if (std::isnan(request.hold_out) || request.hold_out < 0 || request.hold_out > 0.9) {
     refuse("--hold-out is a share from 0 to 0.9, not {}.", request.hold_out);
   }
   if (request.rocks < fewest_rocks || request.rocks > most_rocks) {

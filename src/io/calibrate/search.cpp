@@ -33,10 +33,11 @@ Shares even_point(std::size_t index, std::size_t dimensions) {
 
 std::vector<Shares> best_points(const std::vector<Trial>& trials, std::size_t count) {
   std::vector<std::pair<double, std::size_t>> ranks;
+  ranks.reserve(trials.size());
   for (const Trial& trial : trials) ranks.emplace_back(mean_of(trial.scores), ranks.size());
   std::ranges::sort(ranks);
-  std::vector<Shares> points;
-  for (std::size_t i = 0; i < count; ++i) points.push_back(trials[ranks[i].second].point);
+  std::vector<Shares> points(count);
+  for (std::size_t i = 0; i < count; ++i) points[i] = trials[ranks[i].second].point;
   return points;
 }
 
