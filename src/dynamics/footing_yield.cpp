@@ -18,7 +18,7 @@ constexpr double shrub_time = 0.05;   // s
 constexpr double shrub_loss = 0.01;
 
 /// So much of the way from one state to another.
-State blend(State from, const State& to, double share) {
+State part_way(State from, const State& to, double share) {
   from.velocity += share * (to.velocity - from.velocity);
   from.momentum += share * (to.momentum - from.momentum);
   from.spin += share * (to.spin - from.spin);
@@ -109,7 +109,7 @@ void Footing::strike_stem(const Contact first, State& state, Contacts& contacts)
     const double share =
         first_zero(left, body_->mass * state.velocity.dot(velocity) + state.spin.dot(momentum),
                    body_->mass * velocity.squaredNorm() + (stopped.spin - state.spin).dot(momentum));
-    state = blend(state, stopped, std::min(share, 1.0));
+    state = part_way(state, stopped, std::min(share, 1.0));
     encounter.result = Encounter::Result::broke;
     remove_stem(first.other, contacts);
   }

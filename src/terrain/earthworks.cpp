@@ -15,7 +15,7 @@ namespace talus {
 namespace {
 
 // m. A block that rises no more than this above a facet leaves it alone.
-constexpr double least_rise = 1e-7;
+constexpr double least_lift = 1e-7;
 // m. The crest follows the ground within this, at points half a cell apart.
 constexpr double crest_error = 0.02;
 // A side that has not met the ground within so many times its run on level ground ends in a wall this steep.
@@ -34,7 +34,7 @@ double value_of(const Vec3& function, const Vec2& point) {
 Ring where_positive(const Ring& outline, const Vec3& function) {
   const auto sign = [&](const Vec2& point) {
     const double value = value_of(function, point);
-    return std::abs(value) <= least_rise ? 0 : value;
+    return std::abs(value) <= least_lift ? 0 : value;
   };
   Ring part;
   if (std::ranges::none_of(outline, [&](const Vec2& point) { return sign(point) > 0; })) return part;
