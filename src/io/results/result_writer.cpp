@@ -66,8 +66,7 @@ Summary ResultWriter::finish(const EnsembleResult& result, const ResultExtras& e
   const std::unique_ptr<Parts> parts = std::move(parts_);
   const LoadedStudy& study = parts->study;
   const std::filesystem::path& staging = parts->folder.staging();
-  Summary summary =
-      parts->tally.summary(result.compute_seconds, study.scenario.erosion && study.scenario.erosion->retreat);
+  Summary summary = parts->tally.summary(result.compute_seconds, extras.rocks_keep_coming);
   summary.simulated_seconds = extras.simulated_seconds.value_or(summary.simulated_seconds);
   summary.warnings.insert(summary.warnings.begin(), extras.warnings.begin(), extras.warnings.end());
   std::vector<MapLayer> layers;

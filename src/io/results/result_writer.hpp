@@ -19,6 +19,7 @@ namespace talus {
 /// What a world adds to the results of an ensemble.
 struct ResultExtras {
   Warnings warnings;
+  bool rocks_keep_coming = false;           ///< from cliffs or from a queue, until the end
   std::optional<double> simulated_seconds;  ///< where rocks do not all start at 0
   std::string summary_json = "{}";          ///< more keys
   std::vector<Section> sections;

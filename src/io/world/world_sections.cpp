@@ -83,9 +83,9 @@ std::string relief_figure(std::string_view title, const Terrain& terrain, const 
   const std::array ends = {frame.to_pixels(cut.from), frame.to_pixels(cut.to)};
   const std::string content = fmt::format(R"({}<g class="contours">{}</g><path class="paths" d="{}"/>)",
                                           shaded_relief(terrain, frame), lines.svg, path_through(ends));
-  return fmt::format("<h3>{}</h3>{}<figcaption>{}The straight line is the profile below.</figcaption>", title,
+  return fmt::format("<h3>{}</h3>{}<figcaption>{}</figcaption>", title,
                      frame.figure(content, frame.furniture()),
-                     lines.interval > 0 ? fmt::format("Contours every {} m. ", rounded(lines.interval)) : "");
+                     lines.interval > 0 ? fmt::format("Contours every {} m.", rounded(lines.interval)) : "");
 }
 
 std::string budget_table(const VolumeBudget& budget) {
@@ -136,6 +136,10 @@ Section ground_section(const Terrain& before, const Terrain& after, const Volume
                                profile_of("at the start", Curve::Style::theory, before, cut)};
   html += pair_of(relief_figure("At the start", before, frame, cut),
                   relief_figure("At the end", after, frame, cut));
+  const Vec2 from = before.grid().to_map(cut.from);
+  const Vec2 to = before.grid().to_map(cut.to);
+  html += fmt::format(R"(<p class="note">The profile follows the straight line from {}, {} to {}, {}.</p>)",
+                      fixed(from.x(), 1), fixed(from.y(), 1), fixed(to.x(), 1), fixed(to.y(), 1));
   html += pair_of(line_chart(profiles, "Distance (m)", "Height (m)", {.holds_zero = false}),
                   budget_table(budget));
   return {"ground", "Ground", html};

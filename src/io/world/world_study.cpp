@@ -91,6 +91,7 @@ class WorldRun {
     const std::vector<Outcome> outcomes = recorder_.finish();
 
     ResultExtras extras{.warnings = warnings(),
+                        .rocks_keep_coming = script_.sheds_rocks() || director_.rocks().has_waiting(),
                         .simulated_seconds = seconds_in_world(outcomes),
                         .summary_json = world_summary_json(budget, saved_terrains()),
                         .sections = {course_section(study_.scenario, history_)}};

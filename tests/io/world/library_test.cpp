@@ -109,6 +109,27 @@ TEST(Library, AddsForcesUpAndTakesThemAway) {
   EXPECT_NEAR(world.rock(0).velocity[0], 3.0005, 1e-9);
 }
 
+TEST(Library, LetsAnOutsideModelDriveTheGround) {
+  for (const double duration : {0.1, 0.0}) {
+    World world(yard());
+    world.add_rock(0, {.position = {10, 10, 0.5}});
+    world.add_rock(0, {.position = {30, 30, 0.5}});
+    for (int step = 1; step <= 20; ++step) {
+      world.set_heights({6, 7}, 9, std::vector(std::size_t{9} * 7, 0.1 * step), duration);
+      world.advance_to(0.1 * step - 0.01);
+      const RockState rock = world.rock(0);
+      ASSERT_NEAR(rock.position[2], 0.5 + 0.1 * step - duration / 10, 1e-3) << duration;
+      ASSERT_NEAR(rock.position[2], 0.5 + *world.ground_height({10, 10}), 1e-3) << duration;
+      ASSERT_NEAR(rock.velocity[2], duration * 10, 1e-3) << duration;
+      world.advance_to(0.1 * step);
+    }
+    EXPECT_EQ(world.rock(1).phase, RockPhase::asleep);
+    EXPECT_NEAR(*world.ground_height({14, 13}), 2, 1e-12);
+    EXPECT_EQ(*world.ground_height({15, 13}), 0);
+    EXPECT_EQ(*world.ground_height({14, 14}), 0);
+  }
+}
+
 TEST(Library, CastsRaysAtRocksAndRelief) {
   World world(yard());
   world.add_rock(1, {.position = {10, 10, 0.5}});
