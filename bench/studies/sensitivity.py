@@ -1,7 +1,7 @@
 """How results answer to the cell, the step and the class of ground, and whether a fit finds known values."""
 
 import math
-import time
+import resource
 
 import tschamut
 from runs import DATA, FOLDER, has_data, print_heading, print_row, quantile, run, site, talus
@@ -83,20 +83,27 @@ trajectories = 0
 LAB = 'terrain.ground="lab"', "ground.lab.restitution=0.1", "ground.lab.friction=1"
 # What the scenario starts from, and the truth.
 KNOWN_GROUNDS: list[tuple[tuple[str, ...], dict[str, float]]] = [
+    ((), {"ground.medium.roughness_cover": 0.015}),
     ((), {"ground.medium.drag": 1.5, "ground.medium.roughness_cover": 0.015}),
     (LAB, {"ground.lab.friction": 0.6, "ground.lab.restitution": 0.4}),
 ]
 
 
+def processor_seconds() -> float:
+    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return usage.ru_utime + usage.ru_stime
+
+
 def recovery() -> None:
-    print_heading("value", "start", "truth", "fitted", "fits about as well", "misfit held out (m)", "seconds")
+    print_heading("value", "start", "truth", "fitted", "fits about as well", "misfit held out (m)", "CPU seconds")
     for start, truth in KNOWN_GROUNDS:
         run(SMALL_MOUNTAIN, *start, *(f"{key}={value}" for key, value in truth.items()), "seed=77")
         arguments = ["--deposits", str(FOLDER / "run/deposits.csv"), "--threads", "2"]
         arguments += [word for setting in start for word in ("--set", setting)]
-        began = time.monotonic()
+        arguments += [word for key in truth for word in ("--fit", key)]
+        began = processor_seconds()
         fit = talus("calibrate", SMALL_MOUNTAIN, *arguments)
-        seconds = time.monotonic() - began
+        seconds = processor_seconds() - began
         for value in fit["parameters"]:
             print_row(
                 [

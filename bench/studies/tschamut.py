@@ -28,7 +28,7 @@ class Model:
 
 MEADOW = Model("meadow", tuple(f'shape = "boulder"\nseed = {seed}' for seed in range(1, 5)))
 PLAIN = Model("plain", MEADOW.shapes, ("friction", "restitution", "rolling_resistance"))
-STANDARD = Model("medium", ('shape = "eota"',))
+STANDARD = Model("medium", ('shape = "eota"',), ("drag", "roughness_cover"))
 DEFAULT = Model("medium", MEADOW.shapes)
 
 

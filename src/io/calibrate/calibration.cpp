@@ -28,7 +28,7 @@ constexpr std::uint64_t check_factor = 4;
 
 // Shares of a parameter's range, of the mapped deposits' separation, and of the rocks.
 constexpr double at_bound = 0.03;
-constexpr double barely_fixed = 0.5;
+constexpr double barely_fixed = 0.4;
 constexpr double poor_misfit = 0.25;
 constexpr double many_cut_short = 0.05;
 
@@ -239,7 +239,7 @@ Calibration calibrate(const Scenario& scenario, const CalibrationRequest& reques
 
   const std::size_t dimensions = result.parameters.size();
   std::uint64_t total = 2 * check_factor * request.rocks;
-  for (int round = 0; round < search_rounds; ++round) {
+  for (int round = 0; round <= search_rounds; ++round) {
     total += trials_in_round(round, dimensions) * rocks_in_round(request, round);
   }
   const std::vector<Ground> grounds = study.scene.grounds;
@@ -254,28 +254,35 @@ Calibration calibrate(const Scenario& scenario, const CalibrationRequest& reques
   const std::span<const Deposit> used = std::span(mapped).subspan(held);
 
   const std::vector<Deposit> as_given = trials.run(study.scenario, check_factor * request.rocks);
-  result.search = search(dimensions, study.scenario.seed, [&](const Shares& point, int round) {
+  const Score score = [&](const Shares& point, int round) {
     const Scenario trial =
         with_values(study.scenario, grounds, result.parameters, values_at(result.parameters, point));
-    return scores_of(trials.run(trial, rocks_in_round(request, round)), used);
-  });
+    return energy_score(trials.run(trial, rocks_in_round(request, round)), used);
+  };
+  result.search = search(dimensions, study.scenario.seed, score);
   result.values = values_at(result.parameters, result.search.best);
   result.fitted = with_values(study.scenario, grounds, result.parameters, result.values);
   const std::vector<Deposit> fitted = trials.run(result.fitted, check_factor * request.rocks);
 
   const auto verify = [&](std::span<const Deposit> deposits) {
     const double separation = mean_separation(deposits);
-    return Verification{pattern_of(deposits, downhill), mean_of(scores_of(as_given, deposits)) - separation,
-                        mean_of(scores_of(fitted, deposits)) - separation};
+    return Verification{pattern_of(deposits, downhill), energy_score(as_given, deposits) - separation,
+                        energy_score(fitted, deposits) - separation};
   };
   result.separation = mean_separation(used);
   result.as_given = pattern_of(as_given, downhill);
   result.as_fitted = pattern_of(fitted, downhill);
   result.used = verify(used);
   if (held > 0) result.held_out = verify(std::span(mapped).first(held));
+  const double cut_short = trials.cut_short();
+  const double misfit = result.used.misfit_fitted;
+  add_ranges(
+      result.search,
+      result.separation + misfit + misfit_by_chance(misfit, result.separation, request.rocks, used.size()),
+      score);
   result.inputs = study.inputs;
   result.compute_seconds = trials.seconds();
-  warn(doubts_about(result, trials.cut_short()));
+  warn(doubts_about(result, cut_short));
   write_calibration(result, folder.staging(), options.output);
   warn(folder.publish());
   return result;

@@ -25,7 +25,7 @@ struct Calibration {
   std::vector<Parameter> parameters;
   std::vector<double> values;
   SearchResult search;
-  double separation = 0;  ///< what a trial's mean score has more than its misfit
+  double separation = 0;  ///< what a trial's score has more than its misfit
   Scenario fitted;
 
   Pattern as_given;

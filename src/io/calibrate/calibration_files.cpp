@@ -57,7 +57,7 @@ std::string trials_of(const Calibration& calibration) {
   std::string text = "round,misfit";
   for (const Parameter& parameter : calibration.parameters) text += "," + csv_text(parameter.name());
   for (const Trial& trial : calibration.search.trials) {
-    text += fmt::format("\n{},{}", trial.round, mean_of(trial.scores) - calibration.separation);
+    text += fmt::format("\n{},{}", trial.round, trial.score - calibration.separation);
     for (std::size_t k = 0; k < trial.point.size(); ++k) {
       text += fmt::format(",{:.4g}", calibration.parameters[k].value_at(trial.point[k]));
     }

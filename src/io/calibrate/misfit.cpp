@@ -19,6 +19,10 @@ double total_distance(const Deposit& one, std::span<const Deposit> others) {
   return sum / 2;
 }
 
+double mean_of(std::span<const double> values) {
+  return std::accumulate(values.begin(), values.end(), 0.0) / static_cast<double>(values.size());
+}
+
 double deviation_along(std::span<const Deposit> deposits, const Vec2& direction) {
   std::vector<double> values;
   for (const Deposit& deposit : deposits) values.push_back(direction.dot(deposit.place));
@@ -29,10 +33,6 @@ double deviation_along(std::span<const Deposit> deposits, const Vec2& direction)
 }
 
 }  // namespace
-
-double mean_of(std::span<const double> values) {
-  return std::accumulate(values.begin(), values.end(), 0.0) / static_cast<double>(values.size());
-}
 
 Pattern pattern_of(std::span<const Deposit> deposits, const Vec2& downhill) {
   std::vector<double> runouts;
@@ -55,14 +55,17 @@ double mean_separation(std::span<const Deposit> deposits) {
   return 2 * sum / static_cast<double>(deposits.size() * (deposits.size() - 1));
 }
 
-std::vector<double> scores_of(std::span<const Deposit> simulated, std::span<const Deposit> mapped) {
-  const double separation = mean_separation(simulated);
-  std::vector<double> scores;
-  for (const Deposit& deposit : mapped) {
-    scores.push_back(2 * total_distance(deposit, simulated) / static_cast<double>(simulated.size()) -
-                     separation);
-  }
-  return scores;
+double energy_score(std::span<const Deposit> simulated, std::span<const Deposit> mapped) {
+  double sum = 0;
+  for (const Deposit& deposit : mapped) sum += total_distance(deposit, simulated);
+  return 2 * sum / static_cast<double>(simulated.size() * mapped.size()) - mean_separation(simulated);
+}
+
+// Between two samples of one distribution the energy distance is a sum of squared normal errors, whose mean
+// is `noise` before it is centred. A true misfit adds a term that is linear in those errors.
+double misfit_by_chance(double misfit, double separation, std::size_t rocks, std::size_t deposits) {
+  const double noise = separation * (1 / static_cast<double>(rocks) + 1 / static_cast<double>(deposits));
+  return 2 * noise + 2 * std::sqrt(std::max(misfit, 0.0) * separation / static_cast<double>(rocks));
 }
 
 }  // namespace talus

@@ -26,14 +26,16 @@ struct Pattern {
 
 Pattern pattern_of(std::span<const Deposit> deposits, const Vec2& downhill);
 
-/// The energy score of each mapped deposit y under the simulated ones X: 2 E d(X, y) - E d(X, X') (Gneiting
-/// and Raftery 2007). The distance d is the mean of that on the map and that in runout.
-std::vector<double> scores_of(std::span<const Deposit> simulated, std::span<const Deposit> mapped);
-
-/// E d(Y, Y'). The mean score less this is the energy distance (Szekely and Rizzo 2013), in m. It is 0 but
-/// for chance where both sets have one distribution, and above 0 otherwise.
+/// m: the mean distance between two of the deposits. A distance is the mean of that on the map and that in
+/// runout.
 double mean_separation(std::span<const Deposit> deposits);
 
-double mean_of(std::span<const double> values);
+/// Twice the mean distance between the sets, less the separation of the simulated ones. Less that of the
+/// mapped ones too, it is their energy distance, which is 0 but for chance only where both have one
+/// distribution.
+double energy_score(std::span<const Deposit> simulated, std::span<const Deposit> mapped);
+
+/// m: about how much more misfit chance alone may give to a trial of `rocks` against `deposits`.
+double misfit_by_chance(double misfit, double separation, std::size_t rocks, std::size_t deposits);
 
 }  // namespace talus

@@ -103,7 +103,9 @@ Parameter read_request(const std::string& request, const Scenario& scenario, con
 std::vector<std::string> usual_requests(const Ground& ground) {
   if (ground.law == Law::coulomb) return {"friction", "restitution"};
   if (ground.law == Law::scar) return {"strength", "scar_drag"};
-  return {"drag", ground.roughness.is_smooth() ? "mu_min" : "roughness_cover"};
+  // Among stones a rock is seldom in lasting contact, so its deposits say little of drag or friction.
+  if (!ground.roughness.is_smooth()) return {"roughness_cover"};
+  return {"drag", "mu_min"};
 }
 
 }  // namespace

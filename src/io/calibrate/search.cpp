@@ -3,10 +3,8 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
-#include <numeric>
 
 #include "core/random.hpp"
-#include "io/calibrate/misfit.hpp"
 
 namespace talus {
 namespace {
@@ -15,7 +13,7 @@ namespace {
 constexpr double widening = 1.4;
 // And each strays by this share of the range more, halved with every round.
 constexpr double first_stray = 0.06;
-constexpr std::size_t resamplings = 200;
+constexpr std::size_t probes = 7;
 
 /// A point of Halton's sequence.
 Shares even_point(std::size_t index, std::size_t dimensions) {
@@ -34,7 +32,7 @@ Shares even_point(std::size_t index, std::size_t dimensions) {
 std::vector<Shares> best_points(const std::vector<Trial>& trials, std::size_t count) {
   std::vector<std::pair<double, std::size_t>> ranks;
   ranks.reserve(trials.size());
-  for (const Trial& trial : trials) ranks.emplace_back(mean_of(trial.scores), ranks.size());
+  for (const Trial& trial : trials) ranks.emplace_back(trial.score, ranks.size());
   std::ranges::sort(ranks);
   std::vector<Shares> points(count);
   for (std::size_t i = 0; i < count; ++i) points[i] = trials[ranks[i].second].point;
@@ -62,32 +60,14 @@ Shares drawn_near(const std::vector<Shares>& points, double stray, RandomStream&
   return drawn;
 }
 
-void add_ranges(SearchResult& result, RandomStream& random) {
-  const std::size_t deposits = result.trials[0].scores.size();
-  std::vector<Shares> winners;
-  std::vector<double> weights;
-  for (std::size_t sample = 0; sample < resamplings; ++sample) {
-    weights.assign(deposits, 0);
-    for (std::size_t i = 0; i < deposits; ++i) ++weights[random.bits() % deposits];
-    winners.push_back(std::ranges::min_element(result.trials, {}, [&](const Trial& trial) {
-                        return std::inner_product(weights.begin(), weights.end(), trial.scores.begin(), 0.0);
-                      })->point);
-  }
-  for (std::size_t k = 0; k < result.best.size(); ++k) {
-    std::ranges::sort(winners, {}, [&](const Shares& point) { return point[k]; });
-    result.low.push_back(std::min(result.best[k], winners[resamplings / 20][k]));
-    result.high.push_back(std::max(result.best[k], winners[resamplings - 1 - resamplings / 20][k]));
-  }
-}
-
 }  // namespace
 
 std::size_t trials_in_round(int round, std::size_t dimensions) {
+  if (round == search_rounds) return probes * dimensions;
   return round == 0 ? 16 * dimensions : 4 + 5 * dimensions;
 }
 
-SearchResult search(std::size_t dimensions, std::uint64_t seed,
-                    const std::function<std::vector<double>(const Shares& point, int round)>& score) {
+SearchResult search(std::size_t dimensions, std::uint64_t seed, const Score& score) {
   RandomStream random(seed, 0, Draw::calibration);
   SearchResult result;
   std::vector<Shares> best;
@@ -100,8 +80,26 @@ SearchResult search(std::size_t dimensions, std::uint64_t seed,
     best = best_points(result.trials, 2 + 2 * dimensions);
   }
   result.best = centre_of(best);
-  add_ranges(result, random);
   return result;
+}
+
+void add_ranges(SearchResult& result, double limit, const Score& score) {
+  for (std::size_t k = 0; k < result.best.size(); ++k) {
+    for (std::size_t i = 0; i < probes; ++i) {
+      Shares point = result.best;
+      point[k] = (static_cast<double>(i) + 0.5) / probes;
+      result.trials.push_back({search_rounds, point, score(point, search_rounds)});
+    }
+  }
+  result.low = result.high = result.best;
+  for (const Trial& trial : result.trials) {
+    // The first round has too few rocks to be judged so finely.
+    if (trial.round == 0 || trial.score > limit) continue;
+    for (std::size_t k = 0; k < result.best.size(); ++k) {
+      result.low[k] = std::min(result.low[k], trial.point[k]);
+      result.high[k] = std::max(result.high[k], trial.point[k]);
+    }
+  }
 }
 
 }  // namespace talus

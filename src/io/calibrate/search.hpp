@@ -13,23 +13,29 @@ using Shares = std::vector<double>;
 struct Trial {
   int round = 0;
   Shares point;
-  std::vector<double> scores;  ///< one for each mapped deposit; less is better
+  double score = 0;  ///< less is better
 };
 
 struct SearchResult {
   Shares best;
-  /// Where the best trial lies in nine of ten resamplings of the deposits, widened to hold `best`.
+  /// The box round `best` and every trial that is about as good. add_ranges() sets them.
   Shares low;
   Shares high;
   std::vector<Trial> trials;
 };
 
+using Score = std::function<double(const Shares& point, int round)>;
+
 inline constexpr int search_rounds = 6;
+/// The round after the last is that of add_ranges().
 std::size_t trials_in_round(int round, std::size_t dimensions);
 
 /// By the cross-entropy method (Rubinstein 1999): the first round covers the cube evenly, and each later one
 /// draws its points round the best so far. It needs no gradient, and noise only widens its steps.
-SearchResult search(std::size_t dimensions, std::uint64_t seed,
-                    const std::function<std::vector<double>(const Shares& point, int round)>& score);
+SearchResult search(std::size_t dimensions, std::uint64_t seed, const Score& score);
+
+/// The search has kept to one place, and says nothing of the rest. So this moves each value alone through its
+/// whole range, as one more round, and then bounds all trials that score no more than `limit`.
+void add_ranges(SearchResult& result, double limit, const Score& score);
 
 }  // namespace talus
