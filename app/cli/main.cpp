@@ -7,6 +7,7 @@
 #include <new>
 #include <thread>
 
+#include "../viewer/flags.hpp"
 #include "calibrate_command.hpp"
 #include "interruption.hpp"
 #include "io/scenario/messages.hpp"
@@ -17,6 +18,7 @@
 #include "talus/study.hpp"
 #include "tool_commands.hpp"
 #include "usage.hpp"
+#include "viewer_command.hpp"
 
 namespace talus {
 namespace {
@@ -193,6 +195,48 @@ void add_calibrate_command(CLI::App& app, Request& request) {
       "  talus run fitted/scenario.toml -o out");
 }
 
+void add_viewer_commands(CLI::App& app) {
+  CLI::App& view = *app.add_subcommand("view", "Watch and touch a scenario, or replay a folder of results");
+  CLI::App& render = *app.add_subcommand("render", "Write a picture or a film, with no display");
+  for (CLI::App* command : {&view, &render}) {
+    command->add_option("INPUT", CLI::callback_t(), "A scenario, or a folder of results")
+        ->type_name("")
+        ->required(command == &render);
+    for (const viewer::Flag& flag : viewer::flags) {
+      if (flag.use == (command == &view ? viewer::Use::render : viewer::Use::view)) continue;
+      const std::string name = flag.name;
+      const std::string help = flag.help;
+      if (std::string_view(flag.form).empty()) {
+        command->add_flag(name, help);
+        continue;
+      }
+      command->add_option(name == "--output" ? "-o,--output" : name, CLI::callback_t(), help)
+          ->type_name(flag.form)
+          ->required(name == "--output")
+          ->multi_option_policy(CLI::MultiOptionPolicy::TakeAll);
+    }
+  }
+  view.footer("Examples:\n  talus view\n  talus view study.toml\n  talus view out --map reach");
+  render.footer(
+      "Examples:\n  talus render out --map energy_q95 -o map.png\n"
+      "  talus render study.toml --follow 7 --until 12 -o fall.mp4");
+}
+
+/// The command, its input and its flags, as talus-view takes them.
+std::vector<std::string> viewer_arguments(const CLI::App& command) {
+  std::vector<std::string> arguments = {command.get_name(), ""};
+  for (const CLI::Option* option : command.get_options()) {
+    for (const std::string& value : option->results()) {
+      if (option->get_lnames().empty()) {
+        arguments[1] = value;
+      } else {
+        arguments.push_back(fmt::format("--{}={}", option->get_lnames().front(), value));
+      }
+    }
+  }
+  return arguments;
+}
+
 /// Refuses the first word that the parser had no use for, and names the nearest that it knows.
 void refuse_leftovers(const CLI::App& app) {
   const std::vector<std::string> leftovers = app.remaining(true);
@@ -240,6 +284,7 @@ int run_program(int count, char** words) {
   add_commands(app, request);
   add_tool_commands(app, request);
   add_calibrate_command(app, request);
+  add_viewer_commands(app);
   std::optional<std::string> shell;
   app.add_option("--completion", shell, "Print the completion script for bash, zsh or fish")
       ->type_name("SHELL");
@@ -266,6 +311,8 @@ int run_program(int count, char** words) {
                   request.quiet);
   } else if (app.got_subcommand("calibrate")) {
     calibrate_command(request.scenario, request.calibration, request.run, request.quiet);
+  } else if (app.got_subcommand("view") || app.got_subcommand("render")) {
+    start_viewer(viewer_arguments(*app.get_subcommands().front()));
   } else if (app.got_subcommand("check")) {
     std::cout << check(scenario_from(request.scenario), print_warning);
   } else if (app.got_subcommand("rock")) {

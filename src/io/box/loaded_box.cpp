@@ -92,8 +92,8 @@ LoadedBox load_box(const Scenario& scenario, std::function<void(double)> on_prog
       {"Duration", fmt::format("{} s", scenario.simulation.duration)}};
   check_box_script(scenario, made);
   if (!table.added.empty() || !scenario.impulses.empty()) {
-    loaded.facts.emplace_back("Later", fmt::format("balls added: {}; impulses: {}", table.added.size(),
-                                                   scenario.impulses.size()));
+    loaded.facts.emplace_back(
+        "Later", fmt::format("balls added: {}; impulses: {}", table.added.size(), scenario.impulses.size()));
   }
   return loaded;
 }

@@ -1,0 +1,25 @@
+include(GNUInstallDirs)
+
+pkg_check_modules(drawing IMPORTED_TARGET glfw3>=3.3 imgui epoxy libpng)
+if(NOT drawing_FOUND)
+  message(WARNING "talus view and talus render are left out: they need GLFW, Dear ImGui, epoxy and libpng.")
+  return()
+endif()
+
+# play/ needs no OpenGL, so the tests take it alone.
+file(GLOB play CONFIGURE_DEPENDS play/*.cpp)
+add_library(talus_play STATIC ${play})
+target_include_directories(talus_play PUBLIC .)
+target_link_libraries(talus_play PUBLIC talus_io)
+target_precompile_headers(talus_play REUSE_FROM talus_headers)
+
+file(GLOB sources CONFIGURE_DEPENDS *.cpp paint/*.cpp ui/*.cpp)
+file(GLOB shaders CONFIGURE_DEPENDS paint/shaders/*.glsl)
+add_executable(talus_view ${sources})
+set_target_properties(talus_view PROPERTIES OUTPUT_NAME talus-view)
+target_link_libraries(talus_view PRIVATE talus_play PkgConfig::drawing ${CMAKE_DL_LIBS})
+talus_embed(talus_view shaders ${shaders})
+target_precompile_headers(talus_view REUSE_FROM talus_headers)
+file(RELATIVE_PATH examples ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_DATADIR}/talus/examples)
+target_compile_definitions(talus_view PRIVATE TALUS_INSTALLED_EXAMPLES="${examples}"
+                                              TALUS_SOURCE_EXAMPLES="${PROJECT_SOURCE_DIR}/examples")

@@ -1,0 +1,37 @@
+#pragma once
+
+#include <sys/types.h>
+
+#include <filesystem>
+
+#include "paint/gl.hpp"
+
+namespace talus::viewer {
+
+void write_png(const std::filesystem::path& path, const gl::Pixels& pixels);
+
+/// A film, which ffmpeg encodes. It gets its name only once it is whole.
+class Film {
+ public:
+  static bool is_film(const std::filesystem::path& path);
+
+  /// Refuses a size that the format cannot take, and a missing ffmpeg.
+  Film(std::filesystem::path path, int width, int height, double fps);
+  Film(const Film&) = delete;
+  Film& operator=(const Film&) = delete;
+  ~Film();
+
+  void add(const gl::Pixels& pixels);
+  void finish();
+
+ private:
+  /// Returns whether ffmpeg has done well.
+  bool close();
+
+  std::filesystem::path path_;
+  std::filesystem::path draft_;
+  pid_t encoder_ = 0;
+  int pipe_ = -1;
+};
+
+}  // namespace talus::viewer

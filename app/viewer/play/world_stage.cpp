@@ -1,0 +1,183 @@
+#include <algorithm>
+#include <cmath>
+#include <limits>
+
+#include "io/loaded_study.hpp"
+#include "io/world/load_script.hpp"
+#include "play/ground_watch.hpp"
+#include "play/stage.hpp"
+#include "world/run/director.hpp"
+
+namespace talus::viewer {
+namespace {
+
+using world::RockId;
+
+// m between an added rock and what is under it, in its own radii.
+constexpr double drop_in_radii = 3;
+
+/// What the user does goes into the scenario and into the running script alike.
+class WorldStage : public Stage, private world::Listener {
+ public:
+  explicit WorldStage(const Scenario& scenario)
+      : study_(std::make_shared<LoadedStudy>(load_study(scenario))),
+        script_(load_script(*study_)),
+        director_(study_->scene, script_, {.moves_ground = study_->scene.terrain.earthworks() == nullptr}),
+        watch_(study_->scene.terrain),
+        released_(study_->scene.rock_count()) {
+    scenario_ = scenario;
+    warnings_ = study_->warnings;
+    scenery_ = scenery_of(study_);
+    director_.listen(this);
+    director_.advance_to(0);
+  }
+
+  double time() const override { return director_.time(); }
+  bool is_over() const override {
+    const auto is_done = [&](const world::GroundChange& change) { return change.end <= time(); };
+    return director_.engine().is_still() && director_.next_cue() == infinity &&
+           std::ranges::all_of(script_.changes, is_done);
+  }
+
+  void advance_to(double time) override {
+    std::erase_if(blows_, [&](const Mark& blow) { return blow.time < time - mark_life; });
+    director_.advance_to(time);
+  }
+
+  bool advance_to_impact(double until, std::optional<std::uint64_t> id) override {
+    blows_.clear();
+    while (director_.advance_to_blow(until)) {
+      if (!id || std::ranges::count(blows_, *id, &Mark::id) > 0) return true;
+    }
+    return false;
+  }
+
+  std::vector<Pose> poses(std::size_t limit) const override {
+    std::vector<Pose> poses;
+    for (RockId id = 0; id < std::min<std::size_t>(limit, director_.rocks().count()); ++id) {
+      const world::Entrant& rock = director_.rocks()[id];
+      if (!rock.has_entered()) continue;
+      const world::Phase phase = director_.engine().status(id).phase;
+      if (phase == world::Phase::absent || phase == world::Phase::left_map) continue;
+      const Body& body = director_.engine().body(id);
+      const State state = director_.engine().state(id);
+      poses.push_back({id, rock.kind, rock.scale, body.mass, state.position, body.solid_orientation(state),
+                       state.velocity, body.kinetic_energy(state)});
+    }
+    return poses;
+  }
+
+  std::vector<Mark> marks() override {
+    std::vector<Mark> marks = blows_;
+    for (const world::TouchPoint& touch : director_.engine().touch_points()) {
+      marks.push_back({touch.rock, time(), touch.point, touch.normal});
+    }
+    return marks;
+  }
+
+  std::vector<NewHeight> take_ground() override {
+    if (!director_.has_moved_ground()) return {};
+    const Terrain& terrain = *director_.surroundings().terrain;
+    const Grid& grid = terrain.grid();
+    const auto look = [&](Cell cell) {
+      const double height = director_.ground_height(grid.centre(cell), time());
+      watch_.look(cell, std::isnan(height) ? terrain.height(cell) : height);
+    };
+    if (script_.erosion) CellRange{{0, 0}, {grid.columns - 1, grid.rows - 1}}.for_each(look);
+    for (const world::GroundChange& change : script_.changes) {
+      if (change.start > time() || change.end < last_look_) continue;
+      for (const Rise& rise : change.cells) look(rise.cell);
+    }
+    last_look_ = time();
+    return watch_.take();
+  }
+
+  void strike(std::uint64_t id, const Vec3& impulse, const Vec3& offset) override {
+    const double when = next_instant();
+    cue({when, static_cast<RockId>(id), impulse, offset});
+    const auto added = std::ranges::find(added_, id);
+    const std::uint64_t saved_id = added == added_.end() ? id : released_ + (added - added_.begin());
+    scenario_.impulses.push_back({when, saved_id, array_of(impulse), array_of(offset)});
+  }
+
+  /// It is drawn and placed just as the release that is saved for it will be.
+  void add(const Vec3& place, const Vec3& /*direction*/) override {
+    const Scene& scene = study_->scene;
+    if (script_.has_terrain && std::isnan(scene.terrain.height_at(place.head<2>()))) {
+      refuse("There is no ground under the cursor.");
+    }
+    const double when = next_instant();
+    // A release is a cue, at which waiting rocks look at their places too.
+    cue({when, std::numeric_limits<RockId>::max(), Vec3::Zero(), Vec3::Zero()});
+
+    const std::uint64_t id = released_ + added_.size();
+    const std::size_t kind = id % scene.rocks.size();
+    const RockType& type = scene.rocks[kind];
+    RandomStream volumes(scene.seed, id, Draw::volume);
+    const double scale = type.draw_volume ? portable::cbrt(type.draw_volume(volumes) / type.solid.volume) : 1;
+    const Body body = director_.rocks().launcher().body(kind, scale);
+    const Quat orientation = RandomStream(scene.seed, id, Draw::orientation).orientation();
+
+    Vec3 map = scenery_->to_map(place);
+    if (script_.has_terrain) {
+      Fall fall(director_.surroundings());
+      map.z() = std::max(map.z(), fall.touching_height(body, place.head<2>(), orientation));
+    }
+    if (scene.gravity > 0) map.z() += drop_in_radii * body.radius;
+    const auto start = [&] {
+      return body.launch(scenery_->from_map(map), Vec3::Zero(), orientation, Vec3::Zero());
+    };
+    while (!director_.engine().is_free(body, start())) map.z() += body.radius;
+
+    added_.push_back(director_.add_rock(kind, scale, start()));
+    scenario_.releases.push_back(
+        {.point = {map.x(), map.y(), map.z()}, .rock = type.name, .count = 1, .time = when});
+  }
+
+  void lift(const Vec2& centre, double radius, double lift, double duration) override {
+    const Terrain& terrain = study_->scene.terrain;
+    if (!script_.has_terrain) refuse("This world has no ground to raise or lower.");
+    if (terrain.earthworks() != nullptr) refuse("Ground that has dams or ditches cannot be moved.");
+    const Vec2 map = terrain.grid().to_map(centre);
+    const double start = next_instant();
+    world::GroundChange change{start, start + duration,
+                               hump(terrain, terrain.grid().to_local(map), radius, lift)};
+    if (change.cells.empty()) refuse("There is no ground under the cursor.");
+    scenario_.terrain.changes.push_back(
+        {.start = start, .end = change.end, .centre = {{map.x(), map.y()}}, .radius = radius, .lift = lift});
+    auto& changes = script_.changes;
+    changes.insert(std::ranges::upper_bound(changes, start, {}, &world::GroundChange::start),
+                   std::move(change));
+    director_.advance_to(start);
+  }
+
+ private:
+  void on_blow(const world::Blow& blow) override {
+    blows_.push_back({blow.rock, blow.time, blow.point, blow.normal});
+  }
+
+  /// Each act has its own time, so that a saved scenario repeats their order.
+  double next_instant() const { return time() + 1e-6; }
+
+  void cue(const world::Kick& kick) {
+    script_.kicks.insert(std::ranges::upper_bound(script_.kicks, kick.time, {}, &world::Kick::time), kick);
+    director_.advance_to(kick.time);
+  }
+
+  std::shared_ptr<LoadedStudy> study_;
+  world::Script script_;
+  world::Director director_;
+  GroundWatch watch_;
+  double last_look_ = 0;
+  std::uint64_t released_;            ///< by the scenario as it was opened
+  std::vector<std::uint64_t> added_;  ///< by the user, since
+  std::vector<Mark> blows_;
+};
+
+}  // namespace
+
+std::unique_ptr<Stage> world_stage(const Scenario& scenario) {
+  return std::make_unique<WorldStage>(scenario);
+}
+
+}  // namespace talus::viewer

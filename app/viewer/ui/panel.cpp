@@ -1,0 +1,303 @@
+#include "ui/panel.hpp"
+
+#include <fmt/core.h>
+#include <imgui.h>
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+
+#include "io/text/text_file.hpp"
+#include "io/text/words.hpp"
+#include "ui/captions.hpp"
+
+namespace talus::viewer {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr ImGuiWindowFlags fixed = ImGuiWindowFlags_NoTitleBar | ImGuiWindowFlags_NoMove |
+                                   ImGuiWindowFlags_NoResize | ImGuiWindowFlags_NoFocusOnAppearing;
+constexpr ImGuiWindowFlags snug = fixed | ImGuiWindowFlags_AlwaysAutoResize;
+
+constexpr std::array<std::array<const char*, 2>, 19> keys = {{
+    {"Alt + left drag, or right drag", "rotate"},
+    {"Alt + middle drag, or middle drag", "move"},
+    {"Alt + right drag, or the wheel", "zoom"},
+    {"Left click on a rock or ball", "strike it at that point"},
+    {"Left click on a path", "show its numbers"},
+    {"Space", "add a rock or ball under the cursor"},
+    {"Page Up, Page Down", "raise, lower the ground under the cursor"},
+    {"P", "pause, and go on"},
+    {"N", "jump to the next impact"},
+    {"+, -", "faster, slower"},
+    {"R", "restart, with all that you did"},
+    {"Shift + R", "restart as the file has it"},
+    {"F", "follow the rock under the cursor"},
+    {"Home", "show the whole scene"},
+    {"T, C, B", "paths, contacts, levels of the OBB trees"},
+    {"S", "take a screenshot"},
+    {"Ctrl + S", "save what you did as a scenario"},
+    {"O, Tab, H", "the examples, the panel, this help"},
+    {"Ctrl + Q", "quit"},
+}};
+
+float em(float count) {
+  return count * ImGui::GetFontSize();
+}
+
+void text(const std::string& words) {
+  ImGui::TextUnformatted(words.c_str());
+}
+
+void place_next(float x, float y, const ImVec2& pivot) {
+  ImGui::SetNextWindowPos({x, y}, ImGuiCond_Always, pivot);
+}
+
+void draw_help() {
+  const ImVec2 screen = ImGui::GetIO().DisplaySize;
+  place_next(screen.x / 2, screen.y / 2, {0.5F, 0.5F});
+  ImGui::Begin("help", nullptr, snug | ImGuiWindowFlags_NoInputs);
+  for (const auto& [key, action] : keys) {
+    text(key);
+    ImGui::SameLine(em(17));
+    ImGui::TextDisabled("%s", action);
+  }
+  ImGui::End();
+}
+
+void draw_clock(Desk& desk) {
+  const ImVec2 third((ImGui::GetContentRegionAvail().x - 2 * ImGui::GetStyle().ItemSpacing.x) / 3, 0);
+  if (ImGui::Button(desk.player.is_paused() ? "Play###pause" : "Pause###pause", third)) desk.toggle_pause();
+  ImGui::SameLine();
+  if (ImGui::Button("Next impact", third)) desk.next_impact();
+  ImGui::SameLine();
+  if (ImGui::Button("Restart", third)) desk.restart();
+  if (ImGui::Button(desk.followed ? "Let go###follow" : "Follow###follow", third)) desk.toggle_following({});
+  ImGui::SameLine();
+  if (ImGui::Button("Screenshot", third)) desk.wants_screenshot = true;
+  ImGui::SameLine();
+  if (ImGui::Button("Save", third)) desk.save();
+  if (ImGui::Button("Show all", third)) desk.show_all();
+  ImGui::SameLine();
+  if (ImGui::Button("Examples", third)) desk.shows_examples = !desk.shows_examples;
+  ImGui::SameLine();
+  if (ImGui::Button("Help", third)) desk.shows_help = !desk.shows_help;
+  constexpr std::array<double, 2> range = {0.01, 100};
+  ImGui::SliderScalar("Speed", ImGuiDataType_Double, &desk.player.speed, range.data(), &range[1], "%.2f×",
+                      ImGuiSliderFlags_Logarithmic | ImGuiSliderFlags_AlwaysClamp);
+}
+
+void draw_look(Desk& desk) {
+  const Scenery& scenery = desk.showing()->scenery();
+  Look& look = desk.look;
+  int paths = static_cast<int>(look.paths);
+  ImGui::Combo("Paths", &paths, "none\0by energy\0by speed\0");
+  look.paths = static_cast<PathColour>(paths);
+  if (scenery.terrain != nullptr &&
+      ImGui::BeginCombo("Map", desk.drape_name.c_str(), ImGuiComboFlags_HeightLarge)) {
+    for (const std::string& name : drape_names(scenery)) {
+      if (ImGui::Selectable(name.c_str(), name == desk.drape_name)) desk.lay_drape(name);
+    }
+    ImGui::EndCombo();
+  }
+  if (!scenery.box) {
+    ImGui::SliderInt("OBB tree", &look.box_level, -1, deepest_box_level,
+                     look.box_level < 0 ? "off" : "level %d");
+  }
+  ImGui::Checkbox("Contacts", &look.contacts);
+  if (scenery.box) return;
+  ImGui::SameLine(em(9));
+  ImGui::Checkbox("Shadows", &look.shadows);
+  ImGui::Checkbox("Enlarge far rocks", &look.enlarges);
+  if (scenery.stems.empty()) return;
+  ImGui::SameLine();
+  ImGui::Checkbox("Trees", &look.trees);
+}
+
+void draw_energy(const Frame& frame) {
+  const std::vector<EnergyMoment>& moments = frame.energies;
+  if (moments.empty()) return;
+  double low = 0;
+  double high = 1e-300;
+  for (const auto& [time, kinetic, potential] : moments) {
+    low = std::min({low, potential});
+    high = std::max({high, kinetic, potential, kinetic + potential});
+  }
+  const ImVec2 corner = ImGui::GetCursorScreenPos();
+  const ImVec2 size(ImGui::GetContentRegionAvail().x, em(6));
+  ImGui::Dummy(size);
+  const auto point = [&](double time, double energy) {
+    return ImVec2(
+        corner.x + size.x * static_cast<float>(std::min(1.0, time / (moments.back().time + 1e-300))),
+        corner.y + size.y * static_cast<float>(0.95 - 0.9 * (energy - low) / (high - low)));
+  };
+  ImDrawList& list = *ImGui::GetWindowDrawList();
+  list.AddRectFilled(corner, {corner.x + size.x, corner.y + size.y}, IM_COL32(0, 0, 0, 90));
+  list.AddLine(point(0, 0), point(moments.back().time, 0), IM_COL32(255, 255, 255, 50));
+  if (frame.end) list.AddLine(point(frame.time, low), point(frame.time, high), IM_COL32(255, 255, 255, 160));
+
+  const auto after = std::ranges::upper_bound(moments, frame.time, {}, &EnergyMoment::time);
+  const EnergyMoment& now = after == moments.begin() ? *after : *(after - 1);
+  const auto plot = [&](const char* name, double kinetic, double potential, const ImColor& colour) {
+    const auto value = [&](const EnergyMoment& moment) {
+      return kinetic * moment.kinetic + potential * moment.potential;
+    };
+    for (const EnergyMoment& moment : moments) list.PathLineTo(point(moment.time, value(moment)));
+    list.PathStroke(colour, 0, 1.5F);
+    ImGui::TextColored(colour, "%s", name);
+    ImGui::SameLine(em(13));
+    text(with_prefix(value(now), "J"));
+  };
+  plot("Kinetic", 1, 0, {255, 170, 60});
+  if (frame.scenery->gravity == 0) return;
+  plot("Potential, from the start", 0, 1, {110, 180, 255});
+  plot("Both", 1, 1, {235, 235, 235});
+}
+
+/// Returns where it begins.
+float draw_time_slider(Desk& desk, float right) {
+  const Frame& frame = desk.showing()->frame();
+  const float bottom = ImGui::GetIO().DisplaySize.y;
+  place_next(em(0.7F), bottom - em(0.7F), {0, 1});
+  ImGui::SetNextWindowSize({right - em(1.4F), 0});
+  ImGui::Begin("time", nullptr, fixed);
+  ImGui::SetNextItemWidth(-1);
+  double time = frame.time;
+  const double start = 0;
+  if (ImGui::SliderScalar("##time", ImGuiDataType_Double, &time, &start, &*frame.end, "%.2f s")) {
+    desk.player.pause(true);
+    desk.player.seek(time);
+  }
+  const float top = ImGui::GetWindowPos().y;
+  ImGui::End();
+  return top;
+}
+
+void draw_numbers(const Desk& desk) {
+  const Showing& showing = *desk.showing();
+  const Scenery& scenery = showing.scenery();
+  const Pose* pose = showing.find(desk.look.chosen);
+  if (pose == nullptr && !desk.chosen_point) return;
+  const PathPoint point =
+      desk.chosen_point ? *desk.chosen_point
+                        : PathPoint{pose->position, showing.frame().time, static_cast<float>(pose->energy),
+                                    static_cast<float>(pose->velocity.norm()), pose->id};
+  if (const std::optional<Vec2> pixel = desk.camera.pixel_of(point.position)) {
+    const Eigen::Vector2f at = pixel->cast<float>() / ImGui::GetIO().DisplayFramebufferScale.x;
+    ImGui::GetBackgroundDrawList()->AddCircle({at.x(), at.y()}, em(0.5F), IM_COL32_WHITE, 0, 2);
+  }
+  place_next(em(0.7F), em(5), {0, 0});
+  ImGui::Begin("numbers", nullptr, snug | ImGuiWindowFlags_NoInputs);
+  text(fmt::format(
+      "{} {}{}", scenery.box ? "Ball" : "Rock", point.id,
+      pose != nullptr ? fmt::format(": {}, {:.5g} kg", scenery.models[pose->model].name, pose->mass) : ""));
+  const Vec3 map = scenery.to_map(point.position);
+  text(fmt::format("At {:.4g} s: {:.8g}, {:.8g}, {:.6g}\nSpeed: {:.3g} m/s\nKinetic energy: {}", point.time,
+                   map.x(), map.y(), map.z(), point.speed, with_prefix(point.energy, "J")));
+  const double height = point.position.z() - showing.height_at(point.position.head<2>());
+  if (!std::isnan(height)) text(fmt::format("Above the ground: {:.1f} m", height));
+  if (!desk.chosen_results.empty()) {
+    ImGui::Separator();
+    text(desk.chosen_results);
+  }
+  ImGui::End();
+}
+
+void draw_notice(const std::string& notice, float right, float bottom) {
+  place_next(em(0.7F), bottom - em(0.7F), {0, 1});
+  ImGui::Begin("notice", nullptr, snug | ImGuiWindowFlags_NoInputs);
+  ImGui::PushTextWrapPos(std::max(em(10), right - em(19)));
+  text(notice);
+  ImGui::PopTextWrapPos();
+  ImGui::End();
+}
+
+/// The comment at the top of a file, up to its first empty line.
+std::string opening_comment(const fs::path& path) {
+  std::string comment;
+  for (FileLines lines(path); lines.next() && lines.line().starts_with("# ");)
+    comment += lines.line().substr(1);
+  return std::string(trimmed(comment));
+}
+
+}  // namespace
+
+/// Those that were installed with the program, or else those of the source.
+std::vector<Panel::Example> Panel::find_examples() {
+  std::error_code ignored;
+  fs::path folder = fs::read_symlink("/proc/self/exe", ignored).parent_path() / TALUS_INSTALLED_EXAMPLES;
+  if (!fs::is_directory(folder, ignored)) folder = TALUS_SOURCE_EXAMPLES;
+  std::vector<Example> examples;
+  for (const fs::directory_entry& file : fs::directory_iterator(folder, ignored)) {
+    if (file.path().extension() != ".toml") continue;
+    try {
+      const Scenario scenario = read_scenario(file.path());
+      constexpr std::array modes = {"ensemble", "box", "world"};
+      examples.push_back({file.path(), scenario.title.empty() ? file.path().stem().string() : scenario.title,
+                          modes[static_cast<std::size_t>(scenario.simulation.mode)],
+                          opening_comment(file.path())});
+    } catch (const InputError& error) {
+      examples.push_back({file.path(), file.path().filename().string(), "", error.what()});
+    }
+  }
+  std::ranges::sort(examples, {}, &Example::title);
+  return examples;
+}
+
+void Panel::draw_examples(Desk& desk) {
+  if (!std::exchange(has_looked_for_examples_, true)) examples_ = find_examples();
+  const ImVec2 screen = ImGui::GetIO().DisplaySize;
+  place_next(screen.x / 2, em(1), {0.5F, 0});
+  ImGui::SetNextWindowSize({std::min(em(52), screen.x), screen.y - em(2)});
+  ImGui::Begin("examples", nullptr, fixed & ~ImGuiWindowFlags_NoFocusOnAppearing);
+  text(examples_.empty() ? "No examples are installed. Open a file of your own: talus view SCENARIO"
+                         : "Choose an example, or open a file of your own: talus view SCENARIO");
+  for (const Example& example : examples_) {
+    ImGui::Separator();
+    ImGui::PushID(&example);
+    if (ImGui::Button(example.title.c_str())) desk.open(example.path);
+    ImGui::SameLine();
+    ImGui::TextDisabled("%s  ·  %s", example.mode.c_str(), example.path.filename().c_str());
+    ImGui::TextWrapped("%s", example.comment.c_str());
+    ImGui::PopID();
+  }
+  ImGui::End();
+}
+
+float Panel::draw_side(Desk& desk) {
+  const ImVec2 screen = ImGui::GetIO().DisplaySize;
+  const float width = em(20);
+  place_next(screen.x - em(0.7F), em(0.7F), {1, 0});
+  ImGui::SetNextWindowSizeConstraints({width, 0}, {width, screen.y - em(1.4F)});
+  ImGui::Begin("side", nullptr, snug);
+  ImGui::PushItemWidth(em(11));
+  draw_clock(desk);
+  if (!desk.showing()->frame().end) settings_.draw(desk);
+  if (ImGui::CollapsingHeader("Picture", ImGuiTreeNodeFlags_DefaultOpen)) draw_look(desk);
+  if (ImGui::CollapsingHeader("Energy over time", ImGuiTreeNodeFlags_DefaultOpen))
+    draw_energy(desk.showing()->frame());
+  ImGui::PopItemWidth();
+  ImGui::End();
+  return screen.x - width - em(0.7F);
+}
+
+void Panel::draw(Desk& desk) {
+  ImVec2 free = ImGui::GetIO().DisplaySize;
+  const bool is_clean = desk.wants_screenshot;
+  if (const Showing* showing = desk.showing()) {
+    if (desk.shows_panel && !is_clean) {
+      free.x = draw_side(desk);
+      if (showing->frame().end) free.y = draw_time_slider(desk, free.x);
+    }
+    if (desk.shows_panel)
+      draw_captions(*showing, desk.look, is_clean ? "" : desk.status(), {0, 0}, {free.x, free.y});
+    draw_numbers(desk);
+  }
+  if (is_clean) return;
+  if (!desk.notice().empty()) draw_notice(desk.notice(), free.x, free.y);
+  if (desk.shows_examples || (desk.showing() == nullptr && !desk.is_busy())) draw_examples(desk);
+  if (desk.shows_help) draw_help();
+}
+
+}  // namespace talus::viewer

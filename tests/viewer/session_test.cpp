@@ -1,0 +1,164 @@
+#include "play/session.hpp"
+
+#include <gtest/gtest.h>
+
+#include <cmath>
+#include <sstream>
+
+#include "io/text/fields.hpp"
+#include "support/files.hpp"
+#include "support/refusal.hpp"
+#include "talus/study.hpp"
+
+namespace talus::viewer {
+namespace {
+
+constexpr const char* slope = R"(
+[terrain]
+generate = "plane"
+size = [60, 30]
+slope = 30
+[[rock]]
+volume = [0.5, 1]
+collision = "hull"
+[[release]]
+point = [10, 15]
+count = 3
+[simulation]
+duration = 3
+)";
+
+constexpr const char* gas = R"(
+[simulation]
+mode = "box"
+duration = 3
+[box]
+count = 32
+packing = 0.1
+restitution = 0.9
+tangential_restitution = 0.5
+)";
+
+class Viewed : public testing::Test {
+ protected:
+  Source source_of(const std::string& text) const { return {folder.write("scene.toml", text)}; }
+
+  /// By uneven frames, as a window has them.
+  static void play_to(Session& session, double time) {
+    for (int n = 0; session.time() < time; ++n) {
+      session.advance_to(std::min(time, session.time() + 0.003 + 0.011 * (n % 5)));
+      session.frame(true);
+    }
+  }
+
+  /// To the last bit, each rock is where a run of the scenario has it at that time.
+  void expect_as_run(Session& session, const std::filesystem::path& scenario) {
+    run(read_scenario(scenario), {.output = folder / "out", .threads = 1, .force = true});
+    const Frame frame = session.frame(false);
+    std::istringstream rows(test::read_file(folder / "out/trajectories.csv"));
+    std::vector<Vec3> places;
+    std::string row;
+    for (std::getline(rows, row); std::getline(rows, row);) {
+      const std::vector<std::string> fields = *split_fields(row, ',');
+      if (std::stod(fields[1]) != frame.time) continue;
+      places.emplace_back(std::stod(fields[2]), std::stod(fields[3]), std::stod(fields[4]));
+    }
+    ASSERT_EQ(places.size(), frame.poses.size());
+    ASSERT_GE(places.size(), 3U);
+    for (std::size_t i = 0; i < places.size(); ++i) {
+      EXPECT_EQ(array_of(frame.scenery->to_map(frame.poses[i].position)), array_of(places[i])) << i;
+    }
+  }
+
+  void expect_as_saved(Session& session) {
+    play_to(session, 2.5);
+    session.save(folder / "saved.toml");
+    expect_as_run(session, folder / "saved.toml");
+  }
+
+  test::Scratch folder;
+};
+
+TEST_F(Viewed, AnEnsembleIsTheRunAlsoAfterJumpsToImpacts) {
+  Session session(source_of(slope));
+  for (int n = 0; n < 3; ++n) {
+    const double before = session.time();
+    ASSERT_TRUE(session.seek_impact({}, [] { return true; }));
+    EXPECT_GT(session.time(), before);
+    EXPECT_GT(std::ranges::count(session.frame(true).marks, session.time(), &Mark::time), 0);
+  }
+  play_to(session, 2.5);
+  expect_as_run(session, folder / "scene.toml");
+}
+
+TEST_F(Viewed, AnUntouchedWorldIsTheRun) {
+  Session session(source_of(std::string(slope) + "mode = 'world'"));
+  play_to(session, 2.5);
+  expect_as_run(session, folder / "scene.toml");
+}
+
+TEST_F(Viewed, ATouchedEnsembleGoesOnAsAWorldThatIsSaved) {
+  Session session(source_of(std::string(slope) + "[[release]]\npoint = [10, 5]\ncount = 1\n"));
+  play_to(session, 1);
+  const Pose before = session.frame(false).poses.back();
+  session.poke({3, {0.1, 0, 0}, Vec3::UnitY()});
+  const Pose after = session.frame(false).poses.back();
+  EXPECT_EQ(after.scale, before.scale);
+  EXPECT_LT((after.position - before.position).head<2>().norm(), 1e-4);
+  EXPECT_GT(after.velocity.y(), before.velocity.y() + 2);
+
+  play_to(session, 0.3);
+  session.add(after.position, -Vec3::UnitZ());
+  session.lift(after.position.head<2>(), 6, 1, 0.5);
+  play_to(session, 0.7);
+  session.poke({4, {0, 0.1, 0}, Vec3::UnitX()});
+  expect_as_saved(session);
+}
+
+TEST_F(Viewed, ATouchedBoxIsSaved) {
+  Session session(source_of(gas));
+  play_to(session, 0.4);
+  session.add({2, 2, 2}, Vec3::UnitX());
+  session.poke({32, {0, 0.5, 0}, Vec3::UnitX()});
+  session.seek_impact(32, [] { return true; });
+  session.poke({3, {0, 0, 0.5}, Vec3::UnitY()});
+  expect_as_saved(session);
+}
+
+TEST_F(Viewed, ABoxRefusesWhatItsScriptCannotDo) {
+  const auto with = [&](const char* more) {
+    return [this, more] { check(read_scenario(source_of(gas + std::string(more)).path)); };
+  };
+  EXPECT_TRUE(test::refuses(with("[[impulse]]\nid = 32"), {"impulse.0.id", "32 balls"}));
+  EXPECT_TRUE(test::refuses(with("[[box.add]]\nposition = [1, 1, 99]"), {"box.add.0.position", "outside"}));
+  const Summary summary =
+      run(read_scenario(source_of(gas + std::string("[[box.add]]\nposition = [2, 2, 2]\nradius = 1.9")).path),
+          {.output = folder / "out"});
+  EXPECT_EQ(summary.box->balls, 32U);
+  EXPECT_TRUE(test::mentions(summary.warnings.at(0), {"place was taken"}));
+}
+
+TEST_F(Viewed, AReplayFollowsTheRunBetweenItsSamplesAndBackwards) {
+  const Source source = source_of(std::string(slope) + "mode = 'world'\n[[terrain.change]]\n" +
+                                  "start = 1\nend = 2\ncentre = [50, 5]\nradius = 4\nlift = 2\n");
+  run(read_scenario(source.path), {.output = folder / "out", .threads = 1});
+  Session live(source);
+  Session replay({folder / "out"});
+  const auto highest = [](const Frame& frame) {
+    return std::ranges::max(frame.ground, {}, &NewHeight::height).height;
+  };
+  for (const double time : {0.23, 1.57, 2.71}) {
+    replay.advance_to(3);
+    replay.advance_to(time);
+    live.advance_to(time);
+    const Frame replayed = replay.frame(false);
+    const Frame exact = live.frame(false);
+    EXPECT_LT((replayed.poses.at(0).position - exact.poses.at(0).position).norm(), time < 0.3 ? 1e-9 : 0.05);
+    if (time < 1) continue;
+    EXPECT_NEAR(highest(replayed), highest(exact), 1e-4);
+  }
+  EXPECT_TRUE(test::refuses([&] { replay.add(Vec3::Zero(), Vec3::UnitX()); }, {"replay", "scenario.toml"}));
+}
+
+}  // namespace
+}  // namespace talus::viewer
