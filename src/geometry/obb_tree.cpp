@@ -255,11 +255,6 @@ TreePair::TreePair(const ObbTree& first, const ObbTree& second, const Transform&
       rounding_(box_error *
                 (first.extent_ + placement.scale * second.extent_ + placement.position.lpNorm<1>())) {}
 
-TrianglePoints TreePair::placed(std::uint32_t triangle) const {
-  const TrianglePoints points = trees_[1]->points_of(triangle);
-  return {placement_(points[0]), placement_(points[1]), placement_(points[2])};
-}
-
 /// Visits each pair of triangles whose boxes are within `limit`, with the boxes' distance. The visits may
 /// lower the limit, and end the descent by making it negative. Of two boxes, the larger is opened.
 template <class Visit>

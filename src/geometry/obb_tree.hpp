@@ -22,6 +22,9 @@ struct Transform {
   double scale = 1;
 
   Vec3 operator()(const Vec3& point) const { return position + scale * (rotation * point); }
+  TrianglePoints operator()(const TrianglePoints& points) const {
+    return {(*this)(points[0]), (*this)(points[1]), (*this)(points[2])};
+  }
   Transform inverse() const {
     return {rotation.transpose(), rotation.transpose() * position * (-1 / scale), 1 / scale};
   }
@@ -111,7 +114,7 @@ class TreePair {
  private:
   template <class Visit>
   void descend(double& limit, bool nearest_first, const Visit& visit);
-  TrianglePoints placed(std::uint32_t triangle) const;
+  TrianglePoints placed(std::uint32_t triangle) const { return placement_(trees_[1]->points_of(triangle)); }
 
   std::array<const ObbTree*, 2> trees_;
   Transform placement_;

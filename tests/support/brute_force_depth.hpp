@@ -21,7 +21,8 @@ enum class Diagonals : std::uint8_t { more_level, all_from_south_west, all_from_
 /// The depth of a hull is the greater of two distances, and neither exceeds the shift that would free it:
 /// from its deepest corner to the surface, and the least shift that clears the column of ground under any one
 /// triangle. The second sees a peak in a face and a ridge through an edge. A hole and the map's edge have no
-/// wall, and a rock that tips over such a rim may reach under it: there the triangles alone count.
+/// wall, and a rock that tips over such a rim may reach under it: there the triangles alone count. Of a
+/// concave rock, each triangle is taken as a hull of its own.
 class BruteForceDepth {
  public:
   explicit BruteForceDepth(const Terrain& terrain, Diagonals diagonals = Diagonals::more_level)
@@ -40,9 +41,10 @@ class BruteForceDepth {
 
     const Mat3 pose = scale * orientation.normalized().toRotationMatrix();
     std::vector<Vec3> corners;
-    corners.reserve(solid.hull.vertices.size());
+    const Mesh& mesh = solid.is_concave() ? solid.concave : solid.hull;
+    corners.reserve(mesh.vertices.size());
     Box3 box;
-    for (const Vec3& vertex : solid.hull.vertices) box.extend(corners.emplace_back(position + pose * vertex));
+    for (const Vec3& vertex : mesh.vertices) box.extend(corners.emplace_back(position + pose * vertex));
 
     const bool filled = !meets_rim(box) || height_above(position) < 0;
     double deepest = floor;
@@ -54,7 +56,7 @@ class BruteForceDepth {
         const double cover = cover_of(face, corner);
         if (cover > deepest) deepest = std::max(deepest, distance_to_surface(corner, cover));
       }
-      deepest = std::max(deepest, column_depth(face, filled, corners, solid.hull.triangles, deepest));
+      deepest = std::max(deepest, solid.is_concave() ? deepest_triangle(face, filled, corners, mesh.triangles, deepest) : column_depth(face, filled, corners, mesh.triangles, deepest));
     });
     return deepest;
   }
@@ -192,6 +194,24 @@ class BruteForceDepth {
       }
     }
     return least;
+  }
+
+  [[gnu::flatten, gnu::noinline]] static double deepest_triangle(const Face& face, bool filled, const std::vector<Vec3>& corners,
+                                 const std::vector<Triangle>& triangles, double deepest) {
+    // A triangle with no corner under the face's plane, or with all beyond one of its sides, is clear.
+    const Vec3 normal = upward_normal(face).normalized();
+    std::vector<unsigned> clear_by(corners.size());
+    for (std::size_t i = 0; i < corners.size(); ++i) {
+      clear_by[i] = normal.dot(face[0] - corners[i]) <= deepest ? 8 : 0;
+      for (std::size_t k = 0; k < 3; ++k) {
+        if ((face[(k + 1) % 3] - face[k]).cross(corners[i] - face[k]).z() < 0) clear_by[i] |= 1U << k;
+      }
+    }
+    for (const auto& [a, b, c] : triangles) {
+      if ((clear_by[a] & clear_by[b] & clear_by[c]) != 0) continue;
+      deepest = std::max(deepest, column_depth(face, filled, {corners[a], corners[b], corners[c]}, {{0, 1, 2}, {0, 2, 1}}, deepest));
+    }
+    return deepest;
   }
 
   const Terrain* terrain_;

@@ -25,6 +25,43 @@ TreePair trees_of(const MeshPairing& meshes) {
           {guest.rotation, shrink * guest.position, shrink * guest.scale}};
 }
 
+/// Whether the meshes would still overlap near a meeting, had the guest moved by `shift`.
+bool overlap_at(const MeshPairing& meshes, const Meeting& meeting, const Vec3& shift) {
+  const ObbTree& host = meshes.host.tree();
+  const ObbTree& guest = meshes.guest_surface.tree();
+  const Transform into_host = Transform{.position = shift / meshes.host_scale, .scale = 1 / meshes.host_scale} * meshes.guest;
+  const Vec3 guest_point = meshes.guest.inverse()(meeting.point);
+  const Vec3 host_point = (meeting.point - meeting.gap * meeting.normal) / meshes.host_scale;
+
+  thread_local std::vector<std::uint32_t> guest_triangles;
+  thread_local std::vector<std::uint32_t> host_triangles;
+  guest.list_near(guest_point, guest_point, -2 * meeting.gap / meshes.guest.scale, guest_triangles);
+  host.list_near(host_point, host_point, -2 * meeting.gap / meshes.host_scale, host_triangles);
+  for (const std::uint32_t triangle : guest_triangles) {
+    const TrianglePoints points = into_host(guest.points_of(triangle));
+    const auto overlaps = [&](std::uint32_t other) { return triangles_overlap(points, host.points_of(other)); };
+    if (std::ranges::any_of(host_triangles, overlaps)) return true;
+  }
+  return guest.contains(into_host.inverse()(host_point)) ||
+         (meshes.host.is_closed() && host.contains(into_host(guest_point)));
+}
+
+/// Where sharp corners pass each other, a feature can seem deep behind another though the meshes are apart, or
+/// though a shallower contact would part them. The triangles tell.
+void drop_false_depths(const MeshPairing& meshes, Meetings& meetings) {
+  for (std::size_t i = meetings.size(); i-- > 0;) {
+    const Meeting& meeting = meetings[i];
+    if (!meeting.is_doubtful() || meeting.gap > -tolerance::brush) continue;
+    const auto parts_them = [&](const Meeting& other) {
+      return other.gap < 0 && other.gap > meeting.gap + tolerance::skin &&
+             (other.point - meeting.point).norm() < -4 * meeting.gap &&
+             !overlap_at(meshes, meeting, (tolerance::arrival - other.gap) * other.normal);
+    };
+    if (!overlap_at(meshes, meeting, Vec3::Zero()) || std::ranges::any_of(meetings, parts_them))
+      meetings.erase(meetings.begin() + static_cast<std::ptrdiff_t>(i));
+  }
+}
+
 }  // namespace
 
 double depth_between(double wanted, double guest_wall, double host_wall) {
@@ -111,6 +148,7 @@ double NearFeatures::meet_all(const MeshPairing& meshes, double margin, Meetings
     meetings.clear();
     add_meetings(meshes, std::max(margin, meshes.depth), meetings);
     drop_hidden(meetings, margin);
+    drop_false_depths(meshes, meetings);
   }
   return meetings.empty() ? std::max(0.0, least_distance_ - moved_)
                           : std::ranges::min(meetings, {}, &Meeting::gap).gap;
