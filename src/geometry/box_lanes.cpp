@@ -99,7 +99,7 @@ unsigned separate_boxes(const BoxLanes& boxes, const BoxLanes& other, std::size_
                     rotation.times(of_other(BoxLanes::axes + 6))};
   const Triple unscaled = of_other(BoxLanes::half);
   const Triple half{all(map.scale) * unscaled.x, all(map.scale) * unscaled.y, all(map.scale) * unscaled.z};
-  const bool edges_can_help = limit < hn::GetLane(greatest(half));
+  const bool edges_can_help = 4 * limit < hn::GetLane(greatest(half));
 
   unsigned within = 0;
   for (std::size_t first = 0; first < BoxLanes::width; first += hn::Lanes(Tag())) {
@@ -111,7 +111,8 @@ unsigned separate_boxes(const BoxLanes& boxes, const BoxLanes& other, std::size_
     const Matrix size{sizes(edges.x), sizes(edges.y), sizes(edges.z)};
 
     const Triple own_gaps = minus(minus(sizes(offset), own_half), size.transposed().times(half));
-    const Triple gaps = minus(minus(sizes(axes.times(apart)), half), size.times(own_half));
+    const Triple distances = sizes(axes.times(apart));
+    const Triple gaps = minus(minus(distances, half), size.times(own_half));
     const Floats along_one = hn::Max(greatest(own_gaps), greatest(gaps));
     Floats bound = hn::IfThenElse(
         along_one > all(0), hn::Sqrt(hn::Max(squared_excess(own_gaps), squared_excess(gaps))), along_one);
@@ -121,6 +122,11 @@ unsigned separate_boxes(const BoxLanes& boxes, const BoxLanes& other, std::size_
                     gap_across_edge(edges.y, offset, own_half, blend(half.x, size.z, half.z, size.x)),
                     gap_across_edge(edges.z, offset, own_half, blend(half.x, size.y, half.y, size.x))});
       bound = hn::Max(bound, across);
+    } else {
+      // From afar, the line through both centres is nearly the shortest way.
+      const Floats squared = hn::Max(dot(apart, apart), all(1e-30F));
+      const Floats within_boxes = dot(sizes(offset), own_half) + dot(distances, half);
+      bound = hn::Max(bound, (squared - within_boxes) / hn::Sqrt(squared));
     }
     hn::StoreU(bound, Tag(), &bounds[first]);
     within |= bits_of(bound <= all(limit)) << first;

@@ -6,6 +6,7 @@
 #include <cmath>
 
 #include "core/math.hpp"
+#include "io/rock/load_rock.hpp"
 #include "io/box/box_study.hpp"
 #include "io/ensemble_study.hpp"
 #include "io/gis/dem.hpp"
@@ -68,9 +69,7 @@ std::string describe_rock(const RockSpec& spec, const RockType& rock) {
     size = fmt::format("{} to {}", amount(volume.min), amount(volume.max));
   }
   return fmt::format("Rock      {}: {}, colliding as {}\n", rock.name, size,
-                     rock.solid.is_sphere()
-                         ? "a sphere"
-                         : fmt::format("a hull of {} corners", rock.solid.hull.vertices.size()));
+                     rock.solid.is_sphere() ? "a sphere" : describe_surface(rock.solid));
 }
 
 }  // namespace

@@ -1,6 +1,7 @@
 #include "core/error.hpp"
 #include "dynamics/mesh/obstacles.hpp"
 #include "support/concave_meshes.hpp"
+#include "support/cover.hpp"
 #include "support/files.hpp"
 #include "support/meshes.hpp"
 #include "support/scenes.hpp"
@@ -87,6 +88,27 @@ TEST(ConcaveRocks, TakeAPeakIntoTheirHollow) {
 
   const Outcome hoop = outcome_of(scene_of(spike, coulomb(0, 1), make_mesh_solid(ring(1, 0.2)), placed({0, 0, 5}), 3));
   EXPECT_NEAR(hoop.end.z(), 0.1 * std::sin(pi / 3), millimetre);
+}
+
+TEST(ConcaveRocks, StrikeStonesAndStemsWithTheirOwnSurface) {
+  for (const bool has_stems : {false, true}) {
+    const Scene bare = scene_of(rough_slope(100, 3, 35, 0.3), built_in("hard"), concave_rocks(),
+                                scattered({-12, 0}, 5, 2, 18), 15, 0.05);
+    const Scene scene = has_stems ? with_trees(bare, {{{square_ring(45)}, 0.15, 0.4}})
+                                  : with_stones(bare, {.height = 0.25, .cover = 0.4});
+    Scene hulls = scene;
+    for (RockType& rock : hulls.rocks) rock.solid.concave = {};
+    const RodField& field = has_stems ? *scene.cover->forest : *scene.cover->stones;
+    double deepest = -infinity;
+    double deepest_in_hull = -infinity;
+    for (const Outcome& outcome : outcomes_of(scene)) {
+      EXPECT_TRUE(gains_no_energy(scene, outcome));
+      deepest = std::max(deepest, deepest_in(field, scene, outcome));
+      deepest_in_hull = std::max(deepest_in_hull, deepest_in(field, hulls, outcome));
+    }
+    EXPECT_NEAR(deepest, 0, millimetre);
+    EXPECT_GT(deepest_in_hull, millimetre);
+  }
 }
 
 TEST(Obstacles, LetABallComeToRestInABowl) {

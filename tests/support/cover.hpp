@@ -8,6 +8,7 @@
 #include "dynamics/forest.hpp"
 #include "dynamics/stone_field.hpp"
 #include "geometry/nearest_point.hpp"
+#include "geometry/triangle.hpp"
 #include "support/scenes.hpp"
 
 // Stones, trees and nets for small scenes, and a slow twin of the distance to them.
@@ -37,6 +38,14 @@ inline Polyline square_ring(double half) {
 inline double depth_in(const Rod& rod, const Solid& solid, const Sample& sample) {
   if (solid.is_sphere()) return rod.radius + solid.sphere_radius - rod.towards(sample.position).norm();
   std::vector<Vec3> corners;
+  if (solid.is_concave()) {
+    for (const Vec3& vertex : solid.concave.vertices)
+      corners.push_back(rod.towards(sample.position + sample.orientation * vertex));
+    double distance = infinity;
+    for (const auto& [a, b, c] : solid.concave.triangles)
+      distance = std::min(distance, nearest_on({corners[a], corners[b], corners[c]}, Vec3::Zero()).norm());
+    return rod.radius - distance;
+  }
   std::vector<std::uint32_t> all;
   for (const Vec3& vertex : solid.hull.vertices) {
     all.push_back(static_cast<std::uint32_t>(corners.size()));

@@ -1,0 +1,106 @@
+#include <gtest/gtest.h>
+
+#include "support/files.hpp"
+#include "world/mesh_yard.hpp"
+
+namespace talus::test {
+namespace {
+
+TEST(Meshes, ABallComesToRestInsideABowl) {
+  Yard yard({.terrain = ramp(0), .ground = {.name = "lab", .friction = 0.8}});
+  const Mesh dish = bowl(1.5, 0.2);
+  const double floor = 0.2 * bowl_depth;
+  yard.add(yard.shape(make_mesh_solid(dish)), {{0, 0, 1.7 * bowl_depth + mass_properties(dish).centre_of_mass.z()}});
+  yard.add(yard.shape(sphere_solid(0.5)), {{0.4, 0.1, 3}});
+  yard.engine.advance_to(40);
+  const State ball = yard.engine.state(1);
+  EXPECT_NEAR(ball.position.z(), floor + 0.5, 1e-3);
+  EXPECT_LT(ball.position.head<2>().norm(), 0.5);
+  EXPECT_LT(ball.velocity.norm(), 0.01);
+}
+
+/// Rings along x, each square to the last.
+void add_chain(Yard& yard, int count, double height, double speed) {
+  const Shape& link = yard.shape(make_mesh_solid(ring(0.6, 0.2)));
+  RandomStream random(1, 0, Draw::place);
+  for (int i = 0; i < count; ++i) {
+    const Start start{{0.8 * i, 0, height}, speed * random.direction(), tilted(90 * (i % 2), Vec3::UnitX()),
+                      speed * random.direction()};
+    const Body body(link, 1, 2700);
+    ASSERT_TRUE(yard.engine.is_free(body, body.launch(start.position, {}, start.orientation, Vec3::Zero())));
+    yard.add(link, start);
+  }
+}
+
+void expect_chain_holds(Yard& yard, double duration) {
+  const auto place = [&](world::RockId id) {
+    const State state = yard.engine.state(id);
+    return Transform{yard.engine.body(id).solid_orientation(state).toRotationMatrix(), state.position};
+  };
+  for (int sample = 1; sample <= 50; ++sample) {
+    yard.engine.advance_to(duration * sample / 50);
+    ASSERT_LT(deepest_overlap(yard), 2e-3) << sample;
+    for (world::RockId id = 1; id < yard.engine.id_limit(); ++id)
+      ASSERT_TRUE(are_linked(place(id - 1), place(id), 0.6)) << sample;
+  }
+}
+
+TEST(Meshes, LinkedRingsStayLinkedAndKeepTheirMomentum) {
+  for (const double speed : {3.0, 300.0}) {
+    Yard yard;
+    add_chain(yard, 2, 0, speed);
+    const Totals before = yard.totals();
+    expect_chain_holds(yard, 10 / speed);
+    const Totals after = yard.totals();
+    EXPECT_GT(yard.blows.size(), 4U);
+    EXPECT_LT((after.momentum - before.momentum).norm(), 1e-9 * before.momentum.norm());
+    EXPECT_LT(after.energy, before.energy);
+  }
+}
+
+TEST(Meshes, AChainTumblesDownAndLiesStill) {
+  Yard yard({.terrain = bowl()});
+  add_chain(yard, 8, 6, 3);
+  expect_chain_holds(yard, 15);
+  EXPECT_TRUE(yard.engine.is_still());
+}
+
+TEST(Meshes, ThinSpinningWashersNeverPassThroughEachOther) {
+  const Solid washer = make_mesh_solid(lathed({{0.1, 0}, {0.8, 0}, {0.8, 0.01}, {0.1, 0.01}, {0.1, 0}}, 5));
+  RandomStream random(2, 0, Draw::place);
+  for (int trial = 0; trial < 20; ++trial) {
+    Yard yard;
+    const Shape& shape = yard.shape(washer);
+    yard.add(shape, {{-1, 0, 0}, {1000, 0, 0}, random.orientation(), 200 * random.direction()});
+    yard.add(shape, {{1, 0, 0}, Vec3::Zero(), random.orientation(), 200 * random.direction()});
+    for (int sample = 1; sample <= 200; ++sample) {
+      yard.engine.advance_to(2e-5 * sample);
+      ASSERT_LT(deepest_overlap(yard), 1e-3) << trial;
+    }
+    EXPECT_FALSE(yard.blows.empty());
+  }
+}
+
+void expect_pile_rests(const std::vector<Mesh>& meshes, int count, int side) {
+  Yard yard({.terrain = bowl()});
+  add_mesh_heap(yard, meshes, count, side);
+  for (int second = 1; second <= 40 && !yard.engine.is_still(); ++second) {
+    yard.engine.advance_to(second);
+    ASSERT_LT(deepest_overlap(yard), 5e-3) << second;
+  }
+  EXPECT_TRUE(yard.engine.is_still());
+  for (world::RockId id = 0; id < yard.engine.id_limit(); ++id)
+    EXPECT_LT(yard.engine.status(id).max_penetration, 5e-3);
+}
+
+TEST(Meshes, APileOfLumpsRingsAndBowlsComesToRest) {
+  expect_pile_rests({lumpy_rock(1), ring(0.55, 0.25, 10, 5), lumpy_rock(2), bowl(0.5, 0.1, 9)}, 36, 3);
+}
+
+TEST(Meshes, APileOfTwoHundredScannedRocksComesToRest) {
+  TALUS_NEEDS_DATA();
+  expect_pile_rests(scanned_rocks(data_folder() / "rocks"), 200, 7);
+}
+
+}  // namespace
+}  // namespace talus::test
