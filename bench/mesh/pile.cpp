@@ -34,16 +34,19 @@ void pile_up(const std::vector<Mesh>& rocks, int threads) {
     slowest = std::max(slowest, wall - before);
   }
   fmt::print("| {} | {}{} | {:.2f} | {:.2f} | {:.2f} | {:.2f} | {:.2f} |\n", threads, second,
-             yard.engine.is_still() ? "" : ", still moving", wall, cpu, second / wall, 1 / slowest, 1000 * deepest);
+             yard.engine.is_still() ? "" : ", still moving", wall, cpu, second / wall, 1 / slowest,
+             1000 * deepest);
 }
 
 void run(const std::filesystem::path& folder) {
   const bool has_scans = std::filesystem::exists(folder);
   if (!has_scans) fmt::print("There are no scans in {}, so the rocks are generated.\n", folder.string());
-  const std::vector<Mesh> rocks =
-      has_scans ? test::scanned_rocks(folder) : std::vector{test::lumpy_rock(1, 0.003), test::lumpy_rock(2, 0.006)};
+  const std::vector<Mesh> rocks = has_scans
+                                      ? test::scanned_rocks(folder)
+                                      : std::vector{test::lumpy_rock(1, 0.003), test::lumpy_rock(2, 0.006)};
   fmt::print(
-      "| threads | s until all rest | wall s | CPU s | times real time | in the slowest second | deepest overlap, mm |\n"
+      "| threads | s until all rest | wall s | CPU s | times real time | in the slowest second | deepest "
+      "overlap, mm |\n"
       "|---|---|---|---|---|---|---|\n");
   for (const int threads : {1, 2}) pile_up(rocks, threads);
 }

@@ -16,8 +16,8 @@ namespace {
 constexpr int rounds = 5;
 constexpr int pose_count = 200;
 
-/// Random poses of the second rock, whose gaps are spread evenly from `least` to `most` metres. A negative gap
-/// goes on past the first touch.
+/// Random poses of the second rock, whose gaps are spread evenly from `least` to `most` metres. A negative
+/// gap goes on past the first touch.
 std::vector<Transform> poses_of(const ObbTree& first, const ObbTree& second, double least, double most) {
   RandomStream random(1, 0, Draw::place);
   std::vector<Transform> poses;
@@ -49,7 +49,8 @@ Transform transform_of(const PlainPose& pose) {
 }
 
 /// The first contender is Talus. They take turns, and the median round of each counts.
-void race(std::string_view label, const std::vector<Contender>& contenders, const std::vector<Transform>& poses) {
+void race(std::string_view label, const std::vector<Contender>& contenders,
+          const std::vector<Transform>& poses) {
   std::vector<PlainPose> plain(poses.size());
   for (std::size_t i = 0; i < poses.size(); ++i) {
     Mat3::Map(plain[i].rotation.data()) = poses[i].rotation;
@@ -61,7 +62,8 @@ void race(std::string_view label, const std::vector<Contender>& contenders, cons
     for (std::size_t k = 0; k < contenders.size(); ++k) {
       const auto start = std::chrono::steady_clock::now();
       std::ranges::transform(plain, answers[k].begin(), contenders[k].answer);
-      times[k][round] = std::chrono::duration<double, std::micro>(std::chrono::steady_clock::now() - start).count();
+      times[k][round] =
+          std::chrono::duration<double, std::micro>(std::chrono::steady_clock::now() - start).count();
     }
   }
   const auto median = [&](std::size_t k) {
@@ -73,8 +75,10 @@ void race(std::string_view label, const std::vector<Contender>& contenders, cons
   std::size_t best = 1;
   for (std::size_t k = 2; k < contenders.size(); ++k) best = median(k) < median(best) ? k : best;
   int disagreements = 0;
-  for (std::size_t i = 0; i < poses.size(); ++i) disagreements += std::abs(answers[0][i] - answers[best][i]) > 1e-9 ? 1 : 0;
-  fmt::print("{:.2f} ({}) | {:.1f} | {} |\n", median(best), contenders[best].name, median(best) / median(0), disagreements);
+  for (std::size_t i = 0; i < poses.size(); ++i)
+    disagreements += std::abs(answers[0][i] - answers[best][i]) > 1e-9 ? 1 : 0;
+  fmt::print("{:.2f} ({}) | {:.1f} | {} |\n", median(best), contenders[best].name, median(best) / median(0),
+             disagreements);
 }
 
 /// Returns the row of the table of counts.
@@ -82,17 +86,20 @@ std::string compare(const Mesh& first_mesh, const Mesh& second_mesh) {
   const ObbTree first(first_mesh);
   const ObbTree second(second_mesh);
   Contenders all = peer_for(first_mesh, second_mesh);
-  all.overlap.insert(all.overlap.begin(), {"Talus", [&](const PlainPose& pose) {
-                                             return TreePair(first, second, transform_of(pose)).overlap() ? 1.0 : 0.0;
-                                           }});
-  all.distance.insert(all.distance.begin(),
-                      {"Talus", [&](const PlainPose& pose) {
-                         return std::sqrt(TreePair(first, second, transform_of(pose)).nearest_points().squared_distance());
-                       }});
+  all.overlap.insert(all.overlap.begin(),
+                     {"Talus", [&](const PlainPose& pose) {
+                        return TreePair(first, second, transform_of(pose)).overlap() ? 1.0 : 0.0;
+                      }});
+  all.distance.insert(
+      all.distance.begin(),
+      {"Talus", [&](const PlainPose& pose) {
+         return std::sqrt(TreePair(first, second, transform_of(pose)).nearest_points().squared_distance());
+       }});
   const std::size_t size = first_mesh.triangles.size();
   const std::vector<Transform> grazing = poses_of(first, second, -0.01, 0.01);
   race(fmt::format("{} | overlap, within 1 cm of touching", size), all.overlap, grazing);
-  race(fmt::format("{} | overlap, 30 cm deep to 30 cm apart", size), all.overlap, poses_of(first, second, -0.3, 0.3));
+  race(fmt::format("{} | overlap, 30 cm deep to 30 cm apart", size), all.overlap,
+       poses_of(first, second, -0.3, 0.3));
   race(fmt::format("{} | distance, up to 2 cm", size), all.distance, poses_of(first, second, 0, 0.02));
   race(fmt::format("{} | distance, up to 1 m", size), all.distance, poses_of(first, second, 0, 1));
 
@@ -114,8 +121,11 @@ void run(const std::filesystem::path& rocks) {
   const auto rock = [&](const char* file, std::uint64_t seed, double fineness) {
     return has_scans ? test::scanned_rock(rocks / file) : test::lumpy_rock(seed, fineness);
   };
-  fmt::print("| triangles | query | Talus, us | FCL's best, us | ratio | answers that differ |\n|---|---|---|---|---|---|\n");
-  std::string counts = compare(rock("apollo/apollo_01.obj", 1, 0.003), rock("apollo/apollo_07.obj", 2, 0.003));
+  fmt::print(
+      "| triangles | query | Talus, us | FCL's best, us | ratio | answers that differ "
+      "|\n|---|---|---|---|---|---|\n");
+  std::string counts =
+      compare(rock("apollo/apollo_01.obj", 1, 0.003), rock("apollo/apollo_07.obj", 2, 0.003));
   Mesh first = rock("apollo/apollo_11.obj", 3, 4e-4);
   Mesh second = rock("asteroids/eros007790.obj", 4, 4e-4);
   for (int level = 0; level < 3; ++level) {
@@ -126,7 +136,8 @@ void run(const std::filesystem::path& rocks) {
   }
   fmt::print(
       "\nTests of volumes + tests of triangles, in a query for overlap within 1 cm of touching:\n\n"
-      "| triangles | oriented boxes | aligned boxes | spheres | Talus's steps of eight |\n|---|---|---|---|---|\n{}",
+      "| triangles | oriented boxes | aligned boxes | spheres | Talus's steps of eight "
+      "|\n|---|---|---|---|---|\n{}",
       counts);
 }
 

@@ -80,7 +80,8 @@ struct Descent {
     if (!may_overlap) return false;
     if (first.is_leaf() && second.is_leaf()) {
       ++counts.triangles;
-      return triangles_overlap(meshes[0]->points_of(first.triangle), pose(meshes[1]->points_of(second.triangle)));
+      return triangles_overlap(meshes[0]->points_of(first.triangle),
+                               pose(meshes[1]->points_of(second.triangle)));
     }
     if (second.is_leaf() || (!first.is_leaf() && first.radius > second.radius))
       return overlap(trees[0][first.children[0]], second) || overlap(trees[0][first.children[1]], second);
@@ -90,12 +91,14 @@ struct Descent {
 
 }  // namespace
 
-std::array<TestCounts, 3> count_tests(const ObbTree& first, const ObbTree& second, std::span<const Transform> poses) {
+std::array<TestCounts, 3> count_tests(const ObbTree& first, const ObbTree& second,
+                                      std::span<const Transform> poses) {
   const std::array trees = {binary_tree(first.mesh()), binary_tree(second.mesh())};
   std::array<TestCounts, 3> counts;
   for (const Volume volume : {oriented, aligned, sphere}) {
     for (const Transform& pose : poses)
-      Descent{{&first, &second}, trees, pose, volume, counts[volume]}.overlap(trees[0].front(), trees[1].front());
+      Descent{{&first, &second}, trees, pose, volume, counts[volume]}.overlap(trees[0].front(),
+                                                                              trees[1].front());
     counts[volume].volumes /= static_cast<double>(poses.size());
     counts[volume].triangles /= static_cast<double>(poses.size());
   }

@@ -13,8 +13,9 @@ struct TestCounts {
   double triangles = 0;
 };
 
-/// In binary trees that are split alike and descended alike, and differ only in their volumes: oriented boxes,
-/// boxes along the mesh's own axes, and spheres.
-std::array<TestCounts, 3> count_tests(const ObbTree& first, const ObbTree& second, std::span<const Transform> poses);
+/// In binary trees that are split alike and descended alike, and differ only in their volumes: oriented
+/// boxes, boxes along the mesh's own axes, and spheres.
+std::array<TestCounts, 3> count_tests(const ObbTree& first, const ObbTree& second,
+                                      std::span<const Transform> poses);
 
 }  // namespace talus::bench

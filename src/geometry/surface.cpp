@@ -13,7 +13,7 @@ constexpr double flat_fold = 1e-7;
 
 /// Calls `visit` with each run of sides that lie on one edge.
 template <class Side, class Visit>
-void for_each_edge(std::span<const Side> sides, const Visit& visit) {
+void for_each_shared(std::span<const Side> sides, const Visit& visit) {
   for (auto first = sides.begin(); first != sides.end();) {
     const auto last =
         std::find_if(first, sides.end(), [&](const Side& side) { return side.ends != first->ends; });
@@ -62,6 +62,7 @@ std::vector<Surface::Side> Surface::add_faces() {
         normal.norm() > 1e-10 * (points[1] - points[0]).norm() * (points[2] - points[0]).norm();
     Face& face = faces_.emplace_back();
     face.normal = has_area ? normal.normalized() : Vec3::Zero();
+    face.is_two_sided = !is_closed_ || (has_area && shows_its_back(points, face.normal));
     for (std::uint32_t k = 0; k < 3; ++k) {
       const std::uint32_t next = (k + 1) % 3;
       face.sides[k] = (points[next] - points[k]).cross(face.normal).normalized();
@@ -77,15 +78,23 @@ std::vector<Surface::Side> Surface::add_faces() {
   return sides;
 }
 
+/// Whether there is no rock just behind a triangle, near any of its corners.
+bool Surface::shows_its_back(const TrianglePoints& points, const Vec3& normal) const {
+  const Vec3 middle = (points[0] + points[1] + points[2]) / 3;
+  const Vec3 behind = -1e-7 * (points[0] - middle).norm() * normal;
+  return std::ranges::any_of(
+      points, [&](const Vec3& point) { return !tree_.contains(point + 0.05 * (middle - point) + behind); });
+}
+
 void Surface::add_spokes(std::span<const Side> sides) {
   first_spoke_.assign(mesh().vertices.size() + 1, 0);
-  for_each_edge(sides, [&](std::span<const Side> shared) {
+  for_each_shared(sides, [&](std::span<const Side> shared) {
     for (const std::uint32_t end : shared[0].ends) ++first_spoke_[end + 1];
   });
   add_up(first_spoke_);
   spokes_.resize(first_spoke_.back());
   std::vector<std::uint32_t> next = first_spoke_;
-  for_each_edge(sides, [&](std::span<const Side> shared) {
+  for_each_shared(sides, [&](std::span<const Side> shared) {
     const auto [from, to] = shared[0].ends;
     const Vec3 direction = (mesh().vertices[to] - mesh().vertices[from]).normalized();
     spokes_[next[from]++] = direction;
@@ -111,10 +120,12 @@ void Surface::set_rises(std::span<const Side> shared) {
 /// An edge is convex if its faces leave more than half a turn free. The two that bound that room are those
 /// with no other face in front of them, or none behind.
 std::optional<Surface::Edge> Surface::edge_along(std::span<const Side> shared) const {
+  const bool shows_back =
+      std::ranges::any_of(shared, [&](const Side& side) { return faces_[side.triangle].is_two_sided; });
   std::vector<Vec3> wings;
   for (const Side& side : shared) {
     const Face& face = faces_[side.triangle];
-    if (face.rise[0][side.number] < 0 || (!is_closed_ && face.rise[1][side.number] < 0)) {
+    if (face.rise[0][side.number] < 0 || (shows_back && face.rise[1][side.number] < 0)) {
       wings.emplace_back(-face.sides[side.number]);
     }
   }
@@ -132,7 +143,7 @@ std::optional<Surface::Edge> Surface::edge_along(std::span<const Side> shared) c
 void Surface::add_edges(std::span<const Side> sides) {
   std::vector<std::pair<std::span<const Side>, Edge>> convex;
   first_edge_.assign(faces_.size() + 1, 0);
-  for_each_edge(sides, [&](std::span<const Side> shared) {
+  for_each_shared(sides, [&](std::span<const Side> shared) {
     set_rises(shared);
     if (const std::optional<Edge> edge = edge_along(shared)) {
       convex.emplace_back(shared, *edge);

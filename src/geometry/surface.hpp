@@ -62,6 +62,8 @@ class Surface {
     /// negative where the side is convex.
     std::array<std::array<float, 3>, 2> rise;
     std::array<std::uint32_t, 3> edges;  ///< the convex edge on each side, or no_edge
+    /// Its back may be touched too: the mesh is open, or passes through itself here, as scans do.
+    bool is_two_sided;
   };
 
   /// A closed mesh faces outwards. Vertices in one place must be one vertex.
@@ -106,6 +108,7 @@ class Surface {
   };
 
   std::vector<Side> add_faces();
+  bool shows_its_back(const TrianglePoints& points, const Vec3& normal) const;
   void add_spokes(std::span<const Side> sides);
   void add_edges(std::span<const Side> sides);
   void set_rises(std::span<const Side> shared);

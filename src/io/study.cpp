@@ -6,11 +6,11 @@
 #include <cmath>
 
 #include "core/math.hpp"
-#include "io/rock/load_rock.hpp"
 #include "io/box/box_study.hpp"
 #include "io/ensemble_study.hpp"
 #include "io/gis/dem.hpp"
 #include "io/loaded_study.hpp"
+#include "io/rock/load_rock.hpp"
 #include "io/scenario/complete.hpp"
 #include "io/scenario/load_cover.hpp"
 #include "io/scenario/load_hazard.hpp"

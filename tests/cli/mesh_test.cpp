@@ -71,7 +71,9 @@ TEST_F(Meshes, NameWhatIsWrongWithAnObstacle) {
   write_scenario("point = [5, 5]\n");
   folder.write("cloud.xyz", "0 0 0\n1 0 0\n0 1 0\n0 0 1\n");
   folder.write("line.obj", "v 0 0 0\nv 1 0 0\nv 2 0 0\nf 1 2 3\n");
-  const auto with = [](const std::string& setting) { return "check s.toml --set 'obstacle.0." + setting + "'"; };
+  const auto with = [](const std::string& setting) {
+    return "check s.toml --set 'obstacle.0." + setting + "'";
+  };
   EXPECT_TRUE(refuses(with("mesh=none.obj"), {"obstacle.0.mesh", "none.obj"}));
   EXPECT_TRUE(refuses(with("mesh=cloud.xyz"), {"cloud.xyz", "no faces"}));
   EXPECT_TRUE(refuses(with("mesh=line.obj"), {"line.obj", "area"}));

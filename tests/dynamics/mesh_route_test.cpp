@@ -3,6 +3,7 @@
 #include <gtest/gtest.h>
 
 #include "dynamics/mesh/queries.hpp"
+#include "geometry/hull.hpp"
 #include "geometry/surface.hpp"
 #include "support/concave_meshes.hpp"
 
@@ -14,10 +15,12 @@ Transform place_of(const Body& body, const State& state) {
 }
 
 /// Between the surfaces, by the trees alone.
-double distance_between(const Body& first, const State& first_state, const Body& second, const State& second_state) {
+double distance_between(const Body& first, const State& first_state, const Body& second,
+                        const State& second_state) {
   const ObbTree& tree = second.shape->surface->tree();
   const Transform seen = place_of(second, second_state).inverse() * place_of(first, first_state);
-  if (first.shape->is_sphere()) return second.scale * tree.distance(seen.position, seen.position) - first.radius;
+  if (first.shape->is_sphere())
+    return second.scale * tree.distance(seen.position, seen.position) - first.radius;
   return second.scale *
          std::sqrt(TreePair(tree, first.shape->surface->tree(), seen).nearest_points().squared_distance());
 }
@@ -83,7 +86,8 @@ int expect_impacts_on_time(const std::vector<Solid>& firsts, const std::vector<S
     const Quat first_turn = random.orientation();
     const State first_start = first.launch(start, speed * aim.normalized(), first_turn, any(spin));
     const Quat second_turn = random.orientation();
-    Flight flight(first, first_start, second, second.launch(Vec3::Zero(), Vec3::Zero(), second_turn, any(spin)));
+    Flight flight(first, first_start, second,
+                  second.launch(Vec3::Zero(), Vec3::Zero(), second_turn, any(spin)));
 
     const double length = 2 * start.norm() / speed;
     const double time = flight.time_of_impact(length);
@@ -114,6 +118,19 @@ TEST(MeshRoute, StopsThinSpinningPlatesAtAThousandMetresASecond) {
   EXPECT_GT(expect_impacts_on_time(plates, plates, 1000, 300, 200), 150);
 }
 
+TEST(MeshRoute, StopsAtAFlapThatAScanHasTurnedInsideOut) {
+  // The middle of the top is pushed right through the bottom.
+  Mesh crumpled = subdivided(box_mesh({1, 1, 0.3}));
+  for (Vec3& vertex : crumpled.vertices) {
+    if (vertex.isApprox(Vec3(0, 0, 0.15))) vertex = {0.1, 0.05, -0.6};
+  }
+  Solid solid = make_solid(box_mesh({1, 1, 0.3}), 0);
+  solid.hull = convex_hull(crumpled.vertices);
+  solid.concave = crumpled;
+  EXPECT_GT(expect_impacts_on_time({sphere_solid(0.2), make_mesh_solid(lumpy_rock(1))}, {solid}, 15, 12, 80),
+            50);
+}
+
 TEST(MeshRoute, TimesAFallOntoTheFloorOfABowl) {
   const Solid cup = make_mesh_solid(bowl(1, 0.1));
   const double floor = -bowl_depth - mass_properties(bowl(1, 0.1)).centre_of_mass.z();
@@ -133,7 +150,8 @@ TEST(MeshRoute, TimesAFallOntoTheFloorOfABowl) {
 }
 
 TEST(MeshRoute, TellsTheDepthAndTheWayOutOfAnOverlap) {
-  const std::vector<Shape> shapes = {Shape(make_mesh_solid(lumpy_rock(2))), Shape(make_mesh_solid(ring(0.6, 0.2))),
+  const std::vector<Shape> shapes = {Shape(make_mesh_solid(lumpy_rock(2))),
+                                     Shape(make_mesh_solid(ring(0.6, 0.2))),
                                      Shape(make_solid(box_mesh({1, 0.7, 0.4}), 0))};
   RandomStream random(6, 0, Draw::place);
   for (int trial = 0; trial < 1500; ++trial) {

@@ -19,8 +19,8 @@ Scene with_obstacle(Scene scene, const Mesh& mesh, bool is_closed, const Ground&
 /// Level, and in many triangles.
 Mesh sheet(double side) {
   const double h = side / 2;
-  return subdivided(subdivided(
-      {{Vec3(-h, -h, 0), Vec3(h, -h, 0), Vec3(h, h, 0), Vec3(-h, h, 0)}, {{0, 1, 2}, {0, 2, 3}}}));
+  return subdivided(
+      subdivided({{Vec3(-h, -h, 0), Vec3(h, -h, 0), Vec3(h, h, 0), Vec3(-h, h, 0)}, {{0, 1, 2}, {0, 2, 3}}}));
 }
 
 Transform place_of(const Outcome& outcome, const Sample& sample) {
@@ -32,12 +32,14 @@ testing::AssertionResult stays_out_of_obstacle(const Scene& scene, const Outcome
   const Obstacle& obstacle = scene.obstacles->all.front();
   const Solid& solid = scene.rocks[outcome.rock].solid;
   const std::optional<ObbTree> rock =
-      solid.is_sphere() ? std::nullopt : std::optional(ObbTree(solid.is_concave() ? solid.concave : solid.hull));
+      solid.is_sphere() ? std::nullopt
+                        : std::optional(ObbTree(solid.is_concave() ? solid.concave : solid.hull));
   for (const Sample& sample : outcome.samples) {
     const Vec3 centre = sample.position - obstacle.position();
-    const double depth = rock ? overlap_depth(*rock, place_of(outcome, sample), obstacle.surface.tree(),
-                                              {.position = obstacle.position()})
-                              : outcome.scale * solid.sphere_radius - obstacle.surface.tree().distance(centre, centre);
+    const double depth =
+        rock ? overlap_depth(*rock, place_of(outcome, sample), obstacle.surface.tree(),
+                             {.position = obstacle.position()})
+             : outcome.scale * solid.sphere_radius - obstacle.surface.tree().distance(centre, centre);
     if (depth > millimetre) return fault_of(scene, outcome, sample.time) << "is " << depth << " m deep";
   }
   if (outcome.max_penetration > millimetre)
@@ -54,8 +56,8 @@ std::vector<RockType> concave_rocks() {
 void expect_sound_falls(const std::vector<RockType>& rocks, std::uint64_t count) {
   for (const Ground& ground : {coulomb(0.4, 0.7, 0.05), built_in("medium")}) {
     for (const double cell : {0.4, 2.0}) {
-      const Scene scene =
-          scene_of(rough_slope(100, cell, 35, cell / 4), ground, rocks, scattered({-8, 0}, 3, 2, count), 40, 0.05);
+      const Scene scene = scene_of(rough_slope(100, cell, 35, cell / 4), ground, rocks,
+                                   scattered({-8, 0}, 3, 2, count), 40, 0.05);
       for (const Outcome& outcome : outcomes_of(scene)) {
         EXPECT_TRUE(stays_out_of_ground(scene, outcome));
         EXPECT_TRUE(gains_no_energy(scene, outcome));
@@ -78,7 +80,8 @@ TEST(ConcaveRocks, StayOutOfRoughGroundWhenScanned) {
 }
 
 TEST(ConcaveRocks, TakeAPeakIntoTheirHollow) {
-  const Terrain spike = terrain_of({10, 10}, 0.25, [](double x, double y) { return x == 0 && y == 0 ? 3 : 0; });
+  const Terrain spike =
+      terrain_of({10, 10}, 0.25, [](double x, double y) { return x == 0 && y == 0 ? 3 : 0; });
   const double centre = mass_properties(bowl(1, 0.1)).centre_of_mass.z();
   const Scene scene = scene_of(spike, coulomb(0, 1), make_mesh_solid(bowl(1, 0.1)),
                                placed({0, 0, 5}, turned(180, Vec3::UnitX())), 3);
@@ -86,7 +89,8 @@ TEST(ConcaveRocks, TakeAPeakIntoTheirHollow) {
   EXPECT_NEAR(cap.end.z(), 3 - bowl_depth - centre, millimetre);
   EXPECT_EQ(cap.fate, Fate::stopped);
 
-  const Outcome hoop = outcome_of(scene_of(spike, coulomb(0, 1), make_mesh_solid(ring(1, 0.2)), placed({0, 0, 5}), 3));
+  const Outcome hoop =
+      outcome_of(scene_of(spike, coulomb(0, 1), make_mesh_solid(ring(1, 0.2)), placed({0, 0, 5}), 3));
   EXPECT_NEAR(hoop.end.z(), 0.1 * std::sin(pi / 3), millimetre);
 }
 
@@ -113,8 +117,9 @@ TEST(ConcaveRocks, StrikeStonesAndStemsWithTheirOwnSurface) {
 
 TEST(Obstacles, LetABallComeToRestInABowl) {
   for (const double wall : {0.0, 0.2}) {
-    const Scene scene = with_obstacle(scene_of(level(), coulomb(0, 0), sphere_solid(0.3), placed({1.2, 0.3, 7}), 60),
-                                      moved(bowl(2, wall), {0, 0, 5}), wall > 0, coulomb(0.3, 0.5, 0.05));
+    const Scene scene =
+        with_obstacle(scene_of(level(), coulomb(0, 0), sphere_solid(0.3), placed({1.2, 0.3, 7}), 60),
+                      moved(bowl(2, wall), {0, 0, 5}), wall > 0, coulomb(0.3, 0.5, 0.05));
     const Outcome ball = outcome_of(scene);
     EXPECT_EQ(ball.fate, Fate::stopped);
     EXPECT_NEAR(ball.end.z(), 5 - 2 * bowl_depth + 0.3, millimetre);
@@ -129,16 +134,19 @@ TEST(Obstacles, KeepARingLinked) {
   const Mesh link = ring(0.6, 0.15);
   RandomStream random(1, 0, Draw::place);
   for (const double speed : {0.0, 5.0, 50.0, 300.0}) {
-    const Release release = placed({0, 0, 4.4}, turned(90, Vec3::UnitY()), random.orientation() * Vec3(speed, 0, 0),
-                                   random.orientation() * Vec3(0.1 + speed, 0, 0));
-    const Scene scene = with_obstacle(scene_of(level(), coulomb(0, 0), make_mesh_solid(link), release, 3, 0.02),
-                                      moved(link, fixed.position, Quat(fixed.rotation)), true, coulomb(0.5, 0.4));
+    const Release release =
+        placed({0, 0, 4.4}, turned(90, Vec3::UnitY()), random.orientation() * Vec3(speed, 0, 0),
+               random.orientation() * Vec3(0.1 + speed, 0, 0));
+    const Scene scene =
+        with_obstacle(scene_of(level(), coulomb(0, 0), make_mesh_solid(link), release, 3, 0.02),
+                      moved(link, fixed.position, Quat(fixed.rotation)), true, coulomb(0.5, 0.4));
     const Outcome outcome = outcome_of(scene);
     EXPECT_GT(outcome.impact_count, 1);
     EXPECT_TRUE(stays_out_of_obstacle(scene, outcome));
     EXPECT_TRUE(gains_no_energy(scene, outcome));
     for (const Sample& sample : outcome.samples)
-      ASSERT_TRUE(are_linked(fixed, place_of(outcome, sample), 0.6)) << speed << " m/s, at " << sample.time << " s";
+      ASSERT_TRUE(are_linked(fixed, place_of(outcome, sample), 0.6))
+          << speed << " m/s, at " << sample.time << " s";
   }
 }
 
@@ -167,8 +175,9 @@ TEST(Obstacles, BounceARockOnTimeByTheirOwnGround) {
   for (const Solid& solid : {sphere_solid(0.25), box(1, 0.8, 0.5)}) {
     Release release = dropped({0.3, 0.1}, 2);
     release.orientation = Quat::Identity();
-    const Outcome outcome = outcome_of(with_obstacle(scene_of(level(), coulomb(0, 0), solid, release, 10),
-                                                     moved(box_mesh({6, 6, 1}), {0, 0, 4.5}), true, coulomb(0.5, 0.5)));
+    const Outcome outcome =
+        outcome_of(with_obstacle(scene_of(level(), coulomb(0, 0), solid, release, 10),
+                                 moved(box_mesh({6, 6, 1}), {0, 0, 4.5}), true, coulomb(0.5, 0.5)));
     EXPECT_NEAR(outcome.start.z(), 7.25, 1e-5) << "it falls until it first touches";
     EXPECT_NEAR(outcome.impacts.at(0).time, fall_time(outcome.start.z() - 5.25), 1e-6);
     EXPECT_NEAR(outcome.impacts[0].energy_after / outcome.impacts[0].energy_before, 0.25, 1e-6);
@@ -181,7 +190,8 @@ TEST(Obstacles, LetABlockSlideAndABallRollOverTheirSeams) {
   const Incline ramp{30, 20};
   const Vec3 top(0, 0, 30);
   for (const bool is_closed : {false, true}) {
-    const Mesh mesh = is_closed ? moved(subdivided(subdivided(box_mesh({30, 30, 1}))), {0, 0, -0.5}) : sheet(30);
+    const Mesh mesh =
+        is_closed ? moved(subdivided(subdivided(box_mesh({30, 30, 1}))), {0, 0, -0.5}) : sheet(30);
     const auto distance_after_two_seconds = [&](const Solid& solid, double friction) {
       const Scene scene = with_obstacle(
           scene_of(level(), coulomb(0, 0), solid, placed(top + 0.25 * ramp.normal(), ramp.frame()), 2),
@@ -192,7 +202,8 @@ TEST(Obstacles, LetABlockSlideAndABallRollOverTheirSeams) {
       return ramp.downhill().dot(outcome.end - outcome.start);
     };
     EXPECT_NEAR(distance_after_two_seconds(box(1, 1, 0.5), 0.59), 0, 1e-6);
-    EXPECT_NEAR(distance_after_two_seconds(box(1, 1, 0.5), 0.2), 2 * g * (0.5 - 0.2 * std::cos(pi / 6)), millimetre);
+    EXPECT_NEAR(distance_after_two_seconds(box(1, 1, 0.5), 0.2), 2 * g * (0.5 - 0.2 * std::cos(pi / 6)),
+                millimetre);
     EXPECT_NEAR(distance_after_two_seconds(sphere_solid(0.25), 0.5), 2 * g * 0.5 * 5 / 7, millimetre);
   }
 }
@@ -205,8 +216,8 @@ TEST(Obstacles, TakeBlowsFromEveryShapeOnEverySide) {
   const Mesh steps = lathed({{0, -1}, {3, -1}, {3, 1}, {2, 1}, {2, 0.3}, {1, 0.3}, {0.3, 2}, {0, 2}}, 6);
   for (const Mesh& mesh : {crag, steps}) {
     for (const Ground& ground : {coulomb(0.4, 0.6, 0.05), built_in("hard")}) {
-      const Scene scene =
-          with_obstacle(scene_of(level(), ground, rocks, scattered({0, 0}, 2, 2, 20), 5, 0.05), mesh, true, ground);
+      const Scene scene = with_obstacle(
+          scene_of(level(), ground, rocks, scattered({0, 0}, 2, 2, 20), 5, 0.05), mesh, true, ground);
       for (const Outcome& outcome : outcomes_of(scene)) {
         EXPECT_TRUE(stays_out_of_obstacle(scene, outcome));
         EXPECT_TRUE(stays_out_of_ground(scene, outcome));
@@ -230,9 +241,9 @@ TEST(Obstacles, RefuseAReleaseWithinThemButNotUnderThem) {
 }
 
 TEST(Obstacles, GiveTheSameBitsOnAnyNumberOfThreads) {
-  const Scene scene = with_obstacle(
-      scene_of(rough_slope(40, 1, 35, 0.2), built_in("medium"), concave_rocks(), scattered({-5, 0}, 2, 3, 24), 3),
-      moved(ring(2, 1), {-2, 0, 1.5}), true, coulomb(0.3, 0.5));
+  const Scene scene = with_obstacle(scene_of(rough_slope(40, 1, 35, 0.2), built_in("medium"), concave_rocks(),
+                                             scattered({-5, 0}, 2, 3, 24), 3),
+                                    moved(ring(2, 1), {-2, 0, 1.5}), true, coulomb(0.3, 0.5));
   const std::vector<Outcome> one = simulate(scene, 1).outcomes;
   const std::vector<Outcome> three = simulate(scene, 3).outcomes;
   for (std::size_t id = 0; id < one.size(); ++id) EXPECT_EQ(one[id].end, three[id].end);

@@ -72,8 +72,9 @@ std::vector<Wrapped> wrapped(const ObbTree& tree, const Transform& transform) {
   for (std::uint32_t triangle = 0; triangle < tree.mesh().triangles.size(); ++triangle) {
     const TrianglePoints points = transform(tree.points_of(triangle));
     const Vec3 middle = (points[0] + points[1] + points[2]) / 3;
-    all.push_back({points, middle.x(), middle.y(), middle.z(),
-                   std::max({(points[0] - middle).norm(), (points[1] - middle).norm(), (points[2] - middle).norm()})});
+    all.push_back(
+        {points, middle.x(), middle.y(), middle.z(),
+         std::max({(points[0] - middle).norm(), (points[1] - middle).norm(), (points[2] - middle).norm()})});
   }
   return all;
 }
@@ -134,14 +135,16 @@ void expect_agreement(const std::vector<Mesh>& meshes, int poses) {
 
 TEST(ObbTree, AgreesWithEveryPairOfTrianglesOfGeneratedMeshes) {
   const Mesh one_triangle{{Vec3(0, 0, 0), Vec3(1, 0, 0), Vec3(0, 1, 0.5)}, {{0, 1, 2}}};
-  expect_agreement({lumpy_rock(1), ring(0.6, 0.2), bowl(0.7, 0), box_mesh({1.5, 1, 0.01}), one_triangle}, 150);
+  expect_agreement({lumpy_rock(1), ring(0.6, 0.2), bowl(0.7, 0), box_mesh({1.5, 1, 0.01}), one_triangle},
+                   150);
 }
 
 TEST(ObbTree, AgreesWithEveryPairOfTrianglesOfScannedRocks) {
   TALUS_NEEDS_DATA();
   std::vector<Mesh> rocks;
   for (const char* number : {"01", "03", "04", "05", "07", "08", "16"})
-    rocks.push_back(scanned_rock(data_folder() / "rocks/apollo" / ("apollo_" + std::string(number) + ".obj")));
+    rocks.push_back(
+        scanned_rock(data_folder() / "rocks/apollo" / ("apollo_" + std::string(number) + ".obj")));
   expect_agreement(rocks, 70);
 }
 

@@ -56,7 +56,9 @@ class BruteForceDepth {
         const double cover = cover_of(face, corner);
         if (cover > deepest) deepest = std::max(deepest, distance_to_surface(corner, cover));
       }
-      deepest = std::max(deepest, solid.is_concave() ? deepest_triangle(face, filled, corners, mesh.triangles, deepest) : column_depth(face, filled, corners, mesh.triangles, deepest));
+      deepest = std::max(deepest, solid.is_concave()
+                                      ? deepest_triangle(face, filled, corners, mesh.triangles, deepest)
+                                      : column_depth(face, filled, corners, mesh.triangles, deepest));
     });
     return deepest;
   }
@@ -196,8 +198,10 @@ class BruteForceDepth {
     return least;
   }
 
-  [[gnu::flatten, gnu::noinline]] static double deepest_triangle(const Face& face, bool filled, const std::vector<Vec3>& corners,
-                                 const std::vector<Triangle>& triangles, double deepest) {
+  [[gnu::flatten, gnu::noinline]] static double deepest_triangle(const Face& face, bool filled,
+                                                                 const std::vector<Vec3>& corners,
+                                                                 const std::vector<Triangle>& triangles,
+                                                                 double deepest) {
     // A triangle with no corner under the face's plane, or with all beyond one of its sides, is clear.
     const Vec3 normal = upward_normal(face).normalized();
     std::vector<unsigned> clear_by(corners.size());
@@ -209,7 +213,8 @@ class BruteForceDepth {
     }
     for (const auto& [a, b, c] : triangles) {
       if ((clear_by[a] & clear_by[b] & clear_by[c]) != 0) continue;
-      deepest = std::max(deepest, column_depth(face, filled, {corners[a], corners[b], corners[c]}, {{0, 1, 2}, {0, 2, 1}}, deepest));
+      deepest = std::max(deepest, column_depth(face, filled, {corners[a], corners[b], corners[c]},
+                                               {{0, 1, 2}, {0, 2, 1}}, deepest));
     }
     return deepest;
   }

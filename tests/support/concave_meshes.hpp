@@ -20,23 +20,24 @@
 // Meshes with hollows, and a measure of how deep one is in another.
 namespace talus::test {
 
-/// Turns a profile of radii and heights about z. One that runs anticlockwise and ends where it began, or on the
-/// axis at both ends, gives a closed mesh.
+/// Turns a profile of radii and heights about z. One that runs anticlockwise and ends where it began, or on
+/// the axis at both ends, gives a closed mesh.
 inline Mesh lathed(const std::vector<Vec2>& profile, std::uint32_t sectors) {
   Mesh mesh;
   std::map<std::array<double, 3>, std::uint32_t> known;
   const auto vertex = [&](std::size_t point, std::uint32_t sector) {
     const double angle = 2 * pi * (sector % sectors) / sectors;
     const Vec2& at = profile[point];
-    const std::array place = {at.x() * portable::cos(angle) + 0.0, at.x() * portable::sin(angle) + 0.0, at.y()};
+    const std::array place = {at.x() * portable::cos(angle) + 0.0, at.x() * portable::sin(angle) + 0.0,
+                              at.y()};
     const auto [found, is_new] = known.emplace(place, static_cast<std::uint32_t>(mesh.vertices.size()));
     if (is_new) mesh.vertices.emplace_back(place.data());
     return found->second;
   };
   for (std::size_t point = 0; point + 1 < profile.size(); ++point) {
     for (std::uint32_t sector = 0; sector < sectors; ++sector) {
-      const std::array quad = {vertex(point, sector), vertex(point, sector + 1), vertex(point + 1, sector + 1),
-                               vertex(point + 1, sector)};
+      const std::array quad = {vertex(point, sector), vertex(point, sector + 1),
+                               vertex(point + 1, sector + 1), vertex(point + 1, sector)};
       if (quad[0] != quad[1]) mesh.triangles.push_back({quad[0], quad[1], quad[2]});
       if (quad[2] != quad[3]) mesh.triangles.push_back({quad[0], quad[2], quad[3]});
     }
@@ -53,10 +54,12 @@ inline Mesh ring(double radius, double thickness, std::uint32_t sectors = 16, in
   return lathed(profile, sectors);
 }
 
-/// The lower half of a ball about the origin, with a level floor at `-bowl_depth` radii. With no `wall` it is open.
+/// The lower half of a ball about the origin, with a level floor at `-bowl_depth` radii. With no `wall` it is
+/// open.
 inline constexpr double bowl_depth = 0.95;
 inline Mesh bowl(double radius, double wall, std::uint32_t sectors = 16) {
-  const std::vector<Vec2> inside = {{1, 0}, {0.92, -0.39}, {0.7, -0.71}, {0.31, -bowl_depth}, {0, -bowl_depth}};
+  const std::vector<Vec2> inside = {
+      {1, 0}, {0.92, -0.39}, {0.7, -0.71}, {0.31, -bowl_depth}, {0, -bowl_depth}};
   std::vector<Vec2> profile;
   for (auto point = inside.rbegin(); wall > 0 && point != inside.rend(); ++point)
     profile.emplace_back((radius + wall) * *point);
@@ -71,7 +74,8 @@ inline Mesh subdivided(const Mesh& mesh, double lift = 0) {
   std::map<std::pair<std::uint32_t, std::uint32_t>, std::uint32_t> middles;
   for (const Triangle& triangle : mesh.triangles) {
     const auto middle = [&](std::uint32_t from, std::uint32_t to) {
-      const auto [found, is_new] = middles.emplace(std::minmax(from, to), static_cast<std::uint32_t>(fine.vertices.size()));
+      const auto [found, is_new] =
+          middles.emplace(std::minmax(from, to), static_cast<std::uint32_t>(fine.vertices.size()));
       if (is_new) {
         const double height = random.uniform(-lift, lift) * (mesh.vertices[from] - mesh.vertices[to]).norm();
         fine.vertices.emplace_back((mesh.vertices[from] + mesh.vertices[to]) / 2 +
@@ -94,7 +98,8 @@ inline Mesh lumpy_rock(std::uint64_t seed, double fineness = 0.012) {
   for (int wave = 0; wave < 4; ++wave) {
     const Vec3 across = random.orientation() * Vec3(5 + 2 * wave, 0, 0);
     const double phase = random.uniform(0, 2 * pi);
-    for (Vec3& vertex : mesh.vertices) vertex *= 1 + 0.1 * portable::sin(across.dot(vertex.normalized()) / 2 + phase);
+    for (Vec3& vertex : mesh.vertices)
+      vertex *= 1 + 0.1 * portable::sin(across.dot(vertex.normalized()) / 2 + phase);
   }
   for (Vec3& vertex : mesh.vertices) vertex *= 1 + random.uniform(-0.02, 0.02);
   return mesh;
@@ -109,7 +114,8 @@ inline Mesh scanned_rock(const std::filesystem::path& path) {
     std::array<std::string, 4> word;
     words >> word[0] >> word[1] >> word[2] >> word[3];
     const auto index = [&](std::size_t k) { return static_cast<std::uint32_t>(std::stoul(word[k]) - 1); };
-    if (word[0] == "v") mesh.vertices.emplace_back(std::stod(word[1]), std::stod(word[2]), std::stod(word[3]));
+    if (word[0] == "v")
+      mesh.vertices.emplace_back(std::stod(word[1]), std::stod(word[2]), std::stod(word[3]));
     if (word[0] == "f") mesh.triangles.push_back({index(1), index(2), index(3)});
   }
   const MassProperties mass = mass_properties(mesh);
@@ -117,8 +123,9 @@ inline Mesh scanned_rock(const std::filesystem::path& path) {
   return mesh;
 }
 
-/// How far the edges of `guest` reach into the closed `host`, of which it is no more than the shift that would
-/// free them. It knows nothing of contact: it follows each edge between the places where it pierces the host.
+/// How far the edges of `guest` reach into the closed `host`, of which it is no more than the shift that
+/// would free them. It knows nothing of contact: it follows each edge between the places where it pierces the
+/// host.
 inline double depth_of_edges(const ObbTree& guest, const Transform& into_host, const ObbTree& host) {
   std::vector<TreePair::Triangles> near;
   TreePair(host, guest, into_host).list_near(0, near);
@@ -159,7 +166,8 @@ inline bool are_linked(const Transform& first, const Transform& second, double r
   const Transform seen = first.inverse() * second;
   constexpr int steps = 90;
   const auto at = [&](int k) {
-    return seen(radius * Vec3(std::cos(2 * pi * (k % steps) / steps), std::sin(2 * pi * (k % steps) / steps), 0));
+    return seen(radius *
+                Vec3(std::cos(2 * pi * (k % steps) / steps), std::sin(2 * pi * (k % steps) / steps), 0));
   };
   int passes = 0;
   for (int k = 0; k < steps; ++k) {

@@ -8,15 +8,16 @@ namespace {
 
 TEST(Meshes, ABallComesToRestInsideABowl) {
   Yard yard({.terrain = ramp(0), .ground = {.name = "lab", .friction = 0.8}});
-  const Mesh dish = bowl(1.5, 0.2);
-  const double floor = 0.2 * bowl_depth;
-  yard.add(yard.shape(make_mesh_solid(dish)), {{0, 0, 1.7 * bowl_depth + mass_properties(dish).centre_of_mass.z()}});
-  yard.add(yard.shape(sphere_solid(0.5)), {{0.4, 0.1, 3}});
+  // Its floor is a hollow pyramid of eight faces, with the tip 0.2 m above the foot.
+  const Mesh dish = lathed({{0, 0}, {1.2, 0}, {1.5, 1.2}, {1.3, 1.2}, {0, 0.2}}, 8);
+  const double slope = std::atan(1 / (1.3 * std::cos(pi / 8)));
+  yard.add(yard.shape(make_mesh_solid(dish)), {mass_properties(dish).centre_of_mass});
+  yard.add(yard.shape(sphere_solid(0.3)), {{0.4, 0.1, 2}});
   yard.engine.advance_to(40);
-  const State ball = yard.engine.state(1);
-  EXPECT_NEAR(ball.position.z(), floor + 0.5, 1e-3);
-  EXPECT_LT(ball.position.head<2>().norm(), 0.5);
-  EXPECT_LT(ball.velocity.norm(), 0.01);
+  const Vec3 from_bowl = yard.engine.state(1).position - yard.engine.state(0).position;
+  EXPECT_NEAR(yard.engine.state(1).position.z(), 0.2 + 0.3 / std::cos(slope), 1e-3);
+  EXPECT_LT(from_bowl.head<2>().norm(), 1e-3);
+  EXPECT_TRUE(yard.engine.is_still());
 }
 
 /// Rings along x, each square to the last.
@@ -24,7 +25,9 @@ void add_chain(Yard& yard, int count, double height, double speed) {
   const Shape& link = yard.shape(make_mesh_solid(ring(0.6, 0.2)));
   RandomStream random(1, 0, Draw::place);
   for (int i = 0; i < count; ++i) {
-    const Start start{{0.8 * i, 0, height}, speed * random.direction(), tilted(90 * (i % 2), Vec3::UnitX()),
+    const Start start{{0.8 * i, 0, height},
+                      speed * random.direction(),
+                      tilted(90 * (i % 2), Vec3::UnitX()),
                       speed * random.direction()};
     const Body body(link, 1, 2700);
     ASSERT_TRUE(yard.engine.is_free(body, body.launch(start.position, {}, start.orientation, Vec3::Zero())));
@@ -98,6 +101,9 @@ TEST(Meshes, APileOfLumpsRingsAndBowlsComesToRest) {
 }
 
 TEST(Meshes, APileOfTwoHundredScannedRocksComesToRest) {
+#ifdef __SANITIZE_ADDRESS__
+  GTEST_SKIP() << "it would take minutes, and the smaller pile runs the same code";
+#endif
   TALUS_NEEDS_DATA();
   expect_pile_rests(scanned_rocks(data_folder() / "rocks"), 200, 7);
 }

@@ -48,7 +48,7 @@ struct CapsuleMeetings {
     const Surface::Face& face = host.face(triangle);
     const TrianglePoints points = scaled_points(host, scale, triangle);
     const double height = face.normal.dot(centre - points[0]);
-    bool is_over = height > 0 || !host.is_closed();
+    bool is_over = height > 0 || face.is_two_sided;
     for (std::size_t k = 0; k < 3; ++k)
       is_over &= face.sides[k].dot(centre - points[k]) <= ball_misfit * capsule.radius;
     if (is_over) offer({.touch = Touch::ball_on_face}, centre, centre - height * face.normal, is_foremost);

@@ -41,7 +41,7 @@ void sweep_over_face(const Surface::Corner& corner, const Surface& surface, std:
     for (std::size_t k = 0; k < 3 && time < horizon; ++k)
       time = std::max(time, time_beside(height_over(face.sides[k], points[k]), horizon));
     passing.shorten(time);
-    if (surface.is_closed()) break;
+    if (!face.is_two_sided) break;
   }
 }
 

@@ -92,9 +92,10 @@ std::optional<Meeting> meet(const Pairing& pairing, const Surface::Corner& corne
   const Vec3 point = pairing.guest(corner.point);
   const double height =
       front.dot(point - pairing.host_scale * host.mesh().vertices[host.mesh().triangles[triangle][0]]);
-  // Of an open mesh, the side that the corner is on comes first.
-  const std::size_t first = !host.is_closed() && height < 0 ? 1 : 0;
-  for (std::size_t tried = 0; tried < (host.is_closed() ? 1 : 2); ++tried) {
+  // The side that the corner is on comes first.
+  const bool is_two_sided = host.face(triangle).is_two_sided;
+  const std::size_t first = is_two_sided && height < 0 ? 1 : 0;
+  for (std::size_t tried = 0; tried < (is_two_sided ? 2 : 1); ++tried) {
     const std::size_t back = first ^ tried;
     const double sign = back == 1 ? -1 : 1;
     Meeting meeting{.point = point, .normal = sign * front, .gap = sign * height};
@@ -146,7 +147,8 @@ Prospect prospect_of(const Pairing& pairing, const Surface::Corner& corner, std:
   const Vec3& normal = pairing.host.face(triangle).normal;
   const Vec3 seen = pairing.guest.rotation.transpose() * normal;
   const bool faces_front = corner.misfit(-seen) <= widest_misfit + turn;
-  const bool faces_back = !pairing.host.is_closed() && corner.misfit(seen) <= widest_misfit + turn;
+  const bool faces_back =
+      pairing.host.face(triangle).is_two_sided && corner.misfit(seen) <= widest_misfit + turn;
   if ((!faces_front && !faces_back) || normal.isZero(0)) return {};
   const Vec3 point = pairing.guest(corner.point) / pairing.host_scale;
   const Vec3 way = pairing.host_scale * (point - nearest_on(pairing.host.tree().points_of(triangle), point));

@@ -12,8 +12,8 @@ namespace {
 constexpr double rock_depth = 8e-3;
 constexpr std::size_t most_rock_contacts = 8;
 
-MeshPairing pairing_of(const Body& guest, const State& guest_state, const Body& host,
-                       const State& host_state) {
+MeshPairing pairing_of(const Body& guest, const State& guest_state, const Body& host, const State& host_state,
+                       double margin) {
   const Surface& guest_surface = *guest.shape->surface;
   const Surface& host_surface = *host.shape->surface;
   const auto to_host = host_state.rotation.transpose();
@@ -24,7 +24,8 @@ MeshPairing pairing_of(const Body& guest, const State& guest_state, const Body& 
        depth_between(rock_depth, guest.scale * guest_surface.wall(), host.scale * host_surface.wall()),
        guest.radius},
       guest_surface,
-      guest.radius};
+      guest.radius,
+      margin};
 }
 
 Capsule ball_seen_from(const State& host, const Body& ball, const State& state) {
@@ -45,6 +46,7 @@ class MeshRoute : public PairRoute {
                double margin, Contacts& contacts) override {
     thread_local Meetings meetings;
     contacts.clear();
+    margin_ = margin;
     if (first.shape->is_sphere()) {
       const Capsule ball = ball_seen_from(second_state, first, first_state);
       const Surface& host = *second.shape->surface;
@@ -59,9 +61,10 @@ class MeshRoute : public PairRoute {
     const Body& guest = first_is_guest ? first : second;
     const State& guest_state = first_is_guest ? first_state : second_state;
     const State& host_state = first_is_guest ? second_state : first_state;
-    const MeshPairing meshes = pairing_of(guest, guest_state, first_is_guest ? second : first, host_state);
+    const MeshPairing meshes =
+        pairing_of(guest, guest_state, first_is_guest ? second : first, host_state, margin);
     features_.keep_up(meshes, passing_speed(guest, guest_state, host_state));
-    const double distance = features_.meet_all(meshes, margin, meetings);
+    const double distance = features_.meet_all(meshes, meetings);
     keep_few(meetings, most_rock_contacts, guest.radius);
     add_contacts_of(first_is_guest, meetings, host_state.rotation,
                     first_is_guest ? meshes.guest.position : Vec3::Zero(), contacts);
@@ -81,7 +84,7 @@ class MeshRoute : public PairRoute {
     const bool first_is_guest = first.body.radius <= second.body.radius;
     const Motion& guest = first_is_guest ? first : second;
     const Motion& host = first_is_guest ? second : first;
-    const MeshPairing meshes = pairing_of(guest.body, guest.state, host.body, host.state);
+    const MeshPairing meshes = pairing_of(guest.body, guest.state, host.body, host.state, margin_);
     const double reach = features_.keep_up(meshes, passing_speed(guest.body, guest.state, host.state));
     Passing passing(guest, host, {reach, horizon, pair_slack});
     features_.sweep(meshes, passing);
@@ -90,6 +93,7 @@ class MeshRoute : public PairRoute {
 
  private:
   NearFeatures features_;
+  double margin_ = 0;
 };
 
 }  // namespace

@@ -10,12 +10,7 @@ namespace {
 constexpr double list_lifetime = 0.012;    // s
 constexpr double least_list_reach = 0.01;  // radii
 constexpr double most_list_reach = 0.1;    // radii
-constexpr double most_edges_in_reach = 0.5;
-
-/// m. Features that make a contact are no further apart, overhang and all.
-double span_of_contact(const MeshPairing& meshes) {
-  return 2 * meshes.depth + tolerance::skin;
-}
+constexpr double most_edges_in_reach = 0.3;
 
 TreePair trees_of(const MeshPairing& meshes) {
   const Transform& guest = meshes.guest;
@@ -29,7 +24,8 @@ TreePair trees_of(const MeshPairing& meshes) {
 bool overlap_at(const MeshPairing& meshes, const Meeting& meeting, const Vec3& shift) {
   const ObbTree& host = meshes.host.tree();
   const ObbTree& guest = meshes.guest_surface.tree();
-  const Transform into_host = Transform{.position = shift / meshes.host_scale, .scale = 1 / meshes.host_scale} * meshes.guest;
+  const Transform into_host =
+      Transform{.position = shift / meshes.host_scale, .scale = 1 / meshes.host_scale} * meshes.guest;
   const Vec3 guest_point = meshes.guest.inverse()(meeting.point);
   const Vec3 host_point = (meeting.point - meeting.gap * meeting.normal) / meshes.host_scale;
 
@@ -39,25 +35,35 @@ bool overlap_at(const MeshPairing& meshes, const Meeting& meeting, const Vec3& s
   host.list_near(host_point, host_point, -2 * meeting.gap / meshes.host_scale, host_triangles);
   for (const std::uint32_t triangle : guest_triangles) {
     const TrianglePoints points = into_host(guest.points_of(triangle));
-    const auto overlaps = [&](std::uint32_t other) { return triangles_overlap(points, host.points_of(other)); };
+    const auto overlaps = [&](std::uint32_t other) {
+      return triangles_overlap(points, host.points_of(other));
+    };
     if (std::ranges::any_of(host_triangles, overlaps)) return true;
   }
-  return guest.contains(into_host.inverse()(host_point)) ||
-         (meshes.host.is_closed() && host.contains(into_host(guest_point)));
+  // No triangles cross, but small ones may be wholly buried.
+  const auto any_within = [](const ObbTree& tree, std::span<const std::uint32_t> triangles, const Vec3& point,
+                             const Transform& into_other, const ObbTree& other) {
+    return std::ranges::any_of(triangles, [&](std::uint32_t triangle) {
+      return other.contains(into_other(nearest_on(tree.points_of(triangle), point)));
+    });
+  };
+  return any_within(host, host_triangles, host_point, into_host.inverse(), guest) ||
+         (meshes.host.is_closed() && any_within(guest, guest_triangles, guest_point, into_host, host));
 }
 
-/// Where sharp corners pass each other, a feature can seem deep behind another though the meshes are apart, or
-/// though a shallower contact would part them. The triangles tell.
+/// At sharp corners and narrow creases, a feature can seem deep behind another though the meshes are apart,
+/// or though a shallower contact would part them. The triangles tell.
 void drop_false_depths(const MeshPairing& meshes, Meetings& meetings) {
   for (std::size_t i = meetings.size(); i-- > 0;) {
     const Meeting& meeting = meetings[i];
-    if (!meeting.is_doubtful() || meeting.gap > -tolerance::brush) continue;
+    if (meeting.gap > -(meeting.is_doubtful() ? tolerance::brush : tolerance::yield)) continue;
+    // No shift that is shorter than a true depth can part them.
     const auto parts_them = [&](const Meeting& other) {
-      return other.gap < 0 && other.gap > meeting.gap + tolerance::skin &&
-             (other.point - meeting.point).norm() < -4 * meeting.gap &&
-             !overlap_at(meshes, meeting, (tolerance::arrival - other.gap) * other.normal);
+      const double depth = &other == &meeting ? 0 : std::max(0.0, -other.gap);
+      const double more = std::min(depth + 2 * tolerance::skin, (-meeting.gap - depth) / 2);
+      return more > tolerance::skin / 2 && !overlap_at(meshes, meeting, (depth + more) * other.normal);
     };
-    if (!overlap_at(meshes, meeting, Vec3::Zero()) || std::ranges::any_of(meetings, parts_them))
+    if (std::ranges::any_of(meetings, parts_them))
       meetings.erase(meetings.begin() + static_cast<std::ptrdiff_t>(i));
   }
 }
@@ -74,29 +80,32 @@ double NearFeatures::keep_up(const MeshPairing& meshes, double speed) {
            meshes.guest_radius * std::sqrt((meshes.guest.rotation - listed_at_.rotation).squaredNorm() / 2);
   if (moved_ < 0.75 * reach_) return reach_ - moved_;
 
+  const bool is_jump = moved_ > 1.5 * reach_;
   const double finer_edge = std::min(meshes.guest.scale * meshes.guest_surface.mean_edge(),
                                      meshes.host_scale * meshes.host.mean_edge());
   reach_ = std::min({most_list_reach * meshes.guest_radius, most_edges_in_reach * finer_edge,
                      std::max(speed * list_lifetime, least_list_reach * meshes.guest_radius)});
+  // A feature that sinks in later comes through the surface, within the reach. After a jump, any depth may
+  // be.
+  const double depth = is_jump ? meshes.depth : std::min(meshes.depth, depth_ + tolerance::yield);
+  const double span = 2 * std::max(depth, meshes.margin) + tolerance::skin;
   listed_at_ = meshes.guest;
   moved_ = 0;
   guest_corners_.clear();
   host_corners_.clear();
   edges_.clear();
 
-  const double span = span_of_contact(meshes);
   const double clearance =
       least_distance_ > reach_
           ? meshes.host_scale * trees_of(meshes).clearance((span + reach_) / meshes.host_scale)
           : 0;
   reach_ = std::max(reach_, clearance - span);
   least_distance_ = reach_ + span;
-  if (clearance == 0) list(meshes);
+  if (clearance == 0) list(meshes, reach_ + span);
   return reach_;
 }
 
-void NearFeatures::list(const MeshPairing& meshes) {
-  const double distance = reach_ + span_of_contact(meshes);
+void NearFeatures::list(const MeshPairing& meshes, double distance) {
   thread_local std::vector<TreePair::Triangles> near;
   trees_of(meshes).list_near(distance / meshes.host_scale, near);
   const Pairing backwards = meshes.reversed(meshes.guest_surface);
@@ -140,18 +149,20 @@ void NearFeatures::add_meetings(const MeshPairing& meshes, double margin, Meetin
   }
 }
 
-double NearFeatures::meet_all(const MeshPairing& meshes, double margin, Meetings& meetings) const {
+double NearFeatures::meet_all(const MeshPairing& meshes, Meetings& meetings) {
   meetings.clear();
-  add_meetings(meshes, margin, meetings);
+  add_meetings(meshes, meshes.margin, meetings);
   if (std::ranges::any_of(meetings, &Meeting::is_doubtful)) {
     // What hides a contact may itself be beyond the margin.
     meetings.clear();
-    add_meetings(meshes, std::max(margin, meshes.depth), meetings);
-    drop_hidden(meetings, margin);
-    drop_false_depths(meshes, meetings);
+    add_meetings(meshes, std::max(meshes.margin, meshes.depth), meetings);
+    drop_hidden(meetings, meshes.margin);
   }
-  return meetings.empty() ? std::max(0.0, least_distance_ - moved_)
-                          : std::ranges::min(meetings, {}, &Meeting::gap).gap;
+  drop_false_depths(meshes, meetings);
+  const double gap = meetings.empty() ? std::max(0.0, least_distance_ - moved_)
+                                      : std::ranges::min(meetings, {}, &Meeting::gap).gap;
+  depth_ = std::max(0.0, -gap);
+  return gap;
 }
 
 void NearFeatures::sweep(const MeshPairing& meshes, Passing& passing) const {

@@ -11,6 +11,7 @@ namespace talus {
 struct MeshPairing : Pairing {
   const Surface& guest_surface;
   double guest_radius;  ///< m
+  double margin;        ///< m: the widest gap that is a meeting
 };
 
 /// m. The deepest overlap that is told from the far side of a wall: `wanted`, unless the walls are thin.
@@ -24,9 +25,8 @@ class NearFeatures {
   /// Returns the reach that is left, in m.
   double keep_up(const MeshPairing& meshes, double speed);
 
-  /// Replaces `meetings` with those within `margin`, which is at most `meshes.depth`. Returns a lower bound
-  /// on the distance, which may be negative.
-  double meet_all(const MeshPairing& meshes, double margin, Meetings& meetings) const;
+  /// Replaces `meetings`. Returns their least gap, or else a lower bound on the distance.
+  double meet_all(const MeshPairing& meshes, Meetings& meetings);
   /// Shortens the passing's horizon to a time in which no contact is passed.
   void sweep(const MeshPairing& meshes, Passing& passing) const;
 
@@ -42,11 +42,12 @@ class NearFeatures {
     double gap;
   };
 
-  void list(const MeshPairing& meshes);
+  void list(const MeshPairing& meshes, double distance);
   void add_meetings(const MeshPairing& meshes, double margin, Meetings& meetings) const;
 
   Transform listed_at_;
   double reach_ = 0;
+  double depth_ = 0;                  ///< m: of the deepest meeting, when they were last found
   double moved_ = 0;                  ///< m: no point of the guest is further from where it was listed
   double least_distance_ = infinity;  ///< m, when it was listed
   std::vector<CornerPair> guest_corners_, host_corners_;

@@ -38,7 +38,8 @@ MeshPairing pairing_at(const Obstacle& obstacle, const Body& body, const State& 
            depth,
            body.radius},
           surface,
-          body.radius};
+          body.radius,
+          tolerance::skin};
 }
 
 }  // namespace
@@ -74,7 +75,7 @@ void ObstacleSweep::add_contacts(const Body& body, const State& state, Contacts&
       const MeshPairing meshes = pairing_at(obstacle, body, state);
       NearFeatures& features = features_[index_of(obstacle)];
       features.keep_up(meshes, body.fastest_point(state));
-      features.meet_all(meshes, tolerance::skin, meetings_);
+      features.meet_all(meshes, meetings_);
     }
     keep_few(meetings_, most_obstacle_contacts, body.radius);
     const std::size_t first = contacts.size();

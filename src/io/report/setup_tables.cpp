@@ -1,5 +1,5 @@
-#include "io/rock/load_rock.hpp"
 #include "io/report/setup_tables.hpp"
+#include "io/rock/load_rock.hpp"
 
 #include <fmt/format.h>
 
@@ -131,9 +131,7 @@ std::string rocks_table(const Scene& scene, const Tally& tally) {
     const Vec3 size =
         std::cbrt(released.max_mass / rock.density / solid.volume) *
         (solid.is_sphere() ? Vec3::Constant(2 * solid.sphere_radius) : Vec3(bounds(solid.hull).sizes()));
-    table.add_row({escaped(rock.name),
-                   solid.is_sphere() ? "a true sphere"
-                                     : describe_surface(solid),
+    table.add_row({escaped(rock.name), solid.is_sphere() ? "a true sphere" : describe_surface(solid),
                    fmt::format("{} × {} × {}", rounded(size.x()), rounded(size.y()), rounded(size.z())),
                    range(released.min_mass / rock.density, released.max_mass / rock.density, 3),
                    exact(rock.density), range(released.min_mass, released.max_mass, 3)});

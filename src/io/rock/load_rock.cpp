@@ -108,4 +108,9 @@ RockType load_rock(const RockSpec& spec, const Mesh& mesh) {
   return rock_of(spec, form_of(mesh, spec.hull_tolerance));
 }
 
+std::string describe_surface(const Solid& solid) {
+  return solid.is_concave() ? fmt::format("a mesh of {} triangles", solid.concave.triangles.size())
+                            : fmt::format("a hull of {} corners", solid.hull.vertices.size());
+}
+
 }  // namespace talus

@@ -26,4 +26,7 @@ RockType load_rock(const RockSpec& spec, Warnings& warnings);
 /// The same with a closed, outward-facing mesh in place of that file.
 RockType load_rock(const RockSpec& spec, const Mesh& mesh);
 
+/// What collides of a solid that is no sphere, such as "a hull of 64 corners".
+std::string describe_surface(const Solid& solid);
+
 }  // namespace talus
