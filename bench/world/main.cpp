@@ -130,12 +130,35 @@ void compare_threads() {
   }
 }
 
-void compare_sizes() {
-  const double thousand = Stage(block_scenario({10, 10, 10})).advance_to(duration);
-  fmt::print("10 x 10 x 10 rocks: {:.1f} CPU s\n", thousand);
+void compare_sizes(std::string_view name, const Scenario& few, const Scenario& many) {
+  struct Counter : world::Listener {
+    void on_blow(const world::Blow& blow) override { impacts += blow.struck == Struck::rock ? 0.5 : 1; }
+    double impacts = 0;
+  };
+  const auto run = [](const Scenario& scenario) {
+    Counter counter;
+    Stage stage(scenario);
+    stage.director.listen(&counter);
+    const double seconds = stage.advance_to(duration);
+    return std::pair(seconds, counter.impacts);
+  };
+  const auto [seconds, impacts] = run(few);
+  const auto [more_seconds, more_impacts] = run(many);
+  fmt::print(
+      "{}: {:.1f} CPU s for 1,000 rocks and {:.1f} for 10,000, which is {:.1f} times as much, for {:.1f} "
+      "times the impacts\n",
+      name, seconds, more_seconds, more_seconds / seconds, more_impacts / impacts);
   std::fflush(stdout);
-  const double more = Stage(block_scenario({25, 40, 10})).advance_to(duration);
-  fmt::print("25 x 40 x 10 rocks: {:.1f} CPU s, {:.1f} times as much\n", more, more / thousand);
+}
+
+/// So far apart on a plane that each is the same kind of slide.
+Scenario separate_blocks(int count) {
+  Scenario scenario = block_scenario({10, 10, 10});
+  scenario.terrain = {
+      .generate = Landform::plane, .size = {{1500, 2400}}, .cell = 5, .slope = 40, .ground = "bench"};
+  scenario.releases.resize(count, scenario.releases[0]);
+  for (int i = 0; i < count; ++i) scenario.releases[i].point = {50, 300.0 + 200 * i};
+  return scenario;
 }
 
 /// One ball that bounces for ever, beside rocks that lie still.
@@ -160,18 +183,21 @@ void measure_sleep() {
 }
 
 int run(std::string_view benchmark, std::string_view peer) {
-  const std::array<std::string_view, 5> names = {"all", "slide", "threads", "scale", "sleep"};
+  const std::array<std::string_view, 6> names = {"all", "slide", "threads", "scale", "large", "sleep"};
   if (std::ranges::count(names, benchmark) == 0 ||
       !(peer.empty() || peer == "jolt" || peer == "bullet" || peer == "none")) {
-    fmt::print(stderr,
-               "usage: scripts/bench world [slide [jolt | bullet | none] | threads | scale | sleep]\n");
+    fmt::print(
+        stderr,
+        "usage: scripts/bench world [slide [jolt | bullet | none] | threads | scale | large | sleep]\n");
     return 2;
   }
   if (is_missing(site_called("tirol_kot").dem()) || is_missing(data_folder() / bench_rock)) return 0;
   const auto wants = [&](std::string_view name) { return benchmark == name || benchmark == "all"; };
   if (wants("slide")) compare_with_peers(peer);
   if (wants("threads")) compare_threads();
-  if (wants("scale")) compare_sizes();
+  if (wants("scale")) compare_sizes("Ten blocks on a plane", separate_blocks(1), separate_blocks(10));
+  if (wants("large"))
+    compare_sizes("One block on tirol_kot", block_scenario({10, 10, 10}), block_scenario({25, 40, 10}));
   if (wants("sleep")) measure_sleep();
   return 0;
 }

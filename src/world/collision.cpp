@@ -152,15 +152,14 @@ bool Collision::open_moved() {
     const Twist& twist = network_.twist(member);
     const double change = (twist.velocity - rock.state.velocity).norm() +
                           rock.body.radius * (twist.spin - rock.state.spin).norm();
-    if (change > (is_crowded_ ? limit::crowd_speed(conditions_->surroundings.step) : 0)) open(member);
+    if (change > (is_crowded_ ? limit::crowd_speed(conditions_->window) : 0)) open(member);
   }
   return touchings_.size() > before;
 }
 
 /// The law for one contact, if only one closes and its impulse closes no other. Returns whether that is so.
 bool Collision::bounce_once() {
-  const double speed =
-      is_crowded_ ? limit::crowd_speed(conditions_->surroundings.step) : tolerance::lasting_speed;
+  const double speed = is_crowded_ ? limit::crowd_speed(conditions_->window) : tolerance::lasting_speed;
   const auto closes = [&](const Touching& touching) { return touching.rate < -speed; };
   if (std::ranges::count_if(touchings_, closes) != 1) return false;
   const auto struck = std::ranges::find_if(touchings_, closes);
@@ -183,12 +182,13 @@ void Collision::solve(bool rebounds) {
   do {
     feed_network(rebounds);
     if (is_crowded_) {
-      network_.solve(crowd_residual * limit::crowd_speed(conditions_->surroundings.step), crowd_passes);
+      network_.solve(crowd_residual * limit::crowd_speed(conditions_->window), crowd_passes);
     } else {
       network_.solve((is_elastic_ ? elastic_residual : lossy_residual) * closing_speed_,
                      is_elastic_ ? elastic_passes : lossy_passes);
     }
   } while (rebounds && open_moved());
+  network_.hold_ground();
 }
 
 /// Goes by `share` from the answer so far to the network's.

@@ -135,6 +135,30 @@ void ContactNetwork::solve(double residual, int passes) {
   if (add_inertia(masses_)) relax(residual, 2 * passes);
 }
 
+/// Returns the square of the change of its velocity.
+inline double ContactNetwork::relax_row(Row& row, double share) {
+  const Vec3 now = velocity(row);
+  if (row.impulse.x() == 0 && now.x() >= 0) return 0;
+  const Vec3 change =
+      share *
+      (row.cone.inelastic_impulse(now - row.cone.velocity_from(row.impulse), row.friction) - row.impulse);
+  row.impulse += change;
+  apply(row, change);
+  return row.cone.velocity_from(change).squaredNorm();
+}
+
+void ContactNetwork::hold_ground() {
+  bool closes = true;
+  for (int pass = 0; pass < full_passes && closes; ++pass) {
+    closes = false;
+    for (Row& row : rows_) {
+      if (row.second != ground || velocity(row).x() >= -tolerance::lasting_speed / 2) continue;
+      relax_row(row, 1);
+      closes = true;
+    }
+  }
+}
+
 /// Returns whether it has settled.
 bool ContactNetwork::relax(double residual, int passes) {
   for (int pass = 0; pass < passes; ++pass) {
@@ -146,14 +170,7 @@ bool ContactNetwork::relax(double residual, int passes) {
       Node& second = nodes_[row.second == ground ? row.first : row.second];
       if (row.visited > std::max(first.changed, second.changed)) continue;
       row.visited = share < 1 ? visits_ : visits_ + 1;
-      const Vec3 now = velocity(row);
-      if (row.impulse.x() == 0 && now.x() >= 0) continue;
-      const Vec3 change =
-          share *
-          (row.cone.inelastic_impulse(now - row.cone.velocity_from(row.impulse), row.friction) - row.impulse);
-      row.impulse += change;
-      apply(row, change);
-      if (row.cone.velocity_from(change).squaredNorm() <= square(residual)) continue;
+      if (relax_row(row, share) <= square(residual)) continue;
       first.changed = second.changed = visits_;
       settled = false;
     }

@@ -42,6 +42,9 @@ class ContactNetwork {
   /// Goes on from the impulses so far, until no contact's velocity changes by more than `residual` (m/s).
   void solve(double residual, int passes);
 
+  /// Gives the ground the last word, after a rough solve. Rocks recover from sinking into one another.
+  void hold_ground();
+
   std::size_t contact_count() const { return rows_.size(); }
   const Twist& twist(std::uint32_t body) const { return nodes_[body].twist; }
   /// m/s, with the bias; positive while it opens.
@@ -80,6 +83,7 @@ class ContactNetwork {
   Vec3 velocity(const Row& row) const;
   void apply(const Row& row, const Vec3& impulse);
   bool relax(double residual, int passes);
+  double relax_row(Row& row, double share);
   bool relax_rollers(double residual);
   bool add_inertia(std::span<const double> masses);
 

@@ -38,7 +38,7 @@ void IslandPlanner::plan(const Island& island, const Conditions& conditions) {
     return;
   }
   is_crowd_ = island.rocks.size() > limit::crowd;
-  step_ = conditions.surroundings.step;
+  step_ = conditions.window;
   patience_ = is_crowd_ ? limit::crowd_speed(step_) : tolerance::bounce_speed;
   for (Rock* rock : island.rocks) {
     if (is_crowd_) {
@@ -68,6 +68,7 @@ void IslandPlanner::solve(const Island& island, const Conditions& conditions) {
   } else {
     network_.solve(tolerance::step_residual + tolerance::step_residual_share * slip_, most_passes);
   }
+  network_.hold_ground();
   collect(island);
 }
 
@@ -110,7 +111,7 @@ void IslandPlanner::plan_alone(Rock& rock, const Conditions& conditions) {
   const Surroundings& surroundings = conditions.surroundings;
   rock.ground_loads.clear();
   const std::optional<Step> step = stepper_.plan(rock.body, rock.state, rock.ground, rock.footing,
-                                                 rock.lasting, surroundings.gravity, surroundings.step);
+                                                 rock.lasting, surroundings.gravity, conditions.window);
   if (!step) {
     if (surroundings.gravity == 0 && rock.body.fastest_point(rock.state) == 0) {
       rock.fall_asleep(conditions.now, true);

@@ -38,7 +38,11 @@ inline constexpr double creep = 5e-4;
 /// m. Over moving ground, windows are so short that it changes its shape under a rock by no more than this.
 inline constexpr double ground_warp = 3e-4;
 
-/// Windows from one pause to the next.
-inline constexpr double windows_to_a_pause = 128;
+/// s. A longer `step` is cut into several windows, or contacts that close too slowly to be impacts would sink
+/// far.
+inline constexpr double longest_window = 0.01;
+
+/// Steps from one pause to the next.
+inline constexpr double steps_to_a_pause = 128;
 
 }  // namespace talus::world::limit

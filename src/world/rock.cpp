@@ -11,6 +11,18 @@
 
 namespace talus::world {
 
+void Conditions::set_surroundings(const Surroundings& chosen) {
+  surroundings = chosen;
+  windows_a_step = std::ceil(chosen.step / limit::longest_window);
+  window = chosen.step / windows_a_step;
+}
+
+double Conditions::next_multiple(double windows) const {
+  double count = std::floor(now / (windows * window));
+  while (count * windows * window <= now) ++count;
+  return count * windows * window;
+}
+
 State Rock::state_at(double time) const {
   if (!is_on_arc_) return state;
   return time == arc_end_ ? end_state_ : arc_->at(time - arc_start_);
@@ -32,6 +44,9 @@ void Rock::leave_arc(const Conditions& conditions) {
   if (conditions.observer != nullptr && length > 0) {
     conditions.observer->on_arc(id, arc_start_, *arc_, length, state);
   }
+  // A hop may end where it began.
+  if (arc_->is_flight() && state.velocity.squaredNorm() > square(tolerance::bounce_speed))
+    anchor_.time = conditions.now;
   footing.commit(*arc_, length, presses_ground);
   if (is_braked_) state.velocity += length * footing.braking(state, length);
   if (is_whole) {
@@ -153,14 +168,17 @@ void Rock::fly(const Conditions& conditions) {
     begin(now, std::min(now + longest, is_riding ? conditions.window_end : conditions.next_pause));
     return;
   }
-  const double left = conditions.window_end - now;
+  const double end =
+      is_riding ? conditions.window_end
+                : std::min(conditions.next_multiple(conditions.windows_a_step), conditions.next_pause);
+  const double left = end - now;
   const double length = longest_flight_step(state, std::min(longest, left));
   AddedForce added;
   if (conditions.field) {
     added = [&](const State& trial, double time) { return conditions.field(id, body, trial, now + time); };
   }
   arc_.emplace(flight_step(surroundings.stepping, body, state, surroundings.gravity, length, added));
-  begin(now, length < left ? now + length : conditions.window_end);
+  begin(now, length < left ? now + length : end);
 }
 
 void Rock::step(const Step& step, const Conditions& conditions) {
@@ -168,14 +186,14 @@ void Rock::step(const Step& step, const Conditions& conditions) {
   is_crowded = is_braked_ = false;
   presses_ground = true;
   arc_.emplace(body, state, conditions.surroundings.gravity, step.acceleration, step.torque, step.length);
-  const double end = step.length < conditions.surroundings.step ? conditions.now + step.length : infinity;
+  const double end = step.length < conditions.window ? conditions.now + step.length : infinity;
   begin(conditions.now, std::min(end, conditions.window_end));
 }
 
 void Rock::drive(const Drive& drive, double longest, const Conditions& conditions) {
   is_braked_ = false;
   const double left = conditions.window_end - conditions.now;
-  double length = longest < conditions.surroundings.step ? std::min(longest, left) : left;
+  double length = longest < conditions.window ? std::min(longest, left) : left;
   const double spin = std::sqrt(
       std::max(state.spin.squaredNorm(), (state.spin + length * drive.angular_acceleration).squaredNorm()));
   if (spin * length > limit::step_turn && !body.shape->is_sphere()) length = limit::step_turn / spin;
@@ -190,7 +208,7 @@ void Rock::carry_on(const Conditions& conditions) {
   }
   Drive kept = arc_ ? arc_->drive() : Drive{Vec3::Zero(), Vec3::Zero(), Vec3::Zero()};
   kept.angular_acceleration = body.spin_from(state.rotation, kept.torque - state.spin.cross(state.momentum));
-  patience = limit::crowd_speed(conditions.surroundings.step);
+  patience = limit::crowd_speed(conditions.window);
   is_crowded = true;
   drive(kept, infinity, conditions);
 }

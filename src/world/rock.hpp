@@ -17,13 +17,19 @@ struct Conditions {
   Observer* observer = nullptr;
   ForceField field;
 
+  double window = 0;  ///< s: the scenario's step, or an equal part of it
+  double windows_a_step = 1;
+
   double now = 0;
-  double window_end = 0;   ///< no step goes further
+  double window_end = 0;   ///< no step of lasting contact goes further
   double next_pause = 0;   ///< no flight goes further
   double ground_time = 0;  ///< that of the terrain's heights
   std::uint64_t pauses = 0;
   std::vector<std::uint64_t> felled_stems;
 
+  void set_surroundings(const Surroundings& chosen);
+  /// The first multiple of so many windows after now.
+  double next_multiple(double windows) const;
   bool is_ground_moving() const { return moving_ground != nullptr && moving_ground->is_moving(); }
 };
 

@@ -25,12 +25,12 @@ double later(double now, double time) {
 }  // namespace
 
 Simulation::Simulation(const Settings& settings)
-    : conditions_{.surroundings = settings.surroundings,
-                  .moving_ground = settings.moving_ground,
-                  .observer = settings.observer},
+    : conditions_{.moving_ground = settings.moving_ground, .observer = settings.observer},
       workers_(settings.threads),
       planners_(workers_.count()),
-      collision_(rocks_, broad_phase_, conditions_, [this](Rock& rock) { wake(rock); }) {}
+      collision_(rocks_, broad_phase_, conditions_, [this](Rock& rock) { wake(rock); }) {
+  conditions_.set_surroundings(settings.surroundings);
+}
 
 bool Simulation::advance_to(double time, bool stops_at_blow) {
   MovingGround* const ground = conditions_.moving_ground;
@@ -68,14 +68,6 @@ double Simulation::next_window() const {
   return due_.empty() && !conditions_.is_ground_moving() ? conditions_.next_pause : conditions_.window_end;
 }
 
-/// The first multiple of so many windows after `time`.
-double Simulation::window_after(double time, double windows) const {
-  const double step = conditions_.surroundings.step;
-  double count = std::floor(time / (windows * step));
-  while (count * windows * step <= time) ++count;
-  return count * windows * step;
-}
-
 void Simulation::pause() {
   if (is_paused_) return;
   is_paused_ = true;
@@ -95,7 +87,7 @@ void Simulation::start_window() {
   if (conditions_.moving_ground != nullptr) conditions_.moving_ground->advance_to(now);
   collect_due();
   const double last_end = std::max(now, conditions_.window_end);
-  conditions_.window_end = std::min(window_after(now, 1), conditions_.next_pause);
+  conditions_.window_end = std::min(conditions_.next_multiple(1), conditions_.next_pause);
 
   needs_attention_.resize(seeds_.size());
   workers_.for_each(seeds_.size(), [&](std::size_t i) {
@@ -129,7 +121,7 @@ void Simulation::collect_due() {
     std::ranges::sort(awake_, {}, &Rock::id);
     std::ranges::copy_if(awake_, std::back_inserter(seeds_),
                          [](const Rock* rock) { return rock->status.phase == Phase::moving; });
-    conditions_.next_pause = window_after(conditions_.now, limit::windows_to_a_pause);
+    conditions_.next_pause = conditions_.next_multiple(limit::steps_to_a_pause * conditions_.windows_a_step);
     if (conditions_.is_ground_moving()) {
       conditions_.next_pause = std::min(conditions_.next_pause, conditions_.moving_ground->next_stop());
     }
@@ -139,7 +131,7 @@ void Simulation::collect_due() {
 
 void Simulation::take_event(Event event) {
   if (conditions_.now >= conditions_.window_end) {
-    conditions_.window_end = std::min(window_after(conditions_.now, 1), conditions_.next_pause);
+    conditions_.window_end = std::min(conditions_.next_multiple(1), conditions_.next_pause);
   }
   if (event.item % 2 == 1) {
     look_at(event.item / 2);
@@ -180,7 +172,7 @@ void Simulation::look_at(PairId pair) {
   }
   // Where either rock is in a step, the next window takes a slow contact.
   const bool is_new = rocks[0]->patience == 0 && rocks[1]->patience == 0;
-  if (is_new && close.is_lasting(*rocks[0], *rocks[1], conditions_.surroundings.step)) {
+  if (is_new && close.is_lasting(*rocks[0], *rocks[1], conditions_.window)) {
     if (gather(rocks, false)) {
       plan_islands();
     } else {
@@ -278,7 +270,7 @@ bool Simulation::gather(std::span<Rock* const> seeds, bool takes_crowds) {
       const Rock& first = first_of(near_[i]);
       const Rock& second = second_of(near_[i]);
       pair.look(first, second, conditions_);
-      needs_attention_[i] = pair.is_lasting(first, second, conditions_.surroundings.step) ? 1 : 0;
+      needs_attention_[i] = pair.is_lasting(first, second, conditions_.window) ? 1 : 0;
       if (needs_attention_[i] == 0) pair.loads.clear();
     });
     for (std::size_t i = 0; i < near_.size(); ++i) {
@@ -325,7 +317,6 @@ void Simulation::launch(std::span<Rock* const> rocks) {
   });
   for (Rock* rock : rocks) {
     broad_phase_.track(*rock, conditions_.now);
-    if (rock->arc_end() <= conditions_.window_end) list_as_due(*rock);
     schedule(*rock);
   }
   ++visits_;
@@ -338,8 +329,9 @@ void Simulation::launch(std::span<Rock* const> rocks) {
   take_looks();
 }
 
-void Simulation::schedule(const Rock& rock) {
+void Simulation::schedule(Rock& rock) {
   const double end = rock.arc_end();
+  if (end <= conditions_.window_end) list_as_due(rock);
   double time = later(conditions_.now, broad_phase_.time_of_leaving(rock.id, conditions_.now));
   if (time >= end) time = end == conditions_.window_end || end == conditions_.next_pause ? infinity : end;
   if (time < infinity) {
@@ -359,7 +351,7 @@ void Simulation::check(PairId pair) {
     return;
   }
   const double apart = broad_phase_.time_apart(pair, now, horizon);
-  const bool is_close = (apart < horizon && apart < conditions_.surroundings.step) || horizon == 0;
+  const bool is_close = (apart < horizon && apart < conditions_.window) || horizon == 0;
   broad_phase_.bound(pair).is_close = is_close;
   if (is_close) {
     looks_.push_back({pair, horizon, 0});

@@ -55,7 +55,6 @@ class Simulation {
   };
 
   double next_window() const;
-  double window_after(double time, double windows) const;
   void start_window();
   void collect_due();
   void take_event(Event event);
@@ -69,7 +68,7 @@ class Simulation {
   bool gather(std::span<Rock* const> seeds, bool takes_crowds);
   void plan_islands();
   void launch(std::span<Rock* const> rocks);
-  void schedule(const Rock& rock);
+  void schedule(Rock& rock);
   void check(PairId pair);
   void take_looks();
   void schedule(PairId pair, double time);

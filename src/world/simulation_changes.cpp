@@ -80,7 +80,7 @@ void Simulation::set_field(ForceField field) {
 
 void Simulation::set_surroundings(const Surroundings& surroundings) {
   pause();
-  conditions_.surroundings = surroundings;
+  conditions_.set_surroundings(surroundings);
   for (const auto& rock : rocks_) {
     if (rock) rock->change_surroundings(surroundings);
   }

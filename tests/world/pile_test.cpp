@@ -1,5 +1,6 @@
 #include <gtest/gtest.h>
 
+#include "support/brute_force_depth.hpp"
 #include "world/yard.hpp"
 
 namespace talus::test {
@@ -109,6 +110,23 @@ TEST(Pile, OfHullsAndBallsComesToRestWithoutOverlapOrGainOfEnergy) {
   EXPECT_TRUE(yard.engine.is_still());
 }
 
+TEST(Pile, StaysOutOfTheGroundWithAStepOfAFifthOfASecond) {
+  for (const Stepping stepping : {Stepping::exact, Stepping::midpoint}) {
+    Yard yard({.terrain = bowl(), .step = 0.2, .stepping = stepping});
+    yard.add_heap({&yard.shape(stone(1)), &yard.shape(sphere_solid(0.5)), &yard.shape(block(1, 1, 1))}, 36, 3,
+                  2);
+    yard.engine.advance_to(4);
+    EXPECT_FALSE(yard.overlaps_by(3e-3));
+    const BruteForceDepth ground(yard.terrain());
+    for (world::RockId id = 2; id < 36; id += 3) {
+      const State state = yard.engine.state(id);
+      const Body& cube = yard.engine.body(id);
+      EXPECT_LT(ground.depth(block(1, 1, 1), cube.scale, state.position, cube.solid_orientation(state)),
+                1e-3);
+    }
+  }
+}
+
 std::unique_ptr<Yard> slide(int threads, bool has_rocks = true) {
   auto yard =
       std::make_unique<Yard>(Setting{.terrain = bowl(), .ground = built_in_grounds()[3], .threads = threads});
@@ -159,6 +177,15 @@ TEST(Impulse, AtAPointGivesVelocityAndSpinAndWakesASleeper) {
   yard.engine.advance_to(3.1);
   EXPECT_NEAR(yard.engine.state(0).velocity.z(), 5 - gravity * 0.1, 1e-9);
   EXPECT_NEAR(yard.engine.state(0).spin.y(), -0.02 * 5 * 6, 1e-9);
+}
+
+TEST(Impulse, ARockThatLandsWhereItLayHasRestedOnlySinceThen) {
+  Yard yard({.terrain = ramp(0), .ground = {.name = "lab", .friction = 0.6}});
+  yard.add(yard.shape(block(1, 1, 1)), {{0, 0, 0.5}});
+  yard.engine.advance_to(3);
+  yard.engine.apply_impulse(0, {0, 0, 2700 * gravity / 2}, Vec3::Zero());
+  yard.engine.advance_to(6);
+  EXPECT_NEAR(yard.engine.status(0).since, 4, 0.01);
 }
 
 TEST(Force, DragsABlockAgainstFriction) {

@@ -148,7 +148,8 @@ TEST(Library, CastsRaysAtRocksAndRelief) {
     const Vec3 aim = Vec3(random.uniform(1, 39), random.uniform(1, 39), 0) - origin;
     const auto hit = world.cast_ray({origin.x(), origin.y(), origin.z()}, {aim.x(), aim.y(), aim.z()});
     ASSERT_TRUE(hit);
-    EXPECT_NEAR(hit->point[2], *world.ground_height({hit->point[0], hit->point[1]}), 1e-9);
+    // A place on the map is rounded to 1e-7 m.
+    EXPECT_NEAR(hit->point[2], *world.ground_height({hit->point[0], hit->point[1]}), 1e-7);
     for (int i = 0; i < 50; ++i) {
       const Vec3 before = origin + hit->distance * (0.5 + i / 100.0) * aim.normalized();
       ASSERT_GT(before.z(), world.ground_height({before.x(), before.y()}).value_or(-infinity));
