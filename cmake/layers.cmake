@@ -1,3 +1,5 @@
+include(${CMAKE_CURRENT_LIST_DIR}/unity.cmake)
+
 # What every target of ours is compiled with.
 add_library(talus_options INTERFACE)
 target_include_directories(talus_options INTERFACE ${PROJECT_SOURCE_DIR}/include)
@@ -27,6 +29,7 @@ function(talus_layer name)
   file(CREATE_LINK ${folder} ${include_root}/${name} SYMBOLIC)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${folder}/*.cpp)
   add_library(talus_${name} STATIC ${sources})
+  talus_by_folder(talus_${name})
   set_property(DIRECTORY APPEND PROPERTY TALUS_LAYERS talus_${name})
   target_include_directories(talus_${name} PUBLIC ${include_root})
   target_link_libraries(talus_${name} PUBLIC talus_options ${ARGN})

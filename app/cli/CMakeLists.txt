@@ -2,6 +2,7 @@ option(TALUS_MPI "Let the program run under mpirun, if an MPI library is found" 
 
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_executable(talus_cli ${sources})
+talus_by_folder(talus_cli)
 set_target_properties(talus_cli PROPERTIES OUTPUT_NAME talus)
 target_link_libraries(talus_cli PRIVATE talus_io CLI11::CLI11)
 if(TALUS_MPI)
