@@ -55,3 +55,7 @@ if(TALUS_IO)
   set_tests_properties(Library.RunsItsExample PROPERTIES
                        PASS_REGULAR_EXPRESSION "^[1-9][0-9]* impacts between rocks.*rock 11 rests")
 endif()
+
+if(TALUS_IO)
+  include(viewer.cmake)
+endif()
