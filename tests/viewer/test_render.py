@@ -73,7 +73,8 @@ class Render(Workbench):
         pictures = []
         for east, north in ((0, 0), (32_600_000, 5_200_000)):
             rows = "\n".join(" ".join(str(0.3 * math.sin(x * y)) for x in range(9)) for y in range(9))
-            (self.folder / "dem.asc").write_text(f"ncols 9\nnrows 9\nxllcenter {east}\nyllcenter {north}\ncellsize 1\n{rows}\n")
+            header = f"ncols 9\nnrows 9\nxllcenter {east}\nyllcenter {north}\ncellsize 1"
+            (self.folder / "dem.asc").write_text(f"{header}\n{rows}\n")
             (self.folder / "far.toml").write_text(
                 f'[terrain]\ndem = "dem.asc"\n[[release]]\npoint = [{east + 4.125}, {north + 4.25}]\ncount = 1\n')
             pictures.append(self.render(f"far.toml --time 0.3 --camera 40,30,6 --look-at {east + 4.375},{north + 4},1"))
