@@ -23,6 +23,7 @@ volume = [0.5, 1]
 collision = "hull"
 [[release]]
 point = [10, 15]
+height = 4
 count = 3
 [simulation]
 duration = 3

@@ -55,7 +55,7 @@ class Render(Workbench):
     def test_a_rock_has_its_outline_a_shadow_its_boxes_and_contacts(self) -> None:
         view = "yard.toml --camera 180,90,21 --look-at 20,20,0 --paths none"
         plain = self.render(view)
-        elsewhere = self.render(view + " --set release.0.point=2,2,3")
+        elsewhere = self.render(view + " --set release.0.point=6,6,3")
         half = FOCAL_LENGTH / 19
         differing = changed(plain, elsewhere)
         rock = [(x, y) for x, y in differing if max(abs(x + 0.5 - 120), abs(y + 0.5 - 90)) < half]
@@ -82,11 +82,10 @@ class Render(Workbench):
         self.assertEqual(changed(pictures[0], pictures[1], 0), [])
 
     def test_a_map_is_draped_on_its_cells(self) -> None:
-        self.talus("run", "yard.toml", "--set", "release.0.point=25,23,3", "--set", "terrain.cell=1")
+        self.talus("run", "yard.toml", "--set", "release.0.point=25,23,18", "--set", "terrain.cell=1")
         view = "out --camera 180,90,40 --look-at 20,20,0 --time 0 --paths none"
         cell = changed(self.render(view + " --map deposits"), self.render(view))
-        # The rock still hangs over the cell, and hides a part of it.
-        self.assertTrue(cell)
+        self.assertGreater(len(cell), 0.8 * (FOCAL_LENGTH / 40) ** 2)
         for x, y in cell:
             self.assertLess(max(abs(x + 0.5 - 120 - FOCAL_LENGTH * 5 / 40), abs(y + 0.5 - 90 + FOCAL_LENGTH * 3 / 40)),
                             FOCAL_LENGTH * 0.5 / 40 + 1)

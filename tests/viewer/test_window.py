@@ -109,7 +109,7 @@ class Window(Workbench):
     def test_a_replay_has_a_time_slider_and_paths_to_click(self) -> None:
         self.talus("run", "yard.toml", "--set", "release.0.point=20,20,21")
         screen = self.open("out --paused --camera 180,0,40 --look-at 27,20,11", "800x300")
-        screen.after("mousemove 470 270")
+        screen.after("mousemove 450 270")
         screen.after("mousedown 1")
         late = screen.after("mouseup 1")
         self.assertGreater(late["time"], 2)

@@ -25,7 +25,7 @@ Vec3 tint_of(const Pose& pose, const Sight& sight) {
   static const std::array<Vec3, 6> balls = {Vec3(0.92, 0.26, 0.21), Vec3(0.13, 0.52, 0.92),
                                             Vec3(0.98, 0.66, 0.08), Vec3(0.16, 0.70, 0.44),
                                             Vec3(0.62, 0.34, 0.86), Vec3(0.05, 0.70, 0.78)};
-  static const std::array<Vec3, 4> rocks = {Vec3(0.80, 0.42, 0.24), Vec3(0.88, 0.84, 0.77),
+  static const std::array<Vec3, 4> rocks = {Vec3(0.70, 0.50, 0.37), Vec3(0.88, 0.84, 0.77),
                                             Vec3(0.37, 0.40, 0.48), Vec3(0.85, 0.66, 0.34)};
   if (pose.id == sight.look.chosen) return {0.1, 0.9, 1};
   if (sight.showing.scenery().models[pose.model].is_ball()) return balls[pose.id % balls.size()];

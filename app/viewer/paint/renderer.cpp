@@ -34,7 +34,7 @@ class ShadowMap {
   }
 
   /// The width changes by steps and the middle by whole texels, or the shadows' edges would crawl.
-  double width(const Sight& sight) const {
+  static double width(const Sight& sight) {
     const double wanted = std::min((sight.is_fine ? 2.4 : 1.5) * sight.camera.distance,
                                    1.3 * sight.showing.bounds().diagonal().norm());
     return std::exp2(std::ceil(3 * std::log2(wanted)) / 3);

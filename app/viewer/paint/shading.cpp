@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "terrain/terrain.hpp"
+
 namespace talus::viewer {
 namespace {
 
@@ -86,9 +88,12 @@ Texel Shading::operator()(Cell cell) const {
   const float x = static_cast<float>(cell.column) / patch_cells_;
   const float y = static_cast<float>(cell.row) / patch_cells_;
   const float patches = 0.55F * value_noise(x, y, 1024) + 0.3F * value_noise(3.1F * x, 3.1F * y, 2048);
+  const float steepness = std::acos(normal.z()) * static_cast<float>(2 / pi);
+  // Ground that has moved looks like scree.
+  const double moved = std::abs(here - showing_->scenery().terrain->height(cell)) / grid.cell_size.x();
+  const float bareness = std::min(0.46F, 5 * static_cast<float>(moved));
   return {byte_of(clear * normal.dot(sun_)), byte_of(0.45F + 0.35F * normal.z() - 0.45F * hollow),
-          byte_of(std::acos(normal.z()) * static_cast<float>(2 / pi)),
-          byte_of(0.5F + patches - 0.35F * hollow)};
+          byte_of(std::max(steepness, bareness)), byte_of(0.5F + patches - 0.35F * hollow)};
 }
 
 CellTexture make_noise(const Vec3& sun) {

@@ -51,7 +51,8 @@ class TileMesh {
         const std::uint32_t start = count_;
         for (const Vec3& top : {one, next}) {
           add_vertex(top, light);
-          add_vertex({top.x(), top.y(), is_edge ? std::min(base, top.z()) : top.z() - depth}, light);
+          add_vertex({top.x(), top.y(), is_edge ? std::min(base, top.z()) : std::max(base, top.z() - depth)},
+                     light);
         }
         indices_.insert(indices_.end(), {start, start + 1, start + 2, start + 2, start + 1, start + 3});
       }
@@ -268,6 +269,8 @@ void TerrainPainter::draw(const Sight& sight) {
   const double grain_size =
       std::min(40 * grid.cell_size.x(), showing_->bounds().sizes().head<2>().maxCoeff() / 2);
   glUniform1f((*program)["grain"], static_cast<float>(1 / grain_size));
+  const Eigen::Vector3f uphill = -direction_of(showing_->aspect(), 0).cast<float>();
+  glUniform2f((*program)["uphill"], uphill.x(), uphill.y());
 
   ++pictures_;
   // From below, the ground lets the rocks be seen.

@@ -82,16 +82,20 @@ class BoxStage : public Stage {
     scenario_.impulses.push_back(kick);
   }
 
-  /// Tries places along the line of sight, from `place` outwards.
+  /// Tries places along the line of sight, from `place` outwards, and then along a spiral of lines round it.
   void add(const Vec3& place, const Vec3& direction) override {
+    constexpr int lines = 40;
+    constexpr int places_on_line = 160;
     const double now = next_instant();
     const double radius = box_.ball(0).radius;
     const Vec3 size(box_.size().data());
     const Vec3 margin = (size / 2).cwiseMin(1.001 * radius);
-    for (int attempt = 0; attempt < 400; ++attempt) {
-      const double along = (attempt % 2 == 0 ? 0.125 : -0.125) * attempt * radius;
-      const Vec3 centre =
-          (place * scenery_->unit + along * direction).cwiseMax(margin).cwiseMin(size - margin);
+    for (int attempt = 0; attempt < lines * places_on_line; ++attempt) {
+      const int line = attempt / places_on_line;
+      const double along = (attempt % 2 == 0 ? 0.125 : -0.125) * (attempt % places_on_line);
+      const Vec3 aside = Eigen::AngleAxisd(2.4 * line, direction) * direction.unitOrthogonal();
+      const Vec3 way = along * direction + 0.5 * std::sqrt(line) * aside;
+      const Vec3 centre = (place * scenery_->unit + radius * way).cwiseMax(margin).cwiseMin(size - margin);
       const BallSpec ball{.position = array_of(centre), .radius = radius};
       try {
         box_.add_ball(ball);

@@ -135,8 +135,9 @@ void Session::extend_trail(const Pose& pose) {
   const bool has_wrapped =
       scenery.box && ((pose.position - trail.seen_at).cwiseAbs().array() > scenery.box->array() / 2).any();
   const Vec3 way = pose.position - trail.end.position;
+  const double tolerance = trails_.size() < 30 ? 0.15 : 0.6;
   const bool is_due =
-      (way - way.norm() * trail.heading).norm() > 0.6 * radius ||
+      (way - way.norm() * trail.heading).norm() > tolerance * radius ||
       (way.norm() > 2 * radius && std::abs(point.speed - trail.end.speed) > 0.3 * trail.end.speed) ||
       (point.speed == 0 && trail.end.speed > 0);
   if (is_due && !has_wrapped && path_points_ < most_path_points) {

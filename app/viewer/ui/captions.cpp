@@ -112,8 +112,8 @@ Lettering::Lettering(double scale) {
   io.IniFilename = nullptr;
   const auto* const font =
       std::ranges::find_if(font_files, [](const char* path) { return std::filesystem::exists(path); });
-  // Latin, Greek, Cyrillic and dashes.
-  static constexpr std::array<ImWchar, 7> letters = {0x20, 0x17F, 0x370, 0x45F, 0x2010, 0x2027, 0};
+  // Latin, Greek, Cyrillic, thin spaces and dashes.
+  static constexpr std::array<ImWchar, 7> letters = {0x20, 0x17F, 0x370, 0x45F, 0x2000, 0x202F, 0};
   if (font != font_files.end()) {
     io.Fonts->AddFontFromFileTTF(*font, std::round(font_size * static_cast<float>(scale)), nullptr,
                                  letters.data());

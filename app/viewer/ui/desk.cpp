@@ -63,6 +63,7 @@ void Desk::begin_showing(Frame frame) {
   look = options_.look_of(scenery);
   drape_name = options_.map.value_or(usual_drape(scenery));
   camera = options_.camera_for(*showing_, showing_->frame().end.has_value());
+  if (options_.camera.empty() && !options_.look_at && !options_.follow) make_room_for_panel();
   followed = options_.follow;
   player.speed = options_.speed ? *options_.speed / scenery.pace : 1;
 }
@@ -242,6 +243,13 @@ void Desk::zoom(double factor, const Vec2& pixel) {
 void Desk::show_all() {
   followed.reset();
   camera = showing_->overview(camera.size);
+  make_room_for_panel();
+}
+
+void Desk::make_room_for_panel() {
+  if (!shows_panel) return;
+  camera.distance *= 1.15;
+  camera.move({-0.11 * camera.size.x(), 0});
 }
 
 }  // namespace talus::viewer

@@ -77,6 +77,7 @@ class Desk {
 
  private:
   void begin_showing(Frame frame);
+  void make_room_for_panel();
   void choose(std::uint64_t id);
   /// On the session's thread. It tells if an ensemble has become a world.
   void touch(std::function<void(Session&)> act);

@@ -6,12 +6,12 @@ PASSED float side;      // above 0 on the walls round the terrain: their light
 layout(location = 0) in vec4 vertex;
 uniform vec4 to_map;
 uniform float grain;
+uniform vec2 uphill;
 
 void main() {
   vec3 from_eye = vertex.xyz - eye.xyz;
   // The height takes part, or the noise would be drawn out over cliffs.
-  maps = vec4(vertex.xy * to_map.xy + to_map.zw, grain * vertex.xy);
-  maps.zw += grain * vertex.z * 0.8 * normalize(sun.yx * vec2(1.0, -1.0) - sun.xy);
+  maps = vec4(vertex.xy * to_map.xy + to_map.zw, grain * (vertex.xy + 0.65 * vertex.z * uphill));
   in_shadow = vec4((to_shadow * vec4(from_eye, 1.0)).xyz, haze_at(from_eye));
   side = vertex.w;
   gl_Position = projection * vec4(from_eye, 1.0);
@@ -25,9 +25,9 @@ void main() {
   vec3 noise = texture(noise_unit, maps.zw).rgb - 0.5;
   float rock = smoothstep(0.50, 0.58, relief.b + 0.16 * noise.r);
   float scree = smoothstep(0.33, 0.43, relief.b + 0.22 * noise.r + 0.16 * (relief.a - 0.5));
-  vec3 ground = mix(vec3(0.36, 0.50, 0.26), vec3(0.58, 0.61, 0.34), clamp(relief.a + 0.7 * noise.r, 0.0, 1.0));
-  ground = mix(ground, vec3(0.68, 0.64, 0.55), scree);
-  ground = mix(ground, mix(vec3(0.50, 0.49, 0.49), vec3(0.66, 0.61, 0.54), relief.a), rock);
+  vec3 ground = mix(vec3(0.33, 0.45, 0.28), vec3(0.53, 0.56, 0.36), clamp(relief.a + 0.7 * noise.r, 0.0, 1.0));
+  ground = mix(ground, vec3(0.63, 0.62, 0.57), scree);
+  ground = mix(ground, mix(vec3(0.48, 0.49, 0.52), vec3(0.62, 0.60, 0.57), relief.a), rock);
   ground *= 1.0 + (0.16 + 0.16 * scree) * noise.b;
   float lit = relief.r * (1.0 + (0.25 + 0.35 * scree + 0.5 * rock) * noise.g);
 #ifdef SHADOWS
@@ -40,7 +40,7 @@ void main() {
   vec4 drape = texture(drape_unit, maps.xy);
   seen = seen * (1.0 - drape.a) + drape.rgb * (0.42 + 0.58 * light.g);
 #endif
-  if (side > 0.0) seen = vec3(0.47, 0.42, 0.37) * side;
+  if (side > 0.0) seen = vec3(0.58, 0.52, 0.46) * side;
   colour = vec4(mix(seen, horizon, in_shadow.w), 1.0);
 }
 #endif
