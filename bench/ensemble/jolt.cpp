@@ -156,6 +156,7 @@ class Jolt : public Peer {
   Slide slide(double step) {
     rock_.mAllowSleeping = true;
     std::vector<const JPH::Body*> rocks;
+    rocks.reserve(course_->starts.size());
     for (const Pose& start : course_->starts) rocks.push_back(release(start));
     system_.OptimizeBroadPhase();
     Slide slide;

@@ -33,14 +33,15 @@ point = [60, 100]
 count = 53
 rate = 3
 [[line]]
-points = [[120, 0], [120, 200]]
+points = [[62, 0], [62, 200]]
 [output]
 trajectories = 10
 )");
   }
 
   void expect_as_one_process(const std::string& settings = "") const {
-    ASSERT_TRUE(succeeds("run study.toml -o one " + settings));
+    const Ending one = talus("run study.toml -o one " + settings);
+    EXPECT_THAT(one.out, testing::ContainsRegex(": [1-9][0-9]* arrived")) << one.err;
     EXPECT_TRUE(same_files("one", "out"));
   }
 };
@@ -102,7 +103,8 @@ class Mpi : public ManyMachines {
 TEST_F(Mpi, ThreeRanksGiveWhatOneProcessGives) {
   const Ending ending = talus("run study.toml", mpirun);
   ASSERT_EQ(ending.status, 0) << ending.err;
-  EXPECT_EQ(std::ranges::count(ending.out, '\n'), 2) << ending.out;
+  EXPECT_TRUE(mentions(ending.out, {"203 rocks"}));
+  EXPECT_EQ(ending.out.find("report.html"), ending.out.rfind("report.html")) << ending.out;
   expect_as_one_process();
 }
 

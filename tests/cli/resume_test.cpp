@@ -25,7 +25,7 @@ slope_above = 45
 count = 200
 rate = 0.1
 [[line]]
-points = [[120, 0], [120, 200]]
+points = [[62, 0], [62, 200]]
 [output]
 trajectories = 20
 )";

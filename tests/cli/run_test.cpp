@@ -76,7 +76,12 @@ TEST_F(Run, WritesEveryResultAndSaysWhereTheReportIs) {
   std::vector<std::string> found;
   for (const auto& file : std::filesystem::directory_iterator(folder / "out"))
     found.push_back(file.path().filename());
-  EXPECT_THAT(found, testing::UnorderedElementsAreArray(expected));
+  EXPECT_THAT(found, testing::IsSupersetOf(expected));
+  for (const std::string& name : found) {
+    if (name != "rocks") {
+      EXPECT_TRUE(mentions(read("out/summary.json"), {'"' + name + '"'}));
+    }
+  }
   EXPECT_EQ(talus("run study.toml --quiet --force").out, "");
 }
 

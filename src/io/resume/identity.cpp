@@ -26,10 +26,10 @@ struct PathEraser {
     } else if constexpr (std::is_same_v<Value, TerrainFiles>) {
       (*this)(name, value.terrain->dem);
       for (std::filesystem::path& tile : value.terrain->more_tiles) (*this)(name, tile);
-    } else if constexpr (Table<Value>) {
+    } else if constexpr (KeyTable<Value>) {
       for_each_key(value, *this);
     } else if constexpr (requires {
-                           requires Table<typename Value::value_type>;
+                           requires KeyTable<typename Value::value_type>;
                            value.begin();
                          }) {
       for (auto& table : value) for_each_key(table, *this);

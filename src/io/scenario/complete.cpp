@@ -41,7 +41,7 @@ class LimitChecker {
   void check(const std::string& key, Value& value, Limits limits) const {
     if constexpr (std::is_arithmetic_v<Value>) {
       check_number(key, static_cast<double>(value), limits);
-    } else if constexpr (Table<Value> || std::is_same_v<Value, VolumeSpec>) {
+    } else if constexpr (KeyTable<Value> || std::is_same_v<Value, VolumeSpec>) {
       const LimitChecker inner(source_, key);
       for_each_key(value, inner);
     } else if constexpr (requires { value.has_value(); }) {

@@ -286,7 +286,7 @@ class Reader {
     }
   }
 
-  template <Table Spec>
+  template <KeyTable Spec>
   void read(const toml::node& node, const std::string& key, std::vector<Spec>& specs) {
     const toml::array* list = node.as_array();
     if (list == nullptr) refuse_key(source_, key, "must be headed [[{}]], with double brackets.", key);
@@ -294,7 +294,7 @@ class Reader {
     for (std::size_t i = 0; i < specs.size(); ++i) take((*list)[i], child_key(key, i), specs[i]);
   }
 
-  template <Table Spec>
+  template <KeyTable Spec>
   void read(const toml::node& node, const std::string& key, Spec& spec) {
     read_table(node, key, spec);
     if constexpr (std::is_same_v<Spec, BallSpec>) {
@@ -324,9 +324,9 @@ struct KeyLister {
   void operator()(std::string_view name, Value& value, Limits /*limits*/ = {}) {
     const std::string key = child_key(parent, name);
     if (std::ranges::count(names->keys, key) == 0) names->keys.push_back(key);
-    if constexpr (Table<Value>) {
+    if constexpr (KeyTable<Value>) {
       enter(key, value);
-    } else if constexpr (requires { requires Table<typename Value::value_type>; }) {
+    } else if constexpr (requires { requires KeyTable<typename Value::value_type>; }) {
       if (requires { value.size(); }) names->lists.push_back(key);
       enter(key, typename Value::value_type{});
     }

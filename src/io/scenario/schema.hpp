@@ -408,7 +408,7 @@ void for_each_key(Scenario& scenario, Visit& visit) {
 
 /// The struct of a TOML table that stands below a heading. A volume stands in one line.
 template <class Spec>
-concept Table =
+concept KeyTable =
     !std::is_same_v<Spec, VolumeSpec> && requires(Spec& spec, int& visit) { for_each_key(spec, visit); };
 
 /// The key of a member or an element, such as "release.0".

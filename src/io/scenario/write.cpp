@@ -48,17 +48,17 @@ class Writer {
     if (!text.empty()) lines_.push_back(fmt::format("{} = {}", name, text));
   }
 
-  template <Table Spec>
+  template <KeyTable Spec>
   void operator()(std::string_view name, Spec& spec, Limits /*limits*/ = {}) {
     add_table("[", name, "]", spec);
   }
 
-  template <Table Spec>
+  template <KeyTable Spec>
   void operator()(std::string_view name, std::optional<Spec>& spec, Limits /*limits*/ = {}) {
     if (spec) (*this)(name, *spec);
   }
 
-  template <Table Spec>
+  template <KeyTable Spec>
   void operator()(std::string_view name, std::vector<Spec>& specs, Limits /*limits*/ = {}) {
     for (Spec& spec : specs) add_table("[[", name, "]]", spec);
   }
@@ -70,7 +70,7 @@ class Writer {
   static void misplaced(std::string_view /*name*/, Misplaced /*how*/) {}
 
  private:
-  template <Table Spec>
+  template <KeyTable Spec>
   void add_table(std::string_view opening, std::string_view name, std::string_view closing, Spec& spec) {
     const std::string key = child_key(table_, name);
     lines_.push_back(
