@@ -8,6 +8,7 @@
 #include "io/gis/dataset.hpp"
 #include "io/gis/gdal.hpp"
 #include "io/gis/offline.hpp"
+#include "io/rock/formats.hpp"
 #include "io/text/text_file.hpp"
 
 namespace talus {
@@ -95,6 +96,16 @@ Raster header_of(GDALDataset& dataset, const fs::path& path) {
   return raster;
 }
 
+void check_text_tiles(const std::vector<fs::path>& tiles, const std::optional<Box2>& window) {
+  for (const fs::path& tile : tiles) {
+    if (extension_of(tile) == ".xyz") {
+      read_point_cloud(tile, /*may_lack_heights=*/true);
+    } else if (is_ascii_grid(tile) && touches(read_ascii_grid(tile, {.header_only = true}), window)) {
+      read_ascii_grid(tile, {.window = window});
+    }
+  }
+}
+
 Raster read_band(const fs::path& path, const RasterQuery& query, Warnings& warnings) {
   GdalScope gdal;
   const GDALDatasetUniquePtr dataset = open_dataset(path, GDAL_OF_RASTER);
@@ -107,12 +118,9 @@ Raster read_band(const fs::path& path, const RasterQuery& query, Warnings& warni
   Raster raster = header_of(*dataset, path);
   if (query.header_only) return raster;
 
-  // A virtual raster reads its ASCII tiles laxly, so they must pass our own reader first.
-  for (const fs::path& tile : raster.files) {
-    if (driver != "VRT" || tile == raster.files.front() || !is_ascii_grid(tile)) continue;
-    if (touches(read_ascii_grid(tile, {.header_only = true}), query.window))
-      read_ascii_grid(tile, {.window = query.window});
-  }
+  // GDAL takes a word in these for a height of 0, so they must pass our own readers first.
+  if (driver == "XYZ") read_point_cloud(path, /*may_lack_heights=*/true);
+  if (driver == "VRT") check_text_tiles(raster.files, query.window);
   const std::array<int, 2> first = cut_to(raster, query.window, path);
   gdal.clear();
   if (is_cut_short(*dataset) || !read_values(*dataset->GetRasterBand(1), first, raster) || gdal.failed()) {

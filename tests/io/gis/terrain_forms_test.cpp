@@ -289,6 +289,13 @@ TEST_F(TerrainForm, AWindowIsCutFromAnyFileHoweverLarge) {
   const std::string grid = ascii_of(clean);
   folder.write("dem.asc", grid.substr(0, grid.rfind('\n', grid.size() - 2)) + "\nword\n");
   EXPECT_TRUE(refuses({.dem = "huge.vrt", .window = window}, {"dem.asc:125", "word"}));
+  const std::string points = lines_of(clean, "{0} {1} {2}\n");
+  EXPECT_TRUE(is(read({folder.write("a.dat", points)}), clean));
+  for (const char* name : {"a.dat", "dem.xyz"})
+    folder.write(name, points.substr(0, points.rfind(' ')) + " word\n");
+  virtual_raster("dem.xyz");
+  EXPECT_TRUE(refuses({.dem = "a.dat"}, {"a.dat:120", "word"}));
+  EXPECT_TRUE(refuses({.dem = "huge.vrt", .window = window}, {"dem.xyz:120", "word"}));
 }
 
 TEST_F(TerrainForm, PointsAndMeshesOnAGridAreThatGrid) {

@@ -357,6 +357,12 @@ TEST_F(RockFile, RealOnesHaveTheirKnownVolumes) {
     EXPECT_NEAR(real_rock(file, warnings).solid.volume / volume, 1, 1e-4) << file;
   EXPECT_NEAR(real_rock("gpl3_boulders/final_sp2_1.obj", warnings).solid.volume, 0.124, 0.0005);
   EXPECT_NEAR(real_rock("asteroids/eros007790.obj", warnings, "km").solid.volume / 1e9, 2526, 0.5);
+  EXPECT_NEAR(real_rock("maya/maya_parented_cubes_7500_ascii.fbx", warnings).solid.volume /
+                  real_rock("maya/maya_parented_cubes.obj", warnings).solid.volume,
+              1, 1e-5);
+  // A pyramid of 16 sides on a circle of 1 cm, and 2 cm high.
+  EXPECT_NEAR(real_rock("maya/maya_cone_7500_binary.fbx", warnings).solid.volume,
+              16e-6 / 3 * std::sin(std::numbers::pi / 8), 1e-11);
   real_rock("apollo/apollo_11.obj", warnings);
   EXPECT_THAT(warnings, Contains(HasSubstr("apollo_11.obj: the mesh is open")));
   EXPECT_THROW(real_rock("maya/maya_pivots_6100_binary.fbx", warnings), InputError);
