@@ -66,7 +66,7 @@ void add_sections(const CommandUsage& parent, const std::string& words, std::str
                   std::string& sections) {
   for (const CommandUsage& command : parent.commands) {
     const std::string name = words + " " + command.name;
-    synopsis += fmt::format("\\fB{}\\fR [\\fIOPTION\\fR]...", plain(name));
+    synopsis += fmt::format(R"(\fB{}\fR [\fIOPTION\fR]...)", plain(name));
     for (const OptionUsage& option : command.options) {
       if (option.is_argument()) synopsis += fmt::format(" \\fI{}\\fR", plain(option.names.front()));
     }

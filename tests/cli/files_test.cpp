@@ -107,7 +107,7 @@ TEST_F(Files, KeysThatMakeNoSenseAreRefused) {
   rough_slope(2, 32632).write(folder / "dem.tif");
   const std::vector<std::pair<std::string, std::string>> cases = {
       {"window=9,0,1,9", "west below east"}, {"window=0,0,nan,9", "finite"}, {"units=yards", "us-ft"},
-      {"height_units=x", "us-ft"},           {"up=w", "\"x\", \"y\""},       {"up=y", "only to a mesh"},
+      {"height_units=x", "us-ft"},           {"up=w", R"("x", "y")"},        {"up=y", "only to a mesh"},
       {"cell=0", "greater than 0"},          {"fill_holes=-1", "from 0"},    {"nodata=inf", "finite"}};
   for (const auto& [setting, phrase] : cases) {
     EXPECT_TRUE(refuses("check --dem dem.tif --release 7,21 --set terrain." + setting,

@@ -90,7 +90,7 @@ void check_heights(const std::filesystem::path& path, const Raster& raster, Warn
   for (const double value : raster.values) {
     if (value < lowest) next = std::exchange(lowest, value);
     if (value > lowest && value < next) next = value;
-    if (value > highest) highest = value;
+    highest = std::max(highest, value);
   }
   if (lowest == infinity)
     refuse("{}: every cell is marked as no data. Check the file in a GIS.", path.string());

@@ -3,6 +3,7 @@
 
 #include <bit>
 
+#include "core/math.hpp"
 #include "geometry/hull.hpp"
 #include "geometry/shapes.hpp"
 #include "io/rock/load_rock.hpp"
@@ -362,7 +363,7 @@ TEST_F(RockFile, RealOnesHaveTheirKnownVolumes) {
               1, 1e-5);
   // A pyramid of 16 sides on a circle of 1 cm, and 2 cm high.
   EXPECT_NEAR(real_rock("maya/maya_cone_7500_binary.fbx", warnings).solid.volume,
-              16e-6 / 3 * std::sin(std::numbers::pi / 8), 1e-11);
+              16e-6 / 3 * std::sin(pi / 8), 1e-11);
   real_rock("apollo/apollo_11.obj", warnings);
   EXPECT_THAT(warnings, Contains(HasSubstr("apollo_11.obj: the mesh is open")));
   EXPECT_THROW(real_rock("maya/maya_pivots_6100_binary.fbx", warnings), InputError);
