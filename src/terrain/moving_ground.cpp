@@ -4,6 +4,18 @@
 #include <cmath>
 
 namespace talus {
+namespace {
+
+// Moves that are meant to follow one another miss by round-off, and an instant of double speed or of none
+// would strike a rock. So a move keeps its velocity for this share of the time longer, and gives it up to any
+// move that starts that near its end.
+constexpr double handover = 1e-12;
+
+double stop_of(double end) {
+  return end + handover * end;
+}
+
+}  // namespace
 
 Box2 GroundMove::area(const Grid& grid) const {
   Box2 area;
@@ -58,6 +70,7 @@ MovingGround::Tile& MovingGround::tile_for(Cell cell) {
 
 void MovingGround::start(const GroundMove& move) {
   for (const Rise& rise : move.rises) changed_.extend(Eigen::Vector2i(rise.cell.column, rise.cell.row));
+  if (next_stop_ <= stop_of(stop_of(time_))) settle(stop_of(stop_of(time_)));
   const double end = time_ + move.duration;
   if (end <= time_) {
     for (const Rise& rise : move.rises) {
@@ -78,23 +91,28 @@ void MovingGround::start(const GroundMove& move) {
     }
     part->rises[place_of(rise.cell)] += rise.height;
     tile.velocities[place_of(rise.cell)] += rise.height / (end - time_);
-    next_stop_ = std::min(next_stop_, end);
+    next_stop_ = std::min(next_stop_, stop_of(end));
   }
 }
 
 void MovingGround::advance_to(double time) {
   if (time == time_) return;
   time_ = time;
+  settle(time);
+}
+
+/// Ends the moves that stop by then, and writes the heights of time().
+void MovingGround::settle(double until) {
   next_stop_ = infinity;
   for (auto entry = tiles_.begin(); entry != tiles_.end();) {
     Tile& tile = entry->second;
-    while (!tile.parts.empty() && tile.parts.front().end <= time) {
+    while (!tile.parts.empty() && stop_of(tile.parts.front().end) <= until) {
       for (std::size_t i = 0; i < tile.settled.size(); ++i) tile.settled[i] += tile.parts.front().rises[i];
       tile.parts.erase(tile.parts.begin());
       add_velocities(tile);
     }
     write(tile);
-    if (!tile.parts.empty()) next_stop_ = std::min(next_stop_, tile.parts.front().end);
+    if (!tile.parts.empty()) next_stop_ = std::min(next_stop_, stop_of(tile.parts.front().end));
     entry = tile.parts.empty() ? tiles_.erase(entry) : std::next(entry);
   }
 }
@@ -112,7 +130,7 @@ void MovingGround::add_velocities(Tile& tile) {
 void MovingGround::write(const Tile& tile) {
   TileValues heights = tile.settled;
   for (const Part& part : tile.parts) {
-    const double share = (time_ - part.start) / (part.end - part.start);
+    const double share = std::min(1.0, (time_ - part.start) / (part.end - part.start));
     for (std::size_t i = 0; i < heights.size(); ++i) heights[i] += share * part.rises[i];
   }
   const int columns = std::min(tile_side, terrain_->grid().columns - tile.first.column);

@@ -90,6 +90,7 @@ class MovingGround {
   template <class Value>
   double interpolate(const Vec2& point, const Value& value) const;
   static void add_velocities(Tile& tile);
+  void settle(double until);
   void write(const Tile& tile);
 
   Terrain* terrain_;

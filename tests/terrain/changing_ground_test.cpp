@@ -73,9 +73,9 @@ TEST(MovingGround, HasTheVelocityAtWhichItsSurfaceRises) {
     ASSERT_GE(ground.speed_within({point, point}) + 1e-12, std::abs(rise) / 0.25);
   }
   EXPECT_EQ(ground.speed_within({Vec2(-15, 10), Vec2(-10, 14)}), 0);
-  EXPECT_EQ(ground.next_stop(), 2);
-  ground.advance_to(2);
-  EXPECT_EQ(ground.next_stop(), 4.5);
+  EXPECT_NEAR(ground.next_stop(), 2, 1e-10);
+  ground.advance_to(ground.next_stop());
+  EXPECT_NEAR(ground.next_stop(), 4.5, 1e-10);
   EXPECT_EQ(ground.speed_within({Vec2(6, -2), Vec2(8, 0)}), 0);
   ground.advance_to(9);
   EXPECT_FALSE(ground.is_moving());
@@ -104,12 +104,24 @@ TEST(MovingGround, GivesTheSameHeightsHoweverOftenItIsAskedOrSaved) {
   EXPECT_EQ(moved(1, false), moved(5, true));
 }
 
+TEST(MovingGround, KeepsItsVelocityFromOneMoveToTheNextDespiteRoundOff) {
+  Terrain terrain = level(8);
+  MovingGround ground(terrain);
+  for (int step = 1; step <= 100; ++step) {
+    ground.start({hump(terrain, {0, 0}, 2, -0.1), 0.1});
+    ASSERT_NEAR(ground.velocity_at({0, 0}), -1, 1e-9) << step;
+    ASSERT_GT(ground.next_stop(), 0.1 * step) << step;
+    ground.advance_to(0.1 * step);
+  }
+  EXPECT_NEAR(terrain.height_at({0, 0}), -10, 1e-9);
+}
+
 TEST(MovingGround, CostsInProportionToTheAreaThatMoves) {
   const auto cost = [](int cells, double radius) {
     Terrain terrain = level(cells);
     MovingGround ground(terrain);
     ground.start({hump(terrain, {0, 0}, radius, 1), 1});
-    for (int i = 1; i <= 20; ++i) ground.advance_to(0.1 * i);
+    for (int i = 1; i <= 20; ++i) ground.advance_to(0.105 * i);
     return static_cast<double>(ground.heights_written()) / 10;
   };
   EXPECT_EQ(cost(128, 40), cost(1024, 40));

@@ -30,8 +30,8 @@ State halted(State state) {
 }  // namespace
 
 struct Recorder::Track {
-  Track(const Body& its_body, const Scene& scene, const Terrain& terrain)
-      : body(its_body), path(terrain), gauges(scene.gauges, terrain) {}
+  Track(Body its_body, const Scene& scene, const Terrain& terrain)
+      : body(std::move(its_body)), path(terrain), gauges(scene.gauges, terrain) {}
 
   Body body;
   PathTracer path;
