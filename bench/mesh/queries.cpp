@@ -71,7 +71,10 @@ void race(std::string_view label, const std::vector<Contender>& contenders,
     return times[k][rounds / 2] / pose_count;
   };
   fmt::print("| {} | {:.2f} | ", label, median(0));
-  if (contenders.size() == 1) return fmt::print("missing | | |\n");
+  if (contenders.size() == 1) {
+    fmt::print("missing | | |\n");
+    return;
+  }
   std::size_t best = 1;
   for (std::size_t k = 2; k < contenders.size(); ++k) best = median(k) < median(best) ? k : best;
   int disagreements = 0;

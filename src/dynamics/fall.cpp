@@ -79,7 +79,10 @@ bool Fall::is_at_rest(const Step& step) {
   if ((state.position - anchor_.position).lpNorm<1>() + radius * turn > tolerance::skin) {
     anchor_ = {now_.time, state.position, state.orientation};
   }
-  return now_.time - anchor_.time > tolerance::rest_time || holds_still(*body_, state, step);
+  // Nothing lifts a body from rest. A step that would is the solver's failure to settle on a wedged one.
+  const bool is_wedged =
+      step.acceleration.z() > tolerance::rest_acceleration && body_->kinetic_energy(state) == 0;
+  return is_wedged || now_.time - anchor_.time > tolerance::rest_time || holds_still(*body_, state, step);
 }
 
 std::optional<Ending> Fall::follow(const Arc& arc, double length, double duration, FallObserver& observer,

@@ -132,8 +132,11 @@ void ObbTree::deal(std::size_t node, std::size_t first_lane, std::size_t lanes, 
   }
   sort_along(mesh_, axis, triangles);
   const auto pass_on = [&](std::size_t first, std::size_t count, std::span<std::uint32_t> part) {
-    if (count == 1) return fill(node, first, part);
-    deal(node, first, count, fit_box(mesh_, part).axes.col(0), part);
+    if (count == 1) {
+      fill(node, first, part);
+    } else {
+      deal(node, first, count, fit_box(mesh_, part).axes.col(0), part);
+    }
   };
   const std::size_t lower = lanes / 2;
   const std::size_t split = triangles.size() * lower / lanes;

@@ -167,8 +167,9 @@ Prospect prospect_of(const Pairing& pairing, const Surface::Edge& guest_edge, co
   if (!fits && !fits_reversed) return {};
   const Vec3 seen = pairing.guest.rotation.transpose() * across;
   const Vec2 guest_rises(seen.dot(guest_edge.wings[0]), seen.dot(guest_edge.wings[1]));
-  if (!(fits && guest_rises.minCoeff() >= -allowed) && !(fits_reversed && guest_rises.maxCoeff() <= allowed))
-    return {};
+  const bool can_face =
+      (fits && guest_rises.minCoeff() >= -allowed) || (fits_reversed && guest_rises.maxCoeff() <= allowed);
+  if (!can_face) return {};
   const EdgeCrossing crossing(pairing, guest_edge, host_edge);
   const PointPair nearest = crossing.nearest_points();
   const Vec3 way = nearest.first - nearest.second;
