@@ -33,6 +33,7 @@ Arc::Arc(const Body& body, const State& start, double gravity, const Vec3& accel
   }
 }
 
+// NOLINTNEXTLINE(modernize-pass-by-value): a State holds nothing that could be moved.
 Arc::Arc(const Body& body, const State& start, const Drive& drive, double length)
     : body_(&body),
       start_(start),

@@ -66,10 +66,9 @@ void BroadPhase::enclose(const Rock& rock, double now, std::vector<PairId>& made
   const Track& track = tracks_[rock.id];
   Entry& entry = entries_[rock.id];
   entry.is_ball = rock.body.shape->is_sphere();
-  entry.stride = std::clamp(entry.stride * (entry.neighbours.size() < 4    ? 2
-                                            : entry.neighbours.size() > 10 ? 0.5
-                                                                           : 1),
-                            least_stride, greatest_stride);
+  if (entry.neighbours.size() < 4) entry.stride *= 2;
+  if (entry.neighbours.size() > 10) entry.stride /= 2;
+  entry.stride = std::clamp(entry.stride, least_stride, greatest_stride);
   Parabola path = track.centre.from(now - track.start);
   // The forces of one step say little of the next.
   if (!rock.is_flying()) path.acceleration.setZero();

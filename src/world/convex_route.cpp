@@ -56,7 +56,7 @@ struct Flat {
     points.clear();
     for (const std::uint32_t corner :
          facet != nullptr ? std::span(facet->corners) : std::span<const std::uint32_t>(ends)) {
-      points.push_back(centre + hull.arm(corner));
+      points.emplace_back(centre + hull.arm(corner));
     }
   }
 
@@ -78,7 +78,7 @@ void clip(const Outline& polygon, const Vec3& outwards, Outline& points) {
     for (const Vec3& point : points) {
       const double depth = inwards.dot(point - polygon[k]);
       if ((depth < 0) != (last_depth < 0))
-        kept.push_back(point + depth / (depth - last_depth) * (*last - point));
+        kept.emplace_back(point + depth / (depth - last_depth) * (*last - point));
       if (depth >= 0) kept.push_back(point);
       last = &point;
       last_depth = depth;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <optional>
+#include <utility>
 #include <vector>
 
 #include "dynamics/footing.hpp"
@@ -44,8 +45,8 @@ using Loads = std::vector<Load>;
 /// present instant, where its state may be changed.
 class Rock {
  public:
-  Rock(RockId its_id, const Body& its_body, const HullGraph& its_hull, const Surroundings& surroundings)
-      : id(its_id), hull(&its_hull), body(its_body), footing(surroundings) {}
+  Rock(RockId its_id, Body its_body, const HullGraph& its_hull, const Surroundings& surroundings)
+      : id(its_id), hull(&its_hull), body(std::move(its_body)), footing(surroundings) {}
   Rock(const Rock&) = delete;
   Rock& operator=(const Rock&) = delete;
 

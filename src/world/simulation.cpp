@@ -255,30 +255,39 @@ bool Simulation::gather(std::span<Rock* const> seeds, bool takes_crowds) {
     for (; done < grouping_.rocks().size(); ++done) {
       Rock& rock = *grouping_.rocks()[done];
       if (!takes_crowds && (rock.is_crowded || done == limit::crowd)) return false;
-      for (const auto [pair, other] : broad_phase_.neighbours(rock.id)) {
-        BroadPhase::Bound& bound = broad_phase_.bound(pair);
-        if (!bound.is_close || std::exchange(bound.visit, visits_) == visits_) continue;
-        if (!broad_phase_.may_touch(pair, now)) continue;
-        rocks_[other]->look(now);
-        broad_phase_.pair(pair);
-        near_.push_back(pair);
-      }
+      list_near(rock);
     }
-    needs_attention_.resize(near_.size());
-    workers_.for_each(near_.size(), [&](std::size_t i) {
-      Pair& pair = broad_phase_.pair(near_[i]);
-      const Rock& first = first_of(near_[i]);
-      const Rock& second = second_of(near_[i]);
-      pair.look(first, second, conditions_);
-      needs_attention_[i] = pair.is_lasting(first, second, conditions_.window) ? 1 : 0;
-      if (needs_attention_[i] == 0) pair.loads.clear();
-    });
-    for (std::size_t i = 0; i < near_.size(); ++i) {
-      if (needs_attention_[i] != 0)
-        grouping_.add({&first_of(near_[i]), &second_of(near_[i]), &broad_phase_.pair(near_[i])});
-    }
+    bond_near();
   }
   return true;
+}
+
+/// Makes ready the rock's pairs that may touch, so that threads can look at them.
+void Simulation::list_near(const Rock& rock) {
+  for (const auto [pair, other] : broad_phase_.neighbours(rock.id)) {
+    BroadPhase::Bound& bound = broad_phase_.bound(pair);
+    if (!bound.is_close || std::exchange(bound.visit, visits_) == visits_) continue;
+    if (!broad_phase_.may_touch(pair, conditions_.now)) continue;
+    rocks_[other]->look(conditions_.now);
+    broad_phase_.pair(pair);
+    near_.push_back(pair);
+  }
+}
+
+void Simulation::bond_near() {
+  needs_attention_.resize(near_.size());
+  workers_.for_each(near_.size(), [&](std::size_t i) {
+    Pair& pair = broad_phase_.pair(near_[i]);
+    const Rock& first = first_of(near_[i]);
+    const Rock& second = second_of(near_[i]);
+    pair.look(first, second, conditions_);
+    needs_attention_[i] = pair.is_lasting(first, second, conditions_.window) ? 1 : 0;
+    if (needs_attention_[i] == 0) pair.loads.clear();
+  });
+  for (std::size_t i = 0; i < near_.size(); ++i) {
+    if (needs_attention_[i] != 0)
+      grouping_.add({&first_of(near_[i]), &second_of(near_[i]), &broad_phase_.pair(near_[i])});
+  }
 }
 
 void Simulation::plan_islands() {

@@ -66,6 +66,8 @@ class Simulation {
   void strike(std::span<Rock* const> rocks);
   void replan(std::span<Rock* const> rocks, bool is_crowded);
   bool gather(std::span<Rock* const> seeds, bool takes_crowds);
+  void list_near(const Rock& rock);
+  void bond_near();
   void plan_islands();
   void launch(std::span<Rock* const> rocks);
   void schedule(Rock& rock);

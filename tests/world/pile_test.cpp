@@ -56,7 +56,7 @@ TEST(Stack, TenBoxesStandForAMinute) {
     for (int i = 0; i < 10; ++i)
       yard.add(
           cube,
-          {{0.02 * (i % 3), 0, 0.5 + 1.0005 * i}, Vec3::Zero(), tilted(7.0 * (i % 4 / 2), Vec3::UnitZ())});
+          {{0.02 * (i % 3), 0, 0.5 + 1.0005 * i}, Vec3::Zero(), tilted(i % 4 < 2 ? 0 : 7, Vec3::UnitZ())});
     if (is_awake) yard.engine.set_force_field([](auto&&...) { return Wrench{}; });
     yard.engine.advance_to(is_awake ? 10 : 60);
     EXPECT_EQ(yard.engine.is_still(), !is_awake);

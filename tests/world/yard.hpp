@@ -141,6 +141,7 @@ class Yard : private world::Observer {
   /// Whether any hull has an edge, or any ball a point, deeper than `depth` in another rock.
   bool overlaps_by(double depth) const {
     std::vector<State> states;
+    states.reserve(engine.id_limit());
     for (world::RockId id = 0; id < engine.id_limit(); ++id) states.push_back(engine.state(id));
     for (world::RockId one = 0; one < states.size(); ++one) {
       for (world::RockId other = 0; other < states.size(); ++other) {
@@ -157,6 +158,7 @@ class Yard : private world::Observer {
     if ((state.position - host_state.position).norm() > body.radius + host.radius - depth) return false;
     if (body.shape->is_sphere()) return host.shape->is_sphere();
     std::vector<Vec3> corners;
+    corners.reserve(body.shape->corners.size());
     for (const Vec3& corner : body.shape->corners) {
       corners.emplace_back(host_state.rotation.transpose() *
                            (state.position + state.rotation * (body.scale * corner) - host_state.position));

@@ -63,7 +63,7 @@ Counterpart counterpart_of(Struck struck) {
 }  // namespace
 
 void check_range(std::string_view call, std::string_view name, double value, double low, double high) {
-  if (!(value >= low && value <= high))
+  if (std::isnan(value) || value < low || value > high)
     refuse("{}: {} must be from {} to {}, not {}.", call, name, low, high, value);
 }
 

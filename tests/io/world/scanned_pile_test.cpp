@@ -8,6 +8,9 @@ namespace talus::test {
 namespace {
 
 TEST(ScannedPile, Of200HullsComesToRestWithNoOverlapOverFiveMillimetres) {
+#ifdef __SANITIZE_ADDRESS__
+  GTEST_SKIP() << "too long under the sanitizers, which the smaller piles cover";
+#endif
   TALUS_NEEDS_DATA();
   Yard yard({.terrain = bowl()});
   std::vector<const Shape*> shapes;
