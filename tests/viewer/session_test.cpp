@@ -3,6 +3,7 @@
 #include <gtest/gtest.h>
 
 #include <cmath>
+#include <map>
 #include <sstream>
 
 #include "io/text/fields.hpp"
@@ -57,17 +58,18 @@ class Viewed : public testing::Test {
     run(read_scenario(scenario), {.output = folder / "out", .threads = 1, .force = true});
     const Frame frame = session.frame(false);
     std::istringstream rows(test::read_file(folder / "out/trajectories.csv"));
-    std::vector<Vec3> places;
+    // A rock's rows end where it comes to rest.
+    std::map<std::uint64_t, Vec3> places;
     std::string row;
     for (std::getline(rows, row); std::getline(rows, row);) {
       const std::vector<std::string> fields = *split_fields(row, ',');
-      if (std::stod(fields[1]) != frame.time) continue;
-      places.emplace_back(std::stod(fields[2]), std::stod(fields[3]), std::stod(fields[4]));
+      if (std::stod(fields[1]) > frame.time) continue;
+      places[std::stoull(fields[0])] = {std::stod(fields[2]), std::stod(fields[3]), std::stod(fields[4])};
     }
     ASSERT_EQ(places.size(), frame.poses.size());
     ASSERT_GE(places.size(), 3U);
     for (std::size_t i = 0; i < places.size(); ++i) {
-      EXPECT_EQ(array_of(frame.scenery->to_map(frame.poses[i].position)), array_of(places[i])) << i;
+      EXPECT_EQ(array_of(frame.scenery->to_map(frame.poses[i].position)), array_of(places.at(i))) << i;
     }
   }
 
