@@ -11,7 +11,7 @@ int main(int count, char** arguments) {
     if (words.size() < 2 || (words[0] != "view" && words[0] != "render")) {
       talus::refuse("This program draws for talus view and talus render. Start one of those.");
     }
-    const talus::viewer::Options options(std::span(words).subspan(1));
+    const talus::viewer::Options options{std::span(words).subspan(1)};
     (words[0] == "view" ? talus::viewer::view_command : talus::viewer::render_command)(options);
     return 0;
   } catch (const talus::Interrupted&) {

@@ -15,15 +15,15 @@ Sample after_flight(Stepping stepping, double step) {
 }
 
 TEST(EnsembleIntegrators, ConvergeOnTheFreeTopAtTheirOrders) {
-  const Sample exact = after_flight(Stepping::exact, 1);
+  const Sample reference = after_flight(Stepping::exact, 1);
   for (const auto& [stepping, order] :
        {std::pair(Stepping::euler, 1), {Stepping::midpoint, 2}, {Stepping::rk4, 4}}) {
-    const double coarse = after_flight(stepping, 1.0 / 64).orientation.angularDistance(exact.orientation);
-    const double fine = after_flight(stepping, 1.0 / 128).orientation.angularDistance(exact.orientation);
+    const double coarse = after_flight(stepping, 1.0 / 64).orientation.angularDistance(reference.orientation);
+    const double fine = after_flight(stepping, 1.0 / 128).orientation.angularDistance(reference.orientation);
     EXPECT_NEAR(std::log2(coarse / fine), order, 0.15);
   }
-  EXPECT_NEAR(after_flight(Stepping::euler, 1.0 / 64).position.z() - exact.position.z(), g / 128, 1e-9);
-  EXPECT_NEAR(after_flight(Stepping::midpoint, 1.0 / 64).position.z(), exact.position.z(), 1e-9);
+  EXPECT_NEAR(after_flight(Stepping::euler, 1.0 / 64).position.z() - reference.position.z(), g / 128, 1e-9);
+  EXPECT_NEAR(after_flight(Stepping::midpoint, 1.0 / 64).position.z(), reference.position.z(), 1e-9);
 }
 
 TEST(EnsembleIntegrators, LetNoRockIntoTheGroundAtLongSteps) {

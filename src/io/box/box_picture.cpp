@@ -15,7 +15,7 @@ namespace {
 
 constexpr std::size_t most_drawn = 12000;
 // The most that the picture takes, in pixels.
-constexpr double width = 1000;
+constexpr double picture_width = 1000;
 constexpr double height = 640;
 
 /// box_report.css has a colour for each.
@@ -61,7 +61,7 @@ std::string box_picture(const Box& box, bool has_gravity) {
   const auto size = box.size();
   const auto view = choose_view(size, has_gravity);
   const std::vector<Disc> discs = nearest_discs(box, view);
-  const double scale = std::min(width / size[view[0]], height / size[view[1]]);
+  const double scale = std::min(picture_width / size[view[0]], height / size[view[1]]);
   const double right = scale * size[view[0]];
   const double bottom = scale * size[view[1]];
 

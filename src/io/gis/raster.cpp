@@ -19,9 +19,9 @@ Box2 cells_within(const Raster& raster, const std::optional<Box2>& window) {
   Box2 cells;
   for (const auto corner : {Box2::BottomLeft, Box2::BottomRight, Box2::TopLeft, Box2::TopRight})
     cells.extend(raster.to_cells(window->corner(corner)));
-  constexpr double round_off = 1e-6;  // cells
+  constexpr double slack = 1e-6;  // cells
   return whole.intersection(
-      Box2(Vec2((cells.min().array() + round_off).floor()), Vec2((cells.max().array() - round_off).ceil())));
+      Box2(Vec2((cells.min().array() + slack).floor()), Vec2((cells.max().array() - slack).ceil())));
 }
 
 }  // namespace

@@ -69,6 +69,8 @@ OGRFieldType field_type(const DepositValue& value) {
   return std::holds_alternative<std::uint64_t>(value) ? OFTInteger64 : OFTString;
 }
 
+}  // namespace
+
 /// A layer with the columns of deposits.csv, and the one feature through which all its rows pass.
 struct RockLayer {
   OGRLayer* layer = nullptr;
@@ -105,6 +107,8 @@ struct RockLayer {
     return layer->CreateFeature(feature.get()) == OGRERR_NONE;
   }
 };
+
+namespace {
 
 /// A map's cells above 0 by their class. A map without classes is all of class 1.
 ClassGrid classes_of(const MapLayer& layer, const MapSource& values, const Grid& grid) {

@@ -138,7 +138,6 @@ void ChangeMaps::add_hazard(bool share_classes) {
   }
 }
 
-template <class Difference>
 void ChangeMaps::add(MapLayer layer, const std::string& file, const Difference& difference) {
   const StoredMap first(before_, file);
   const StoredMap second(after_, file);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <functional>
 #include <vector>
 
 #include "io/results/map_layers.hpp"
@@ -19,7 +20,8 @@ class ChangeMaps : public MapSource {
   Window reached() const override { return reached_; }
 
  private:
-  template <class Difference>
+  using Difference = std::function<double(double, double)>;
+
   void add(MapLayer layer, const std::string& file, const Difference& difference);
   void add_hazard(bool share_classes);
 
