@@ -131,7 +131,7 @@ TEST_P(Resume, SurvivesBeingKilledAtRandomMoments) {
     if (ending.status == 0) break;
     ASSERT_EQ(ending.status, -SIGKILL) << ending.err;
     process = start(command);
-    usleep(random() % (200'000 + 40'000 * kills));
+    usleep(static_cast<useconds_t>(random() % (200'000 + 40'000 * kills)));
   }
   EXPECT_GT(kills, 0);
   expect_as_unbroken();
