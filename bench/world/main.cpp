@@ -83,6 +83,7 @@ void compare_with_peers(std::string_view only) {
   const auto print = [&](std::string_view name, const Slide& slide, test::Diagonals diagonals) {
     const Depths depths = measure_depths(stage.study.scene, translation, slide, diagonals);
     std::vector<double> runouts;
+    runouts.reserve(course.starts.size());
     for (std::size_t i = 0; i < course.starts.size(); ++i) {
       runouts.push_back(
           (translation.position(slide.frames.back()[i]) - translation.position(course.starts[i]))

@@ -125,6 +125,7 @@ class WorldRun {
   }
   std::vector<SavedTerrain> saved_terrains() const {
     std::vector<SavedTerrain> terrains;
+    terrains.reserve(saved_terrains_);
     for (std::size_t i = 0; i < saved_terrains_; ++i)
       terrains.push_back({time_of_terrain(i), terrain_file(i)});
     return terrains;
