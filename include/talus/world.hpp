@@ -36,7 +36,7 @@ struct RockMotion {
   std::array<double, 3> spin{};                   ///< rad/s, about the map's axes
 };
 
-enum class RockPhase : std::uint8_t { waiting, moving, asleep, left_map, caught, removed };
+enum class RockPhase : std::uint8_t { waiting, moving, asleep, left_map, caught, removed, failed };
 
 struct RockState : RockMotion {
   RockPhase phase = RockPhase::waiting;

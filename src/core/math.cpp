@@ -15,7 +15,7 @@ double tan(double x) {
   return Sleef_cinz_tand1_u10purec(x);
 }
 double atan(double x) {
-  return Sleef_cinz_atand1_u10purec(x);
+  return Sleef_cinz_atand1_u35purec(x);
 }
 double exp(double x) {
   return Sleef_cinz_expd1_u10purec(x);

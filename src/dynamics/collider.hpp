@@ -17,6 +17,8 @@ class Collider {
   /// For how long, up to `horizon`, the body may move on without passing a contact. Until then none of its
   /// points is faster than `speed`.
   virtual double safe_for(const Motion& motion, double horizon, double speed) = 0;
+  /// The body is put back on its last arc, by no more than this distance.
+  virtual void go_back(double /*distance*/) {}
   /// Appends whatever is within a skin.
   virtual void add_contacts(const Body& body, const State& state, Contacts& contacts) = 0;
 };

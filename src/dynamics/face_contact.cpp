@@ -29,13 +29,14 @@ FacePrism::FacePrism(const Patch& patch, const Patch::Face& face) : plane(face.p
   }
 }
 
-Verdict sweep_corner(const Motion& motion, std::uint32_t corner, const FacePrism& face, double horizon,
-                     double enough, double speed) {
+Verdict sweep_corner(const Motion& motion, std::uint32_t corner, const FacePrism& face, const Outlook& outlook) {
+  const double horizon = outlook.horizon;
+  const double enough = outlook.enough;
   const Body& body = motion.body;
   const Vec3 offset = motion.state.rotation * (body.scale * body.shape->corners[corner]);
   const double clearance = face.plane.distance(motion.state.position + offset) -
                            body.scale * body.shape->rounding - tolerance::skin;
-  if (clearance > speed * horizon) return {clearance, horizon, horizon};
+  if (clearance > outlook.speed * horizon) return {clearance, horizon, horizon};
 
   const Parabola arm = motion.turning_of(offset);
   const Parabola path{motion.state.position + arm.position, motion.state.velocity + arm.velocity,

@@ -20,10 +20,7 @@ struct FacePrism {
   std::array<Plane, 3> sides;
 };
 
-/// Nothing beyond `horizon` is proved, and nothing beyond `enough` is needed. No point of the body is faster
-/// than `speed`.
-Verdict sweep_corner(const Motion& motion, std::uint32_t corner, const FacePrism& face, double horizon,
-                     double enough, double speed);
+Verdict sweep_corner(const Motion& motion, std::uint32_t corner, const FacePrism& face, const Outlook& outlook);
 
 void touch_corner(const Body& body, const State& state, std::uint32_t corner, const FacePrism& face,
                   Contacts& contacts);

@@ -1,10 +1,6 @@
 #include "dynamics/fall.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
-#include <cmath>
-#include <stdexcept>
 
 #include "dynamics/impact.hpp"
 
@@ -14,6 +10,7 @@ void Fall::start(const Body& body, const State& start, FallObserver& observer, s
   body_ = &body;
   now_ = {.state = start};
   anchor_ = {0, start.position, start.orientation};
+  check_ = {};
   lasting_.forget();
   footing_.start(body, start, contacts_, scatter);
   give_way(observer);
@@ -25,7 +22,7 @@ FallResult Fall::run(const Body& body, const State& start, double duration, Fall
   std::optional<Ending> ending;
   while (!ending) ending = advance(duration, observer);
   now_.ending = *ending;
-  if (now_.ending == Ending::at_rest) now_.state.halt();
+  if (now_.ending == Ending::at_rest || now_.ending == Ending::failed) now_.state.halt();
   return now_;
 }
 
@@ -87,10 +84,9 @@ bool Fall::is_at_rest(const Step& step) {
 
 std::optional<Ending> Fall::follow(const Arc& arc, double length, double duration, FallObserver& observer,
                                    bool is_braked) {
-  if (!std::isfinite(body_->kinetic_energy(arc.start()) + arc.centre().acceleration.sum())) {
-    throw std::runtime_error(fmt::format("its speed is no longer a number at {} s", now_.time));
-  }
+  if (!check_.passes(arc, now_.time)) return Ending::failed;
   const Sweep::End end = footing_.follow(arc, length, contacts_);
+  if (!is_sound(end.state)) return Ending::failed;
   observer.on_arc(now_.time, arc, end.time, end.state);
   footing_.commit(arc, end.time, !arc.is_flight());
   for (const Contact& contact : contacts_)

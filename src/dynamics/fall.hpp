@@ -8,6 +8,7 @@
 #include "dynamics/footing.hpp"
 #include "dynamics/ground_stepper.hpp"
 #include "dynamics/lasting_contact.hpp"
+#include "dynamics/soundness.hpp"
 
 namespace talus {
 
@@ -23,7 +24,7 @@ class FallObserver {
   virtual void on_encounter(double /*time*/, const Encounter& /*encounter*/) {}
 };
 
-enum class Ending : std::uint8_t { at_rest, left_map, out_of_time, caught };
+enum class Ending : std::uint8_t { at_rest, left_map, out_of_time, caught, failed };
 
 struct FallResult {
   Ending ending = Ending::out_of_time;
@@ -38,7 +39,7 @@ class Fall {
  public:
   explicit Fall(const Surroundings& surroundings) : surroundings_(surroundings), footing_(surroundings) {}
 
-  /// Each `scatter` lays the ground's stones anew. Throws std::runtime_error if the numbers fail.
+  /// Each `scatter` lays the ground's stones anew. A body whose numbers fail ends where it was last known.
   FallResult run(const Body& body, const State& start, double duration, FallObserver& observer,
                  std::uint64_t scatter = 0);
 
@@ -86,6 +87,7 @@ class Fall {
   const Body* body_ = nullptr;
   FallResult now_;
   Anchor anchor_;
+  ArcCheck check_;
 };
 
 }  // namespace talus

@@ -130,6 +130,7 @@ class Footing {
 
   Surroundings surroundings_;
   Sweep sweep_;
+  bool may_meet_water_;
   RodSweep* stones_ = nullptr;  ///< the sweep owns these three
   RodSweep* stems_ = nullptr;
   ObstacleSweep* obstacles_ = nullptr;

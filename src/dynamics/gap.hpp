@@ -25,12 +25,17 @@ struct Gap {
   double jerk = 0;
 
   /// For how long, up to `horizon`, the distance is sure to stay above `level`.
-  double time_above(double level, double horizon) const {
+  [[gnu::always_inline]] double time_above(double level, double horizon) const {
     const double room = value - level;
     if (room < 0) return 0;
     // Up to a time T, the cubic term is at most jerk T t^2 / 6.
     const double bent = curvature - jerk * horizon * (1.0 / 3);
     if (room + rate * horizon / 2 > 0 && room + horizon * (rate + bent * horizon / 2) > 0) return horizon;
+    return time_to_lose(room, bent, horizon);
+  }
+
+  /// The rest of time_above(), which few looks get to.
+  double time_to_lose(double room, double bent, double horizon) const {
     const double time = first_zero(room, rate, bent);
     if (time >= horizon) return horizon;
     if (jerk == 0) return time;
@@ -56,6 +61,13 @@ struct Gap {
   double safe_time(double horizon) const {
     return time_above(floor(), std::min(horizon, time_to_look_again()));
   }
+};
+
+/// How far ahead a look at a pair of features is to see.
+struct Outlook {
+  double horizon = 0;  ///< s: nothing beyond is proved
+  double enough = 0;   ///< s: nothing beyond is needed
+  double speed = 0;    ///< m/s: no point of the body is faster
 };
 
 /// What one look at a pair of features proves.

@@ -16,11 +16,13 @@ std::array<Linear, 3> placement(const Mat3& turn, const Vec3& offset) {
 }  // namespace
 
 const Patch& Neighbourhood::cover(const Box2& area, const Vec2& ahead) {
-  reach_ = 0;
+  list_end_ = 0;
   if (terrain_ != nullptr && !patch_.area().contains(area)) {
     patch_.gather(*terrain_, area.merged(area.translated(ahead)), sinking_);
     if (prisms_.size() < patch_.faces().size()) prisms_.resize(patch_.faces().size());
     has_prism_.assign(patch_.faces().size(), 0);
+    ridge_pairs_.resize(patch_.ridges().size());
+    for (RidgePair& pair : ridge_pairs_) pair.leaps = 0;
   }
   return patch_;
 }
@@ -46,7 +48,7 @@ void Neighbourhood::list_along(const Motion& motion, double horizon) {
 void Neighbourhood::list_around(const Body& body, const State& state, double reach) {
   const auto corners = placement(body.scale * state.rotation, Vec3::Zero());
   list(body, state.position, {Vec3::Zero(), Vec3::Zero(), Vec3::Zero()}, {corners, corners, corners}, reach);
-  reach_ = reach;
+  list_end_ = odometer_ + reach;
 }
 
 /// `centre` and `corners` are measured from `origin`. Each corner stays within `margin` of its control
@@ -76,9 +78,8 @@ void Neighbourhood::list(const Body& body, const Vec3& origin, const std::array<
     targets_.push_back({linear(normal, height - grown), low.x(), low.y(), high.x(), high.y(), index, false});
   }
 
-  odometer_ = 0;
   corner_pairs_.clear();
-  ridge_pairs_.clear();
+  listed_ridges_.clear();
   if (targets_.empty()) return;
 
   reaching_.clear();
@@ -97,15 +98,22 @@ void Neighbourhood::list(const Body& body, const Vec3& origin, const std::array<
   const auto ridges = patch_.ridges();
   for (std::uint32_t index = 0; index < ridges.size(); ++index) {
     const auto [first, second] = ridges[index].faces;
-    if (is_reached_[first] != 0 && (second == Patch::no_face || is_reached_[second] != 0)) {
-      ridge_pairs_.push_back({index, segment_of(patch_, ridges[index]), {}});
-    }
+    if (is_reached_[first] == 0 || (second != Patch::no_face && is_reached_[second] == 0)) continue;
+    RidgePair& pair = ridge_pairs_[index];
+    if (pair.leaps == 0) pair.watched.segment = segment_of(patch_, ridges[index]);
+    if (pair.leaps != leaps_) pair.watched.axis.reset();
+    pair.proof = {.clear_until = pair.leaps == leaps_ ? pair.proof.clear_until : 0};
+    pair.leaps = leaps_;
+    listed_ridges_.push_back(index);
   }
 }
 
 void Neighbourhood::start_arc() {
   for (CornerPair& pair : corner_pairs_) pair.proof = {.clear_until = pair.proof.clear_until};
-  for (RidgePair& pair : ridge_pairs_) pair.proof = {.clear_until = pair.proof.clear_until};
+  for (const std::uint32_t ridge : listed_ridges_) {
+    Proof& proof = ridge_pairs_[ridge].proof;
+    proof = {.clear_until = proof.clear_until};
+  }
 }
 
 double Neighbourhood::safe_until(const Motion& motion, double now, double limit, double speed) {
@@ -114,7 +122,7 @@ double Neighbourhood::safe_until(const Motion& motion, double now, double limit,
   const auto renew = [&](Proof& proof, const auto& look) {
     const double enough = next - now;
     if (proof.safe_until >= next || proof.clear_until > odometer_ + speed * enough) return;
-    const Verdict verdict = look(enough);
+    const Verdict verdict = look({horizon, enough, speed});
     const auto until = [&](double time) { return time >= enough ? std::max(next, now + time) : now + time; };
     proof = {std::max(proof.clear_until, odometer_ + verdict.clearance),
              std::max(proof.apart_until, until(verdict.apart)),
@@ -122,20 +130,20 @@ double Neighbourhood::safe_until(const Motion& motion, double now, double limit,
     next = std::min(next, proof.safe_until);
   };
   for (CornerPair& pair : corner_pairs_) {
-    renew(pair.proof, [&](double enough) {
-      return sweep_corner(motion, pair.features.corner, prisms_[pair.features.face], horizon, enough, speed);
+    renew(pair.proof, [&](const Outlook& outlook) {
+      return sweep_corner(motion, pair.features.corner, prisms_[pair.features.face], outlook);
     });
   }
   const double travel = std::max(speed * horizon, reach_left());
-  for (RidgePair& pair : ridge_pairs_) {
-    renew(pair.proof,
-          [&](double enough) { return sweep_ridge(motion, pair.segment, horizon, enough, travel); });
+  for (const std::uint32_t ridge : listed_ridges_) {
+    RidgePair& pair = ridge_pairs_[ridge];
+    renew(pair.proof, [&](const Outlook& outlook) { return sweep_ridge(motion, pair.watched, outlook, travel); });
   }
   return next;
 }
 
 void Neighbourhood::find_contacts(const Body& body, const State& state, double now,
-                                  Contacts& contacts) const {
+                                  Contacts& contacts) {
   const auto may_touch = [&](const Proof& proof) {
     return proof.apart_until < now && proof.clear_until <= odometer_;
   };
@@ -143,8 +151,9 @@ void Neighbourhood::find_contacts(const Body& body, const State& state, double n
   for (const auto& [features, proof] : corner_pairs_) {
     if (may_touch(proof)) touch_corner(body, state, features.corner, prisms_[features.face], contacts);
   }
-  for (const RidgePair& pair : ridge_pairs_) {
-    if (may_touch(pair.proof)) touch_ridge(body, state, patch_, patch_.ridges()[pair.ridge], contacts);
+  for (const std::uint32_t ridge : listed_ridges_) {
+    RidgePair& pair = ridge_pairs_[ridge];
+    if (may_touch(pair.proof)) touch_ridge(body, state, patch_, patch_.ridges()[ridge], pair.watched, contacts);
   }
 }
 

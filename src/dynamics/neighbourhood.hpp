@@ -23,6 +23,7 @@ class Neighbourhood {
   void clear(const Sinking& sinking) {
     patch_.clear();
     sinking_ = sinking;
+    odometer_ = 0;
   }
 
   /// The ground within `area`, and more of it towards `ahead` if it has to be fetched. The list is then void.
@@ -34,8 +35,12 @@ class Neighbourhood {
   /// Lists what may touch until some point of the body has moved by `reach`, whichever way.
   void list_around(const Body& body, const State& state, double reach);
   /// m: how much of that reach is left.
-  double reach_left() const { return reach_ - odometer_; }
-  void void_list() { reach_ = 0; }
+  double reach_left() const { return list_end_ - odometer_; }
+  /// The body is about to move unseen.
+  void void_list() {
+    list_end_ = 0;
+    ++leaps_;
+  }
 
   /// Times count from the start of an arc, so a new arc needs new proofs.
   void start_arc();
@@ -43,7 +48,7 @@ class Neighbourhood {
   /// its points is faster than `speed`.
   double safe_until(const Motion& motion, double now, double limit, double speed);
   void moved_by(double distance) { odometer_ += distance; }
-  void find_contacts(const Body& body, const State& state, double now, Contacts& contacts) const;
+  void find_contacts(const Body& body, const State& state, double now, Contacts& contacts);
 
  private:
   struct Proof {
@@ -55,10 +60,11 @@ class Neighbourhood {
     CornerOnFace features;
     Proof proof;
   };
+  /// One for each ridge of the patch. It outlasts a list, and its clearance holds until the next leap.
   struct RidgePair {
-    std::uint32_t ridge;
-    Segment segment;
+    WatchedRidge watched;
     Proof proof;
+    std::uint64_t leaps = 0;  ///< when it was last listed; 0 if never
   };
 
   void list(const Body& body, const Vec3& origin, const std::array<Vec3, 3>& centre,
@@ -72,8 +78,10 @@ class Neighbourhood {
 
   std::vector<CornerPair> corner_pairs_;
   std::vector<RidgePair> ridge_pairs_;
-  double reach_ = 0;
-  double odometer_ = 0;  ///< m: no point of the body has moved further since the list was made
+  std::vector<std::uint32_t> listed_ridges_;
+  double odometer_ = 0;  ///< m: no point of the body has moved further, but in leaps
+  double list_end_ = 0;  ///< on the odometer
+  std::uint64_t leaps_ = 1;
 
   std::vector<FaceTarget> targets_;
   std::vector<CornerOnFace> reaching_;

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <optional>
+
 #include "dynamics/arc.hpp"
 #include "dynamics/contact.hpp"
 #include "dynamics/gap.hpp"
@@ -38,12 +40,19 @@ struct Separation {
 /// Looks only at the part of the segment within `reach` of the centre of mass, which must not be empty.
 Separation separate(const Body& body, const State& state, const Segment& segment, double reach);
 
-/// Nothing beyond `horizon` is proved, and nothing beyond `enough` is needed. Until `horizon`, the centre of
-/// mass moves no further than `travel`.
-Verdict sweep_ridge(const Motion& motion, const Segment& segment, double horizon, double enough,
-                    double travel);
+/// A ridge, and the axis that last separated it from the body, which mostly still does.
+struct WatchedRidge {
+  Segment segment;
+  std::optional<SeparatingAxis> axis;
+
+  /// As separate(), but the last axis will do if it is still the best, or if its gap exceeds `enough`.
+  Separation separation(const Body& body, const State& state, double reach, double enough);
+};
+
+/// Until the horizon, the centre of mass moves no further than `travel`.
+Verdict sweep_ridge(const Motion& motion, WatchedRidge& ridge, const Outlook& outlook, double travel);
 
 void touch_ridge(const Body& body, const State& state, const Patch& patch, const Patch::Ridge& ridge,
-                 Contacts& contacts);
+                 WatchedRidge& watched, Contacts& contacts);
 
 }  // namespace talus

@@ -68,6 +68,75 @@ Gap ball_over_line(const Motion& motion, const Segment& segment) {
           std::max(0.0, -3 * velocity.dot(acceleration) / radius)};
 }
 
+/// The part of a segment within reach, as the body sees it.
+class SeenSegment {
+ public:
+  SeenSegment(const Body& body, const State& state, const Segment& segment, double reach) : body_(body) {
+    const Segment near = segment.within(state.position, reach);
+    half_length_ = near.length / 2;
+    middle_ = state.rotation.transpose() * (near.at(half_length_) - state.position);
+    direction_ = state.rotation.transpose() * near.direction;
+  }
+
+  Separation best() const {
+    const double shrink = 1 / body_.scale;
+    return along(best_axis(body_.shape->lanes, in_floats(middle_ * shrink), in_floats(direction_),
+                           static_cast<float>(half_length_ * shrink)));
+  }
+
+  /// An edge's axis separates only while the edge is on the hull's outline.
+  Separation along(SeparatingAxis axis) const {
+    const Shape& shape = *body_.shape;
+    if (!axis.is_edge) {
+      const Shape::Face& face = shape.faces[axis.index];
+      return {axis, -face.normal,
+              face.normal.dot(middle_) - body_.scale * face.offset -
+                  std::abs(face.normal.dot(direction_)) * half_length_};
+    }
+    const Shape::Edge& edge = shape.edges[axis.index];
+    Vec3 normal = direction_.cross(edge.direction);
+    normal *= std::copysign(1 / normal.norm(), -normal.dot(edge.outwards));
+    return {axis, normal, normal.dot(body_.scale * shape.corners[edge.corner] - middle_)};
+  }
+
+  bool separates(const Separation& separation) const {
+    if (!separation.axis.is_edge) return true;
+    const Shape::Edge& edge = body_.shape->edges[separation.axis.index];
+    return -separation.normal.dot(edge.outwards) >= edge.least_cosine;
+  }
+
+  /// Whether the two features hold the closest points, so that no axis is better.
+  bool is_closest(const Separation& separation) const {
+    if (separation.gap < -tolerance::skin) return false;
+    const Shape& shape = *body_.shape;
+    if (separation.axis.is_edge) {
+      const Shape::Edge& edge = shape.edges[separation.axis.index];
+      const Vec3 offset = body_.scale * shape.corners[edge.corner] - middle_;
+      const double cosine = direction_.dot(edge.direction);
+      const double squared_sine = 1 - square(cosine);
+      // Both are distances times the squared sine.
+      const double on_segment = offset.dot(direction_) - cosine * offset.dot(edge.direction);
+      const double on_edge = cosine * offset.dot(direction_) - offset.dot(edge.direction);
+      return squared_sine > 1e-6 && std::abs(on_segment) < half_length_ * squared_sine && on_edge > 0 &&
+             on_edge < body_.scale * edge.length * squared_sine;
+    }
+    const Shape::Face& face = shape.faces[separation.axis.index];
+    const Vec3 end = middle_ - std::copysign(half_length_, face.normal.dot(direction_)) * direction_;
+    for (std::size_t k = 0; k < 3; ++k) {
+      const Vec3& from = shape.corners[face.corners[k]];
+      const Vec3 side = shape.corners[face.corners[(k + 1) % 3]] - from;
+      if (side.cross(face.normal).dot(end - body_.scale * from) > 0) return false;
+    }
+    return true;
+  }
+
+ private:
+  const Body& body_;
+  Vec3 middle_;
+  Vec3 direction_;
+  double half_length_;
+};
+
 }  // namespace
 
 Segment segment_of(const Patch& patch, const Patch::Ridge& ridge) {
@@ -77,30 +146,25 @@ Segment segment_of(const Patch& patch, const Patch::Ridge& ridge) {
 }
 
 Separation separate(const Body& body, const State& state, const Segment& segment, double reach) {
-  const Segment near = segment.within(state.position, reach);
-  const Vec3 middle = state.rotation.transpose() * (near.at(near.length / 2) - state.position);
-  const Vec3 direction = state.rotation.transpose() * near.direction;
-  const auto floats = [](const Vec3& v) {
-    return std::array{static_cast<float>(v.x()), static_cast<float>(v.y()), static_cast<float>(v.z())};
-  };
-  const double shrink = 1 / body.scale;
-  const SeparatingAxis axis = best_axis(body.shape->lanes, floats(middle * shrink), floats(direction),
-                                        static_cast<float>(near.length / 2 * shrink));
-  if (!axis.is_edge) {
-    const Shape::Face& face = body.shape->faces[axis.index];
-    return {axis, -face.normal,
-            face.normal.dot(middle) - body.scale * face.offset -
-                std::abs(face.normal.dot(direction)) * near.length / 2};
-  }
-  const Shape::Edge& edge = body.shape->edges[axis.index];
-  Vec3 normal = direction.cross(edge.direction);
-  normal *= std::copysign(1 / normal.norm(), -normal.dot(edge.outwards));
-  return {axis, normal, normal.dot(body.scale * body.shape->corners[edge.corner] - middle)};
+  return SeenSegment(body, state, segment, reach).best();
 }
 
-Verdict sweep_ridge(const Motion& motion, const Segment& segment, double horizon, double enough,
-                    double travel) {
+Separation WatchedRidge::separation(const Body& body, const State& state, double reach, double enough) {
+  const SeenSegment seen(body, state, segment, reach);
+  if (axis) {
+    Separation last = seen.along(*axis);
+    if (seen.separates(last) && (last.gap > enough || seen.is_closest(last))) return last;
+  }
+  Separation best = seen.best();
+  axis = best.axis;
+  return best;
+}
+
+Verdict sweep_ridge(const Motion& motion, WatchedRidge& ridge, const Outlook& outlook, double travel) {
   const Body& body = motion.body;
+  const Segment& segment = ridge.segment;
+  const double horizon = outlook.horizon;
+  const double enough = outlook.enough;
   const Vec3 nearest = segment.at(segment.nearest(motion.state.position));
   const double distance = (motion.state.position - nearest).norm();
   const Vec3 radial = (motion.state.position - nearest) * (1 / distance);
@@ -121,13 +185,19 @@ Verdict sweep_ridge(const Motion& motion, const Segment& segment, double horizon
     return verdict;
   }
 
-  const PlaneSweep hull =
-      ground_plane(motion, radial, radial.dot(nearest)).sweep(body, tolerance::skin, horizon);
-  if (hull.gap > 0 && improve({.clearance = hull.gap, .apart = std::min<double>(hull.time, horizon)}))
-    return verdict;
+  if (!ridge.axis) {
+    const PlaneSweep hull =
+        ground_plane(motion, radial, radial.dot(nearest)).sweep(body, tolerance::skin, horizon);
+    if (hull.gap > 0 && improve({.clearance = hull.gap, .apart = std::min<double>(hull.time, horizon)}))
+      return verdict;
+  }
 
   const double reach = body.radius + travel + 2 * tolerance::skin;
-  const Separation separation = separate(body, motion.state, segment, reach);
+  const double way = outlook.speed * horizon;
+  const Separation separation = ridge.separation(body, motion.state, reach, way + tolerance::skin);
+  // A face's plane says nothing of the part of the segment that was out of reach.
+  const double clearance = std::min(separation.gap - tolerance::skin, separation.axis.is_edge ? infinity : travel);
+  if (separation.gap - tolerance::skin > way && improve({.clearance = clearance, .apart = horizon})) return verdict;
   const bool is_concave = body.shape->is_concave();
   if (is_concave && separation.gap <= tolerance::skin) {
     improve(sweep_ridge_on_mesh(motion, segment, horizon));
@@ -137,9 +207,7 @@ Verdict sweep_ridge(const Motion& motion, const Segment& segment, double horizon
                       ? sweep_against_edge(motion, segment, separation, horizon, enough)
                       : sweep_against_face(motion, segment.within(motion.state.position, reach),
                                            body.shape->faces[separation.axis.index], horizon, enough);
-  // A face's plane says nothing of the part of the segment that was out of reach.
-  close.clearance = separation.gap - tolerance::skin;
-  if (!separation.axis.is_edge) close.clearance = std::min(close.clearance, travel);
+  close.clearance = clearance;
   if (!improve(close) && is_concave) improve(sweep_ridge_on_mesh(motion, segment, horizon));
   return verdict;
 }

@@ -182,8 +182,8 @@ bool touch_at_saddle(const Body& body, const State& state, const Patch& patch, c
 }  // namespace
 
 void touch_ridge(const Body& body, const State& state, const Patch& patch, const Patch::Ridge& ridge,
-                 Contacts& contacts) {
-  const Segment segment = segment_of(patch, ridge);
+                 WatchedRidge& watched, Contacts& contacts) {
+  const Segment& segment = watched.segment;
   const double reach = body.radius + tolerance::skin;
   if ((segment.at(segment.nearest(state.position)) - state.position).squaredNorm() > square(reach)) return;
   if (body.shape->is_sphere()) {
@@ -191,7 +191,7 @@ void touch_ridge(const Body& body, const State& state, const Patch& patch, const
     return;
   }
 
-  const Separation separation = separate(body, state, segment, reach + tolerance::skin);
+  const Separation separation = watched.separation(body, state, reach + tolerance::skin, tolerance::skin);
   if (separation.gap > tolerance::skin) return;
   if (body.shape->is_concave()) {
     touch_ridge_on_mesh(body, state, patch, ridge, contacts);

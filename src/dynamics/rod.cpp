@@ -19,10 +19,6 @@ constexpr double least_lean = 0.05;
 constexpr double least_span = 0.02;
 constexpr int most_outline_passes = 32;
 
-std::array<float, 3> in_floats(const Vec3& vector) {
-  return {static_cast<float>(vector.x()), static_cast<float>(vector.y()), static_cast<float>(vector.z())};
-}
-
 /// A point of the hull in the body's axes, at scale 1: on a face, or between two corners that may be one.
 struct HullSpot {
   Vec3 point;
@@ -70,42 +66,50 @@ HullSpot nearest_on(const Shape& shape, const Shape::Face& face, const Vec3& poi
 /// A stone as the body sees it.
 class SeenStone {
  public:
-  SeenStone(const Body& body, const State& state, const Rod& rod)
+  /// The search starts at `last_face`, and leaves the nearest face there.
+  SeenStone(const Body& body, const State& state, const Rod& rod, std::uint32_t& last_face)
       : body_(body),
         radius_(rod.radius),
         core_(state.rotation.transpose() * (rod.centre - state.position) * (1 / body.scale)) {
-    const Shape::Face& face = body.shape->faces[farthest_face(body.shape->lanes, in_floats(core_))];
-    spot = {core_ - height_over(face) * face.normal, 0, {}, &face};
-    outwards = face.normal;
-  }
-
-  /// Until refine(), that of the farthest face's plane, which is no more than the true one.
-  double gap() const { return body_.scale * outwards.dot(core_ - spot.point) - radius_; }
-
-  /// Walks over the faces that look at the stone, each time to a nearer one.
-  void refine() {
-    const Shape& shape = *body_.shape;
-    if (height_over(*spot.face) <= 0) return;
-    spot = nearest_on(shape, *spot.face, core_);
-    for (bool moved = true; moved && spot.face == nullptr;) {
-      moved = false;
-      for (const std::uint32_t index : shape.faces_at_corner[spot.ends[0]]) {
-        const double height = height_over(shape.faces[index]);
-        if (height <= 0) continue;
-        const HullSpot other = nearest_on(shape, shape.faces[index], core_);
-        if (other.squared_distance >= spot.squared_distance * (1 - 1e-14)) continue;
-        spot = other;
-        moved = true;
-      }
+    const Shape& shape = *body.shape;
+    if (height_over(shape.faces[last_face]) <= 0) last_face = farthest_face(shape.lanes, in_floats(core_));
+    const Shape::Face& face = shape.faces[last_face];
+    if (height_over(face) > 0) {
+      walk_from(last_face);
+    } else {
+      spot = {core_ - height_over(face) * face.normal, 0, {}, &face};
     }
     outwards = spot.face != nullptr ? spot.face->normal : (core_ - spot.point).normalized();
   }
+
+  double gap() const { return body_.scale * outwards.dot(core_ - spot.point) - radius_; }
 
   HullSpot spot;
   Vec3 outwards;
 
  private:
   double height_over(const Shape::Face& face) const { return face.normal.dot(core_) - face.offset; }
+
+  /// Over the faces that look at the stone, each time to a nearer one.
+  void walk_from(std::uint32_t& nearest) {
+    const Shape& shape = *body_.shape;
+    const auto leads_nearer = [&](std::uint32_t corner) {
+      return (core_ - spot.point).dot(shape.corners[corner] - spot.point) > 1e-12 * square(shape.radius);
+    };
+    spot = nearest_on(shape, shape.faces[nearest], core_);
+    for (bool moved = true; moved && spot.face == nullptr;) {
+      moved = false;
+      for (const std::uint32_t index : shape.faces_at_corner[spot.ends[0]]) {
+        const Shape::Face& face = shape.faces[index];
+        if (height_over(face) <= 0 || std::ranges::none_of(face.corners, leads_nearer)) continue;
+        const HullSpot other = nearest_on(shape, face, core_);
+        if (other.squared_distance >= spot.squared_distance * (1 - 1e-14)) continue;
+        spot = other;
+        nearest = index;
+        moved = true;
+      }
+    }
+  }
 
   const Body& body_;
   double radius_;
@@ -147,17 +151,13 @@ struct SeenStem {
   double gap = 0;
 };
 
-double sweep_stone(const Motion& motion, const Rod& rod, double horizon) {
-  SeenStone stone(motion.body, motion.state, rod);
+double sweep_stone(const Motion& motion, const Rod& rod, double horizon, std::uint32_t& last_face) {
+  const SeenStone stone(motion.body, motion.state, rod, last_face);
   const SeenFromBody seen(motion, arm_to(motion, rod.centre), horizon);
-  const auto gap = [&] {
-    return seen.path.above(stone.outwards,
-                           motion.body.scale * stone.outwards.dot(stone.spot.point) + rod.radius, seen.jerk);
-  };
-  const double apart = gap().time_above(tolerance::skin, horizon);
-  if (apart >= horizon) return horizon;
-  stone.refine();
-  return std::max(apart, gap().safe_time(horizon));
+  const Gap gap = seen.path.above(
+      stone.outwards, motion.body.scale * stone.outwards.dot(stone.spot.point) + rod.radius, seen.jerk);
+  const double apart = gap.time_above(tolerance::skin, horizon);
+  return apart >= horizon ? horizon : std::max(apart, gap.safe_time(horizon));
 }
 
 /// The plane that touches a stem and stays parallel to an edge of the body. Its normal N is a unit vector
@@ -216,9 +216,8 @@ Contact contact_at_spot(const Body& body, const State& state, const Rod& rod, co
   return contact;
 }
 
-double touch_stone(const Body& body, const State& state, const Rod& rod, Contacts& contacts) {
-  SeenStone stone(body, state, rod);
-  if (stone.gap() <= tolerance::skin) stone.refine();
+double touch_stone(const Body& body, const State& state, const Rod& rod, std::uint32_t& last_face, Contacts& contacts) {
+  const SeenStone stone(body, state, rod, last_face);
   if (stone.gap() <= tolerance::skin) {
     contacts.push_back(contact_at_spot(body, state, rod, stone.spot, -stone.outwards, stone.gap()));
   }
@@ -263,12 +262,11 @@ double touch_stem(const Body& body, const State& state, const Rod& rod, Contacts
 double gap_to(const Body& body, const State& state, const Rod& rod) {
   if (body.shape->is_sphere()) return rod.towards(state.position).norm() - body.radius - rod.radius;
   if (rod.is_stem) return SeenStem(body, state, rod).gap;
-  SeenStone stone(body, state, rod);
-  stone.refine();
-  return stone.gap();
+  std::uint32_t any_face = 0;
+  return SeenStone(body, state, rod, any_face).gap();
 }
 
-double sweep_rod(const Motion& motion, const Rod& rod, double horizon) {
+double sweep_rod(const Motion& motion, const Rod& rod, double horizon, std::uint32_t& last_face) {
   const Body& body = motion.body;
   const Vec3 radial = rod.towards(motion.state.position).normalized();
   const Gap sphere = motion.centre().above(radial, radial.dot(rod.centre) + rod.radius + body.radius);
@@ -278,13 +276,13 @@ double sweep_rod(const Motion& motion, const Rod& rod, double horizon) {
   const bool is_concave = body.shape->is_concave();
   double safe = apart;
   if (!is_concave || gap_to(body, motion.state, rod) > tolerance::skin)
-    safe = std::max(safe, rod.is_stem ? sweep_stem(motion, rod, horizon) : sweep_stone(motion, rod, horizon));
+    safe = std::max(safe, rod.is_stem ? sweep_stem(motion, rod, horizon) : sweep_stone(motion, rod, horizon, last_face));
   return is_concave && safe < horizon ? std::max(safe, sweep_rod_on_mesh(motion, rod, horizon)) : safe;
 }
 
-double touch_rod(const Body& body, const State& state, const Rod& rod, Contacts& contacts) {
+double touch_rod(const Body& body, const State& state, const Rod& rod, std::uint32_t& last_face, Contacts& contacts) {
   if (!body.shape->is_sphere() && !body.shape->is_concave()) {
-    return rod.is_stem ? touch_stem(body, state, rod, contacts) : touch_stone(body, state, rod, contacts);
+    return rod.is_stem ? touch_stem(body, state, rod, contacts) : touch_stone(body, state, rod, last_face, contacts);
   }
   const double gap = gap_to(body, state, rod);
   if (gap > tolerance::skin) return gap;

@@ -25,11 +25,12 @@ struct Rod {
 /// m between the body's hull and the rod; negative where they overlap.
 double gap_to(const Body& body, const State& state, const Rod& rod);
 
-/// For how long, up to `horizon`, the body may move on without passing a contact.
-double sweep_rod(const Motion& motion, const Rod& rod, double horizon);
+/// For how long, up to `horizon`, the body may move on without passing a contact. `last_face` keeps
+/// the hull's face that is nearest to a stone from one look to the next, and may start as any.
+double sweep_rod(const Motion& motion, const Rod& rod, double horizon, std::uint32_t& last_face);
 
 /// Returns a gap that is no more than the true one.
-double touch_rod(const Body& body, const State& state, const Rod& rod, Contacts& contacts);
+double touch_rod(const Body& body, const State& state, const Rod& rod, std::uint32_t& last_face, Contacts& contacts);
 
 /// How the velocity of a contact with a rod changes at constant velocity and spin, as the point wanders over
 /// both surfaces and the normal turns.

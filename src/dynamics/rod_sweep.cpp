@@ -46,7 +46,7 @@ void RodSweep::start(const Body& body, const State& state) {
   area_.setEmpty();
   position_ = state.position;
   orientation_ = state.orientation;
-  odometer_ = 0;
+  odometer_ = free_way_ = 0;
   passed_.clear();
   cover(Box2(Vec2(position_.head<2>())), state.velocity.head<2>());
   if (body.shape->is_concave()) return;
@@ -95,6 +95,7 @@ void RodSweep::cover(Box2 area, const Vec2& heading) {
 }
 
 double RodSweep::clear_for(const Parabola& centre, double radius, double limit) {
+  free_way_ = 0;
   const Vec2 velocity = centre.velocity.head<2>();
   const double seconds_per_metre = 1 / velocity.norm();
   // At this distance from the ground, a sphere that is over a rod is wholly above it.
@@ -111,7 +112,7 @@ double RodSweep::clear_for(const Parabola& centre, double radius, double limit) 
     } else {
       cover(area_swept(path, 0, length), velocity);
       double clear = length;
-      for (const auto& [rod, unused] : near_) clear = time_outside(path, rod, radius + rod.radius, clear);
+      for (const Near& near : near_) clear = time_outside(path, near.rod, radius + near.rod.radius, clear);
       if (clear < length) return time + clear;
     }
     time = length >= left ? limit : time + length;
@@ -120,28 +121,35 @@ double RodSweep::clear_for(const Parabola& centre, double radius, double limit) 
 }
 
 double RodSweep::safe_for(const Motion& motion, double horizon, double speed) {
+  free_way_ -= speed * horizon;
+  if (free_way_ > 0) return horizon;
   cover(footprint(motion.centre(), horizon), motion.state.velocity.head<2>());
   if (near_.empty()) return horizon;
   move_to(motion.state);
-  for (const auto& [rod, clear_until] : near_) {
+  for (auto& [rod, clear_until, last_face] : near_) {
     const double travel = speed * horizon;
     if (clear_until > odometer_ + travel) continue;
     if (rod.towards(position_).squaredNorm() > square(radius_ + rod.radius + tolerance::skin + travel))
       continue;
-    horizon = sweep_rod(motion, rod, horizon);
+    horizon = sweep_rod(motion, rod, horizon, last_face);
   }
   return horizon;
 }
 
 void RodSweep::add_contacts(const Body& body, const State& state, Contacts& contacts) {
-  cover(Box2(Vec2(state.position.head<2>())), state.velocity.head<2>());
+  if (free_way_ > 0) return;
+  const Vec2 place = state.position.head<2>();
+  cover(Box2(place), state.velocity.head<2>());
+  free_way_ = (place - area_.min()).cwiseMin(area_.max() - place).minCoeff() - radius_ - 2 * tolerance::skin;
   if (near_.empty()) return;
   move_to(state);
-  for (auto& [rod, clear_until] : near_) {
-    if (clear_until > odometer_) continue;
-    double gap = rod.towards(position_).norm() - radius_ - rod.radius;
-    if (gap <= tolerance::skin) gap = touch_rod(body, state, rod, contacts);
-    clear_until = odometer_ + gap - tolerance::skin;
+  for (auto& [rod, clear_until, last_face] : near_) {
+    if (clear_until <= odometer_) {
+      double gap = rod.towards(position_).norm() - radius_ - rod.radius;
+      if (gap <= tolerance::skin) gap = touch_rod(body, state, rod, last_face, contacts);
+      clear_until = odometer_ + gap - tolerance::skin;
+    }
+    free_way_ = std::min(free_way_, clear_until - odometer_);
   }
 }
 

@@ -38,17 +38,20 @@ class RodSweep : public Collider {
   void look_as(std::optional<RodView> view) {
     view_ = std::move(view);
     area_.setEmpty();
+    free_way_ = 0;
   }
 
   void start(const Body& body, const State& state) override;
   double clear_for(const Parabola& centre, double radius, double limit) override;
   double safe_for(const Motion& motion, double horizon, double speed) override;
+  void go_back(double distance) override { free_way_ -= distance; }
   void add_contacts(const Body& body, const State& state, Contacts& contacts) override;
 
  private:
   struct Near {
     Rod rod;
     double clear_until = 0;  ///< on the odometer
+    std::uint32_t last_face = 0;
   };
 
   void cover(Box2 area, const Vec2& heading);
@@ -70,6 +73,7 @@ class RodSweep : public Collider {
   Vec3 position_;
   Quat orientation_;
   double odometer_ = 0;  ///< m: no point of the body has moved further between the poses that were seen
+  double free_way_ = 0;  ///< m that any point may yet move before the next look
 };
 
 }  // namespace talus

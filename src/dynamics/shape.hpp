@@ -19,6 +19,10 @@ inline Linear linear(const Vec3& factors, double constant) {
           static_cast<float>(constant)};
 }
 
+inline std::array<float, 3> in_floats(const Vec3& vector) {
+  return {static_cast<float>(vector.x()), static_cast<float>(vector.y()), static_cast<float>(vector.z())};
+}
+
 /// A solid made ready for contact, in its principal axes. All rocks of one kind share it, whatever their
 /// size. A true sphere is a single corner at the centre, grown by `rounding`. The corners, faces and edges
 /// are those of the convex hull; a concave solid adds the corners that stand out within its hollows.
@@ -33,7 +37,9 @@ struct Shape {
   struct Edge {
     std::uint32_t corner;  ///< one of its ends
     Vec3 direction;
-    Vec3 outwards;  ///< between the normals of its faces
+    double length;
+    Vec3 outwards;        ///< between the normals of its faces
+    double least_cosine;  ///< of those normals with it
   };
 
   Quat principal_axes;  ///< turns the principal axes into the solid's own

@@ -57,6 +57,7 @@ void Sweep::find_contacts(const State& state, double now, Contacts& contacts) {
 
 void Sweep::go_back(const State& state, double distance, Contacts& contacts) {
   neighbourhood_.moved_by(distance);
+  for (const auto& collider : colliders_) collider->go_back(distance);
   if (neighbourhood_.reach_left() <= 0) neighbourhood_.list_around(*body_, state, 0);
   neighbourhood_.start_arc();
   find_contacts(state, 0, contacts);

@@ -6,17 +6,18 @@
 #include <numeric>
 #include <thread>
 
+#include "core/stopwatch.hpp"
+
 namespace talus {
 namespace {
 
 using namespace std::chrono_literals;
-using Clock = std::chrono::steady_clock;
 
 constexpr int leader = 0;
 constexpr auto nap = 200us;
 // A follower asks for about so much work: enough to hide the wait for an answer, and little at the end of a
 // stint.
-constexpr auto time_between_requests = 100ms;
+constexpr double time_between_requests = 0.1;  // s
 constexpr std::uint64_t most_rocks_wanted = 1 << 16;
 
 /// From a follower. With no rocks wanted it ends that follower's stint, and its maps come behind it.
@@ -100,14 +101,14 @@ class Follower {
   }
 
   void ask() {
-    const bool was_quick = Clock::now() - asked_at_ < time_between_requests;
+    const bool was_quick = since_asking_.lap() < time_between_requests;
     wanted_ =
         std::clamp<std::uint64_t>(was_quick ? 2 * wanted_ : wanted_ / 2, Crew::batch, most_rocks_wanted);
     link_.send(leader, packed(request(wanted_)));
     const std::string message = link_.receive(leader);
     MemoryLoader{message}(answer_);
     std::ranges::reverse(answer_.ids);
-    asked_at_ = Clock::now();
+    since_asking_.start();
   }
 
   std::vector<std::uint64_t> deal() {
@@ -121,7 +122,7 @@ class Follower {
   const Crew& crew_;
   Link& link_;
   std::uint64_t wanted_;
-  Clock::time_point asked_at_;
+  Stopwatch since_asking_;
   Answer answer_;  ///< with the ids that are not yet dealt, the last first
   std::mutex mutex_;
   std::vector<Outcome> done_;
@@ -138,7 +139,7 @@ std::string Link::receive(int from) {
 
 Stint lead_stint(const Crew& crew, Ledger& ledger, HazardMaps& maps, const std::function<bool()>& pauses,
                  Link* link) {
-  const Clock::time_point start = Clock::now();
+  const Stopwatch stint;
   ledger.rewind();
   std::atomic<bool> was_stopped = false;
   std::atomic<bool> has_failed = false;
@@ -169,7 +170,7 @@ Stint lead_stint(const Crew& crew, Ledger& ledger, HazardMaps& maps, const std::
   });
   if (serving.valid()) {
     serving.get();
-    seconds = std::chrono::duration<double>(Clock::now() - start).count();
+    seconds = stint.lap();
   }
   return {seconds, was_stopped || crew.is_stopped()};
 }

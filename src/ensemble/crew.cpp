@@ -6,23 +6,17 @@
 #include <tbb/parallel_pipeline.h>
 #include <tbb/task_arena.h>
 
-#include <chrono>
 #include <optional>
 
+#include "core/stopwatch.hpp"
 #include "ensemble/rock_runner.hpp"
 
 namespace talus {
 namespace {
 
-using Clock = std::chrono::steady_clock;
-
 // Batches wait for all earlier ones. So many may be under way that one slow rock does not hold up the
 // threads.
 constexpr std::size_t batches_per_thread = 64;
-
-double seconds_since(Clock::time_point start) {
-  return std::chrono::duration<double>(Clock::now() - start).count();
-}
 
 }  // namespace
 
@@ -39,14 +33,14 @@ HazardMaps Crew::empty_maps() const {
 double Crew::work(HazardMaps& maps, const std::function<std::vector<std::uint64_t>()>& deal,
                   const std::function<void(std::vector<Outcome>)>& take) const {
   using Batch = std::vector<std::uint64_t>;
-  const Clock::time_point start = Clock::now();
+  const Stopwatch working;
   std::optional<tbb::global_control> more_than_cores;
   if (threads_ > tbb::info::default_concurrency()) {
     more_than_cores.emplace(tbb::global_control::max_allowed_parallelism, threads_);
   }
   tbb::enumerable_thread_specific<RockRunner> runners(
       [&] { return RockRunner(*scene_, launcher_, maps, stop_); });
-  double taking_seconds = 0;
+  Stopwatch taking;
 
   const auto fetch = [&](tbb::flow_control& control) {
     Batch ids = is_stopped() ? Batch() : deal();
@@ -65,9 +59,9 @@ double Crew::work(HazardMaps& maps, const std::function<std::vector<std::uint64_
     return outcomes;
   };
   const auto deliver = [&](std::vector<Outcome> outcomes) {
-    const Clock::time_point handed_over = Clock::now();
+    taking.start();
     take(std::move(outcomes));
-    taking_seconds += seconds_since(handed_over);
+    taking.stop();
   };
   tbb::task_arena(threads_).execute([&] {
     tbb::parallel_pipeline(
@@ -77,7 +71,7 @@ double Crew::work(HazardMaps& maps, const std::function<std::vector<std::uint64_
             tbb::make_filter<std::vector<Outcome>, void>(tbb::filter_mode::serial_in_order, deliver));
   });
   for (RockRunner& runner : runners) runner.finish();
-  return seconds_since(start) - taking_seconds / threads_;
+  return working.lap() - taking.total() / threads_;
 }
 
 }  // namespace talus

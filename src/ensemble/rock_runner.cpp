@@ -2,17 +2,12 @@
 
 #include <algorithm>
 #include <cmath>
-#include <stdexcept>
 #include <utility>
 
 #include "maps/encounters.hpp"
 
 namespace talus {
 namespace {
-
-// A rock for which so many arcs take less than so many seconds will never come to its end.
-constexpr std::uint64_t arcs_between_checks = 1 << 22;
-constexpr double least_progress = 0.01;
 
 Fate fate_of(Ending ending) {
   if (ending == Ending::at_rest) return Fate::stopped;
@@ -31,17 +26,8 @@ Outcome RockRunner::run(std::uint64_t id) {
   tracer_.start(*body_, start);
   gauges_.start(0, *body_, start, outcome_.crossings);
 
-  last_known_ = {.state = start};
-  arcs_ = 0;
-  time_at_last_check_ = 0;
-
-  FallResult result;
-  try {
-    result = fall_.run(*body_, start, scene_->duration, *this, id);
-  } catch (const std::runtime_error&) {
-    outcome_.failed = true;
-    result = last_known_;
-  }
+  const FallResult result = fall_.run(*body_, start, scene_->duration, *this, id);
+  outcome_.failed = result.ending == Ending::failed;
   outcome_.end = result.state.position;
   outcome_.time = result.time;
   outcome_.fate = fate_of(result.ending);
@@ -59,20 +45,8 @@ Outcome RockRunner::run(std::uint64_t id) {
   return std::move(outcome_);
 }
 
-void RockRunner::check_progress(double time) {
-  if (stop_ != nullptr && stop_->load(std::memory_order_relaxed)) throw Dropped{};
-  if (++arcs_ % arcs_between_checks != 0) return;
-  if (time - time_at_last_check_ < least_progress) throw std::runtime_error("its time stands still");
-  time_at_last_check_ = time;
-}
-
 void RockRunner::on_arc(double time, const Arc& arc, double length, const State& end) {
-  check_progress(time);
-  if (!std::isfinite(end.position.sum() + end.velocity.sum() + end.spin.sum())) {
-    throw std::runtime_error("its state is no longer a number");
-  }
-  last_known_.time = time + length;
-  last_known_.state = end;
+  if (stop_ != nullptr && stop_->load(std::memory_order_relaxed)) throw Dropped{};
   tracer_.trace(arc, length, end);
   gauges_.trace(time, arc, length, outcome_.crossings);
   if (!is_kept()) return;

@@ -38,7 +38,6 @@ class RockRunner : private FallObserver {
  private:
   void on_arc(double time, const Arc& arc, double length, const State& end) override;
   void on_impact(double time, const State& before, const State& after, const Contacts& contacts) override;
-  void check_progress(double time);
   void on_encounter(double time, const Encounter& encounter) override;
   void add_sample(double time, const State& state);
   bool is_kept() const { return outcome_.id < scene_->trajectories; }
@@ -53,9 +52,6 @@ class RockRunner : private FallObserver {
   GaugeTracer gauges_;
   const Body* body_ = nullptr;
   Outcome outcome_;
-  FallResult last_known_;
-  std::uint64_t arcs_ = 0;
-  double time_at_last_check_ = 0;
 };
 
 }  // namespace talus

@@ -9,6 +9,7 @@
 #include "io/results/rock_files.hpp"
 #include "io/resume/resumable_run.hpp"
 #include "io/resume/shard_files.hpp"
+#include "io/run_reports.hpp"
 
 namespace talus {
 namespace {
@@ -138,20 +139,17 @@ class EnsembleRun {
 }  // namespace
 
 Summary run_ensemble_study(const Scenario& scenario, const RunOptions& options, Link* link) {
-  check_output_folder(options, Mode::ensemble);
+  check_options(options, Mode::ensemble);
   const LoadedStudy study = load_study(scenario);
   if (link != nullptr) check_followers(*link, Identity(scenario, study.inputs));
   ResumableRun run(scenario, study.inputs, rock_files(study.scene.rocks), options);
-  if (options.on_warning) std::ranges::for_each(study.warnings, options.on_warning);
+  announce(study.warnings, options.on_warning);
 
   std::optional<EnsembleRun> work;
   if (!run.finished())
     work.emplace(study, format_scenario(scenario, options.output), options, run).simulate(link);
   if (link != nullptr) dismiss(*link);
-  Summary summary = work ? work->finish() : *run.finished();
-  if (options.on_warning) std::ranges::for_each(summary.warnings, options.on_warning);
-  summary.warnings.insert(summary.warnings.begin(), study.warnings.begin(), study.warnings.end());
-  return summary;
+  return concluded(work ? work->finish() : *run.finished(), study.warnings, options);
 }
 
 void help_ensemble(const std::function<Scenario()>& read, const RunOptions& options, Link& link) {

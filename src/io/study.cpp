@@ -11,6 +11,7 @@
 #include "io/gis/dem.hpp"
 #include "io/loaded_study.hpp"
 #include "io/rock/load_rock.hpp"
+#include "io/run_reports.hpp"
 #include "io/scenario/complete.hpp"
 #include "io/scenario/load_cover.hpp"
 #include "io/scenario/load_hazard.hpp"
@@ -19,10 +20,6 @@
 
 namespace talus {
 namespace {
-
-void announce(const Warnings& warnings, const WarningHandler& on_warning) {
-  if (on_warning) std::ranges::for_each(warnings, on_warning);
-}
 
 std::string describe_terrain(const LoadedStudy& study) {
   const Terrain& terrain = study.scene.terrain;
@@ -96,15 +93,7 @@ std::string check(const Scenario& scenario, const WarningHandler& on_warning) {
 }
 
 Summary run(const Scenario& scenario, const RunOptions& options) {
-  if (options.threads < 0) refuse("threads must not be negative. 0 uses every core.");
-  if (options.checkpoint_interval && !(*options.checkpoint_interval >= 0))
-    refuse("The time between checkpoints must not be negative.");
   const Mode mode = scenario.simulation.mode;
-  const auto [index, count] = options.shard;
-  if (index >= std::max<std::uint64_t>(count, 1))
-    refuse("There is no shard {0}/{1}: of {1} shards, the first is 0/{1}.", index, count);
-  if (count > 0 && mode != Mode::ensemble)
-    refuse("Only an ensemble can be split into shards, since only its rocks never meet.");
   if (mode == Mode::box) return run_box(completed(scenario), options);
   if (mode == Mode::world) return run_world(scenario, options);
   return run_ensemble_study(scenario, options);

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/error.hpp"
+#include "core/limits.hpp"
 #include "dynamics/mesh/obstacles.hpp"
 #include "dynamics/mesh/queries.hpp"
 
@@ -40,14 +41,20 @@ Launcher::Launcher(const Scene& scene) : scene_(&scene) {
 
 Launch Launcher::draw(std::uint64_t id) const {
   const auto index = std::ranges::upper_bound(first_ids_, id) - first_ids_.begin() - 1;
-  const Release& release = scene_->releases[index];
-  const std::uint64_t n = id - first_ids_[index];
+  return draw(scene_->releases[index], id - first_ids_[index], id);
+}
+
+Launch Launcher::draw_shed(std::uint64_t n) const {
+  return draw(scene_->releases.back(), n, max_rocks + n);
+}
+
+Launch Launcher::draw(const Release& release, std::uint64_t n, std::uint64_t stream) const {
   const std::size_t rock = release.rocks[n % release.rocks.size()];
   const RockType& type = scene_->rocks[rock];
 
-  RandomStream places(scene_->seed, id, Draw::place);
-  RandomStream volumes(scene_->seed, id, Draw::volume);
-  RandomStream orientations(scene_->seed, id, Draw::orientation);
+  RandomStream places(scene_->seed, stream, Draw::place);
+  RandomStream volumes(scene_->seed, stream, Draw::volume);
+  RandomStream orientations(scene_->seed, stream, Draw::orientation);
   const double scale = type.draw_volume ? portable::cbrt(type.draw_volume(volumes) / type.solid.volume) : 1;
   Launch launch{&release, rock, body(rock, scale), release.place(n, places),
                 release.orientation ? *release.orientation : orientations.orientation()};

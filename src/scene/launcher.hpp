@@ -27,13 +27,16 @@ class Launcher {
  public:
   explicit Launcher(const Scene& scene);
 
-  /// Ids beyond the scene's rocks continue its last release.
   Launch draw(std::uint64_t id) const;
+  /// The n-th rock that cliffs shed, from the scene's last release. The other releases do not bear on it.
+  Launch draw_shed(std::uint64_t n) const;
   Body body(std::size_t rock, double scale) const {
     return {shapes_[rock], scale, scene_->rocks[rock].density};
   }
 
  private:
+  Launch draw(const Release& release, std::uint64_t n, std::uint64_t stream) const;
+
   const Scene* scene_;
   std::vector<Shape> shapes_;
   std::vector<std::uint64_t> first_ids_;  ///< of each release

@@ -57,14 +57,14 @@ enum class Phase : std::uint8_t {
   moving,
   asleep,
   left_map,
-  held,  ///< stopped for good, by water or a net; other rocks no longer meet it
+  held,  ///< stopped for good, by water, a net or the failure of its numbers; other rocks no longer meet it
 };
 
 struct Status {
   Phase phase = Phase::absent;
   /// s: when a sleeping rock last moved, or when it left the map or was held.
   double since = 0;
-  Ending ending = Ending::out_of_time;  ///< what the ground said, where it ended the rock's way
+  Ending ending = Ending::out_of_time;  ///< why it left the map or was held
   double max_penetration = 0;           ///< m: the deepest that any of its contacts was
 };
 
@@ -102,8 +102,7 @@ class Engine {
   ~Engine();
 
   double time() const;
-  /// Goes through all that happens before `time`. Time in which all rocks sleep costs nothing. Throws
-  /// std::runtime_error if the numbers fail.
+  /// Goes through all that happens before `time`. Time in which all rocks sleep costs nothing.
   void advance_to(double time);
   /// Goes just past the next instant with a blow, or else to `time`. Returns whether there was one.
   bool advance_to_blow(double time);

@@ -145,8 +145,14 @@ void IslandPlanner::add_rock(Rock& rock, const Conditions& conditions) {
     resistance = rock.footing.read_ground(state, contacts_, state.velocity.norm() * step / 2);
     resistance.braking = rock.footing.braking(state, step);
   }
-  const Wrench added =
+  Wrench added =
       conditions.field ? conditions.field(rock.id, body, state, conditions.now + step / 2) : Wrench{};
+  if (!std::isfinite(added.force.sum() + added.torque.sum())) {
+    // The solver would hand it on to the whole island.
+    added = {};
+    rock.halt(conditions);
+    rock.fail();
+  }
   const Vec3 acceleration =
       added.force / body.mass + resistance.braking - Vec3(0, 0, conditions.surroundings.gravity);
   // Drag acts on the mean of the step's first and last velocity, which makes the body seem heavier.

@@ -1,10 +1,7 @@
 #include "world/rock.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <cmath>
-#include <stdexcept>
 
 #include "dynamics/impact.hpp"
 #include "world/limits.hpp"
@@ -78,6 +75,7 @@ void Rock::halt(const Conditions& conditions) {
 }
 
 bool Rock::arrive(const Conditions& conditions) {
+  if (is_halted() && !is_sound(state)) fail();
   halt(conditions);
   if (!ending) {
     for (const Encounter& encounter : footing.give_way(state, ground)) encounters.push_back(encounter);
@@ -85,6 +83,11 @@ bool Rock::arrive(const Conditions& conditions) {
     if (footing.is_caught()) ending = Ending::caught;
   }
   return ending || !encounters.empty() || strikes_ground(conditions);
+}
+
+void Rock::fail() {
+  ending = status.ending = Ending::failed;
+  state.halt();
 }
 
 void Rock::forget_ground() {
@@ -101,6 +104,8 @@ void Rock::change_surroundings(const Surroundings& surroundings) {
 
 void Rock::place(const State& new_state, double time) {
   state = new_state;
+  ending.reset();
+  status.ending = Ending::out_of_time;
   anchor_ = {state.position, state.orientation, time, time};
   forget_ground();
 }
@@ -215,16 +220,22 @@ void Rock::carry_on(const Conditions& conditions) {
 
 void Rock::sweep(const Conditions& conditions) {
   needs_sweep_ = false;
-  if (!std::isfinite(body.kinetic_energy(state) + arc_->centre().acceleration.sum())) {
-    throw std::runtime_error(
-        fmt::format("the speed of rock {} is no longer a number at {} s", id, conditions.now));
-  }
   const double length = arc_end_ - arc_start_;
-  arc_length_ = length;
-  const Sweep::End end =
-      is_riding ? footing.follow(arc_->seen_from_rising(lift_ * (arc_start_ - conditions.ground_time), lift_),
-                                 length, ground, patience)
-                : footing.follow(*arc_, length, ground, patience);
+  Sweep::End end;
+  const bool passes = check_.passes(*arc_, arc_start_);
+  if (passes) {
+    end = is_riding
+              ? footing.follow(arc_->seen_from_rising(lift_ * (arc_start_ - conditions.ground_time), lift_),
+                               length, ground, patience)
+              : footing.follow(*arc_, length, ground, patience);
+  }
+  if (!passes || !is_sound(end.state)) {
+    // It holds still for no time, so that no other rock sees its numbers before it is taken out.
+    fail();
+    arc_.emplace(body, state, Drive{Vec3::Zero(), Vec3::Zero(), Vec3::Zero()}, 0);
+    end = {.state = state};
+    ground.clear();
+  }
   arc_length_ = end.time;
   if (end.time < length) arc_end_ = std::min(arc_end_, arc_start_ + end.time);
   end_state_ = is_riding ? arc_->at(end.time) : end.state;
@@ -256,7 +267,7 @@ void Rock::fall_asleep(double now, bool is_exact) {
 
 void Rock::archive(Archive& archive) {
   archive(state, patience, is_crowded, is_riding, presses_ground, material, status, footing.memory(),
-          ground_loads, rolling_couple, ending, stems_known_felled_, anchor_);
+          ground_loads, rolling_couple, ending, stems_known_felled_, anchor_, check_);
 }
 
 }  // namespace talus::world

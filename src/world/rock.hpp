@@ -81,6 +81,8 @@ class Rock {
   /// The same, and lets the ground do what it does before an impact. Returns whether that needs attention:
   /// the rock has ended its way, met something, or strikes the ground.
   bool arrive(const Conditions& conditions);
+  /// Its numbers have failed: it stops where it is, and waits for attention.
+  void fail();
   /// What it knows of the ground nearby is void.
   void forget_ground();
   void change_surroundings(const Surroundings& surroundings);
@@ -101,7 +103,7 @@ class Rock {
   void drive(const Drive& drive, double longest, const Conditions& conditions);
   /// Goes on under the forces of its last arc.
   void carry_on(const Conditions& conditions);
-  /// Finds where the ground ends the new arc. Throws std::runtime_error if the numbers have failed.
+  /// Finds where the ground ends the new arc.
   void sweep(const Conditions& conditions);
   bool needs_sweep() const { return needs_sweep_; }
 
@@ -166,6 +168,7 @@ class Rock {
   double lift_ = 0;       ///< m/s: the least speed of the ground under it
   double ground_spread_ = 0;
   Anchor anchor_;
+  ArcCheck check_;
   State end_state_;
   std::optional<Arc> arc_;
 };

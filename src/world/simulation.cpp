@@ -9,12 +9,8 @@
 namespace talus::world {
 namespace {
 
-// Rocks and pairs take turns as the queue's items.
-std::uint32_t item_of(const Rock& rock) {
-  return 2 * rock.id;
-}
-std::uint32_t item_of(PairId pair) {
-  return 2 * pair + 1;
+Event next_in(EventQueue& queue) {
+  return queue.empty() ? Event{infinity} : queue.next();
 }
 
 /// At least by what the clock can show.
@@ -38,8 +34,9 @@ bool Simulation::advance_to(double time, bool stops_at_blow) {
   has_had_blow_ = false;
   while (awake_count_ > 0) {
     const double window = next_window();
-    const Event event = queue_.empty() ? Event{infinity} : queue_.next();
-    const double next = std::min(window, event.time);
+    const Event of_rock = next_in(rock_queue_);
+    const Event of_pair = next_in(pair_queue_);
+    const double next = std::min({window, of_rock.time, of_pair.time});
     if (stops_at_blow && has_had_blow_ && next > conditions_.now) break;
     if (next >= time) {
       if (time == conditions_.next_pause) {
@@ -49,10 +46,19 @@ bool Simulation::advance_to(double time, bool stops_at_blow) {
       break;
     }
     conditions_.now = next;
-    if (window <= event.time) {
+    if (window == next) {
       start_window();
+      continue;
+    }
+    if (next >= conditions_.window_end) {
+      conditions_.window_end = std::min(conditions_.next_multiple(1), conditions_.next_pause);
+    }
+    if (of_rock.time > next) {
+      look_at(of_pair.item);
+    } else if (Rock& rock = *rocks_[of_rock.item]; next < rock.arc_end()) {
+      renew_box(rock);
     } else {
-      take_event(event);
+      end_arc(rock);
     }
   }
   if (awake_count_ == 0) pause();
@@ -129,19 +135,6 @@ void Simulation::collect_due() {
   is_paused_ = is_disturbed_ = false;
 }
 
-void Simulation::take_event(Event event) {
-  if (conditions_.now >= conditions_.window_end) {
-    conditions_.window_end = std::min(conditions_.next_multiple(1), conditions_.next_pause);
-  }
-  if (event.item % 2 == 1) {
-    look_at(event.item / 2);
-  } else if (Rock& rock = *rocks_[event.item / 2]; conditions_.now < rock.arc_end()) {
-    renew_box(rock);
-  } else {
-    end_arc(rock);
-  }
-}
-
 void Simulation::end_arc(Rock& rock) {
   Rock* const alone = &rock;
   if (rock.arrive(conditions_)) {
@@ -187,8 +180,8 @@ void Simulation::renew_box(Rock& rock) {
   made_.clear();
   ended_.clear();
   broad_phase_.enclose(rock, conditions_.now, made_, ended_);
-  queue_.grow(2 * std::max(rocks_.size(), broad_phase_.pair_limit()));
-  for (const PairId pair : ended_) queue_.remove(item_of(pair));
+  pair_queue_.grow(broad_phase_.pair_limit());
+  for (const PairId pair : ended_) pair_queue_.remove(pair);
   if (rock.is_halted()) return;
   for (const PairId pair : made_) check(pair);
   take_looks();
@@ -344,9 +337,9 @@ void Simulation::schedule(Rock& rock) {
   double time = later(conditions_.now, broad_phase_.time_of_leaving(rock.id, conditions_.now));
   if (time >= end) time = end == conditions_.window_end || end == conditions_.next_pause ? infinity : end;
   if (time < infinity) {
-    queue_.schedule(item_of(rock), time);
+    rock_queue_.schedule(rock.id, time);
   } else {
-    queue_.remove(item_of(rock));
+    rock_queue_.remove(rock.id);
   }
 }
 
@@ -401,10 +394,10 @@ void Simulation::take_looks() {
 void Simulation::schedule(PairId pair, double time) {
   bool& is_scheduled = broad_phase_.bound(pair).is_scheduled;
   if (time < conditions_.next_pause) {
-    queue_.schedule(item_of(pair), time);
+    pair_queue_.schedule(pair, time);
     is_scheduled = true;
   } else if (std::exchange(is_scheduled, false)) {
-    queue_.remove(item_of(pair));
+    pair_queue_.remove(pair);
   }
 }
 
@@ -431,8 +424,8 @@ void Simulation::remove(Rock& rock, Phase phase) {
   }
   ended_.clear();
   broad_phase_.remove(rock.id, ended_);
-  for (const PairId pair : ended_) queue_.remove(item_of(pair));
-  queue_.remove(item_of(rock));
+  for (const PairId pair : ended_) pair_queue_.remove(pair);
+  rock_queue_.remove(rock.id);
 }
 
 }  // namespace talus::world

@@ -57,7 +57,6 @@ class Simulation {
   double next_window() const;
   void start_window();
   void collect_due();
-  void take_event(Event event);
   void end_arc(Rock& rock);
   void look_at(PairId pair);
   void renew_box(Rock& rock);
@@ -94,7 +93,9 @@ class Simulation {
   std::size_t awake_count_ = 0;
   std::vector<Rock*> due_;  ///< at the next window, and some that no longer are
   BroadPhase broad_phase_;
-  EventQueue queue_;
+  /// Apart, so that only the order of the ids bears on the motion, and not their values.
+  EventQueue rock_queue_;
+  EventQueue pair_queue_;
 
   Workers workers_;
   std::vector<IslandPlanner> planners_;

@@ -35,13 +35,12 @@ void Simulation::add(RockId id, const Body& body, const Material& material, cons
   rock.footing.start(rock.body, state, rock.ground, 0);
   rock.status.phase = Phase::asleep;
   broad_phase_.track(rock, conditions_.now);
-  queue_.grow(2 * rocks_.size());
+  rock_queue_.grow(rocks_.size());
   place(rock, state);
 }
 
 void Simulation::place(Rock& rock, const State& state) {
   remove(rock, Phase::absent);
-  rock.ending.reset();
   rock.place(state, conditions_.now);
   wake(rock);
   broad_phase_.track(rock, conditions_.now);
@@ -123,7 +122,8 @@ void Simulation::archive(Archive& archive, const std::function<Body(RockId)>& bo
       ++awake_count_;
     }
   }
-  queue_.grow(2 * std::max(rocks_.size(), broad_phase_.pair_limit()));
+  rock_queue_.grow(rocks_.size());
+  pair_queue_.grow(broad_phase_.pair_limit());
 }
 
 }  // namespace talus::world

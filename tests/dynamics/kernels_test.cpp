@@ -73,5 +73,23 @@ TEST(Kernels, FindTheLeastDepthOfASegmentInAHull) {
   EXPECT_GT(overlapping, 100);
 }
 
+TEST(Kernels, TheLastAxisOfARidgeIsKeptOnlyWhileItIsAsGoodAsAny) {
+  const Shape shape = boulder_shape();
+  const Body body(shape, 1, 1);
+  const State state = body.state(Vec3::Zero(), Vec3::Zero(), Quat::Identity(), Vec3::Zero());
+  RandomStream random(3, 0, Draw::shape);
+  for (int trial = 0; trial < 40; ++trial) {
+    WatchedRidge ridge{{random.uniform(0.6, 1.1) * random.direction(), random.direction(), 1.5}};
+    for (int move = 0; move < 100; ++move) {
+      ridge.segment.start += 0.01 * random.direction();
+      ridge.segment.direction = (ridge.segment.direction + 0.02 * random.direction()).normalized();
+      const double gap = ridge.separation(body, state, 10, infinity).gap;
+      const double best = separate(body, state, ridge.segment, 10).gap;
+      ASSERT_NEAR(gap, best, best > 0 ? 1e-5 : tolerance::skin);
+      ASSERT_LE(WatchedRidge(ridge).separation(body, state, 10, -infinity).gap, gap + 1e-5);
+    }
+  }
+}
+
 }  // namespace
 }  // namespace talus

@@ -7,6 +7,7 @@
 #include "core/math.hpp"
 #include "core/random.hpp"
 #include "io/results/result_writer.hpp"
+#include "io/results/rock_files.hpp"
 
 namespace talus::test {
 
@@ -77,7 +78,8 @@ struct MadeUpRun {
 
   Summary write(const LoadedStudy& study, const std::filesystem::path& folder, bool force = false,
                 std::size_t batch = 7) const {
-    ResultWriter writer(study, "seed = 1 # <b>\n", folder, force);
+    OutputFolder output(folder, force, Mode::ensemble, rock_files(study.scene.rocks), study.inputs);
+    ResultWriter writer(study, "seed = 1 # <b>\n", output);
     for (std::size_t i = 0; i < outcomes.size(); i += batch) {
       writer.add(std::span(outcomes).subspan(i, std::min(batch, outcomes.size() - i)));
     }

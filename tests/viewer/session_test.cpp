@@ -68,6 +68,7 @@ class Viewed : public testing::Test {
     }
     ASSERT_EQ(places.size(), frame.poses.size());
     ASSERT_GE(places.size(), 3U);
+    // Poses come in the order of the saved ids.
     for (std::size_t i = 0; i < places.size(); ++i) {
       EXPECT_EQ(array_of(frame.scenery->to_map(frame.poses[i].position)), array_of(places.at(i))) << i;
     }
@@ -116,6 +117,39 @@ TEST_F(Viewed, ATouchedEnsembleGoesOnAsAWorldThatIsSaved) {
   play_to(session, 0.7);
   session.poke({4, {0, 0.1, 0}, Vec3::UnitX()});
   expect_as_saved(session);
+}
+
+TEST_F(Viewed, RocksThatAreAddedAmongShedOnesAreSaved) {
+  Session session(source_of(R"(
+[terrain]
+generate = "plane"
+size = [24, 8]
+cell = 1
+slope = 60
+[[rock]]
+volume = [0.5, 1]
+collision = "hull"
+[erosion]
+interval = 0.2
+retreat = 0.02
+[simulation]
+mode = "world"
+duration = 3
+gravity = 2
+)"));
+  play_to(session, 0.9);
+  const std::vector<Pose> shed = session.frame(false).poses;
+  ASSERT_GE(shed.size(), 2U);
+  session.poke({shed[1].id, {0.1, 0, 0}, -Vec3::UnitX(), 0.1});
+  session.add(shed[0].position, -Vec3::UnitZ());
+  play_to(session, 1.3);
+  const std::vector<Pose> later = session.frame(false).poses;
+  EXPECT_EQ(later[2].id, shed[1].id);
+  session.poke({later[0].id, {0, 0.1, 0}, -Vec3::UnitX(), 0.1});
+  session.add(shed[1].position, -Vec3::UnitZ());
+  session.poke({later[1].id, {0, 0.1, 0}, -Vec3::UnitX(), 0.1});
+  expect_as_saved(session);
+  EXPECT_GT(session.frame(false).poses.size(), later.size() + 1);
 }
 
 TEST_F(Viewed, ATouchedBoxIsSaved) {

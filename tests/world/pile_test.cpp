@@ -188,6 +188,32 @@ TEST(Impulse, ARockThatLandsWhereItLayHasRestedOnlySinceThen) {
   EXPECT_NEAR(yard.engine.status(0).since, 4, 0.01);
 }
 
+TEST(Failure, OfOneRockInAStackLeavesTheOthersSound) {
+  for (const bool by_force : {false, true}) {
+    Yard yard({.terrain = ramp(0)});
+    const Shape& cube = yard.shape(block(1, 1, 1));
+    for (int i = 0; i < 3; ++i) yard.add(cube, {{0, 0, 0.5 + i}}, {0, 0.6});
+    yard.add(cube, {{5, 0, 20}});
+    yard.engine.advance_to(1);
+    if (by_force) {
+      yard.engine.set_force_field([](world::RockId id, auto&&...) {
+        return Wrench{Vec3(id % 2 == 1 ? no_value : 0, 0, 0), Vec3::Zero()};
+      });
+    } else {
+      for (const world::RockId id : {1, 3}) yard.engine.apply_impulse(id, {0, 0, -1e20}, {0.1, 0, 0});
+    }
+    yard.engine.advance_to(4);
+    for (const world::RockId id : {1, 3}) {
+      EXPECT_EQ(yard.engine.status(id).ending, Ending::failed);
+      EXPECT_NEAR(yard.engine.status(id).since, 1, 0.003);
+    }
+    EXPECT_NEAR(yard.engine.state(1).position.z(), 1.5, 1e-3);
+    EXPECT_NEAR(yard.engine.state(3).position.z(), 20 - gravity / 2, 1e-9);
+    EXPECT_NEAR(yard.engine.state(0).position.z(), 0.5, 1e-3);
+    EXPECT_NEAR(yard.engine.state(2).position.z(), 1.5, 1e-3);
+  }
+}
+
 TEST(Force, DragsABlockAgainstFriction) {
   Yard yard({.terrain = ramp(0)});
   yard.add(yard.shape(block(2, 2, 0.2)), {{0, 0, 0.1}});

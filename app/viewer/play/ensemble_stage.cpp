@@ -66,13 +66,8 @@ class Faller : private FallObserver {
   };
 
   void work_on() {
-    try {
-      ending_ = fall_.advance(duration_, *this);
-    } catch (const std::runtime_error&) {
-      // As in a run, a rock whose numbers fail stays where it was last known.
-      ending_ = Ending::out_of_time;
-    }
-    if (ending_ == Ending::at_rest || ending_ == Ending::caught) last_.halt();
+    ending_ = fall_.advance(duration_, *this);
+    if (ending_ && ending_ != Ending::left_map && ending_ != Ending::out_of_time) last_.halt();
   }
 
   void on_arc(double time, const Arc& arc, double length, const State& end) override {

@@ -3,6 +3,7 @@
 #include <limits>
 
 #include "io/loaded_study.hpp"
+#include "io/scenario/rules.hpp"
 #include "io/world/load_script.hpp"
 #include "play/ground_watch.hpp"
 #include "play/stage.hpp"
@@ -16,15 +17,49 @@ using world::RockId;
 // m between an added rock and what is under it, in its own radii.
 constexpr double drop_in_radii = 3;
 
+// Where cliffs shed rocks, the user can add so many.
+constexpr RockId most_added_among_shed = 1000;
+
+/// A saved scenario releases the user's rocks, so their ids come before those of the rocks that cliffs shed.
+/// The engine must have that order from the start, and keeps ids spare. No id that is shown ever changes.
+class Ids {
+ public:
+  Ids(std::uint64_t released, bool sheds)
+      : released_(static_cast<RockId>(released)), spare_(sheds ? most_added_among_shed : 0) {}
+
+  RockId spare() const { return spare_; }
+  bool is_full() const { return spare_ > 0 && added_ == spare_; }
+  /// In the saved scenario, that of the next rock to be added. Shed rocks have this one and later ones.
+  RockId next_saved() const { return released_ + added_; }
+  void note_added() { ++added_; }
+
+  std::uint64_t shown(RockId id) const {
+    if (id < released_) return id;
+    return id < released_ + spare_ ? max_world_rocks + (id - released_) : id - spare_;
+  }
+  RockId in_engine(std::uint64_t shown) const {
+    if (shown < released_) return static_cast<RockId>(shown);
+    return static_cast<RockId>(shown < max_world_rocks ? shown + spare_ : shown - max_world_rocks + released_);
+  }
+  std::uint64_t saved(RockId id) const { return spare_ == 0 || id < next_saved() ? id : id - spare_ + added_; }
+
+ private:
+  RockId released_;
+  RockId spare_;
+  RockId added_ = 0;
+};
+
 /// What the user does goes into the scenario and into the running script alike.
 class WorldStage : public Stage, private world::Listener {
  public:
   explicit WorldStage(const Scenario& scenario)
       : study_(std::make_shared<LoadedStudy>(load_study(scenario))),
         script_(load_script(*study_)),
-        director_(study_->scene, script_, {.moves_ground = study_->scene.terrain.earthworks() == nullptr}),
-        watch_(study_->scene.terrain),
-        released_(study_->scene.rock_count()) {
+        ids_(study_->scene.rock_count(), script_.sheds_rocks()),
+        director_(study_->scene, script_,
+                  {.moves_ground = study_->scene.terrain.earthworks() == nullptr, .spare_ids = ids_.spare()}),
+        watch_(study_->scene.terrain) {
+    for (world::Kick& kick : script_.kicks) kick.rock = ids_.in_engine(kick.rock);
     scenario_ = scenario;
     warnings_ = study_->warnings;
     scenery_ = scenery_of(study_);
@@ -54,14 +89,16 @@ class WorldStage : public Stage, private world::Listener {
 
   std::vector<Pose> poses(std::size_t limit) const override {
     std::vector<Pose> poses;
-    for (RockId id = 0; id < std::min<std::size_t>(limit, director_.rocks().count()); ++id) {
+    std::size_t entered = 0;
+    for (RockId id = 0; id < director_.rocks().count() && entered < limit; ++id) {
       const world::Entrant& rock = director_.rocks()[id];
       if (!rock.has_entered()) continue;
+      ++entered;
       const world::Phase phase = director_.engine().status(id).phase;
       if (phase == world::Phase::absent || phase == world::Phase::left_map) continue;
       const Body& body = director_.engine().body(id);
       const State state = director_.engine().state(id);
-      poses.push_back({id, rock.kind, rock.scale, body.mass, state.position, body.solid_orientation(state),
+      poses.push_back({ids_.shown(id), rock.kind, rock.scale, body.mass, state.position, body.solid_orientation(state),
                        state.velocity, body.kinetic_energy(state)});
     }
     return poses;
@@ -70,7 +107,7 @@ class WorldStage : public Stage, private world::Listener {
   std::vector<Mark> marks() override {
     std::vector<Mark> marks = blows_;
     for (const world::TouchPoint& touch : director_.engine().touch_points()) {
-      marks.push_back({touch.rock, time(), touch.point, touch.normal});
+      marks.push_back({ids_.shown(touch.rock), time(), touch.point, touch.normal});
     }
     return marks;
   }
@@ -94,10 +131,9 @@ class WorldStage : public Stage, private world::Listener {
 
   void strike(std::uint64_t id, const Vec3& impulse, const Vec3& offset) override {
     const double when = next_instant();
-    cue({when, static_cast<RockId>(id), impulse, offset});
-    const auto added = std::ranges::find(added_, id);
-    const std::uint64_t saved_id = added == added_.end() ? id : released_ + (added - added_.begin());
-    scenario_.impulses.push_back({when, saved_id, array_of(impulse), array_of(offset)});
+    const RockId rock = ids_.in_engine(id);
+    cue({when, rock, impulse, offset});
+    scenario_.impulses.push_back({when, ids_.saved(rock), array_of(impulse), array_of(offset)});
   }
 
   /// It is drawn and placed just as the release that is saved for it will be.
@@ -106,11 +142,12 @@ class WorldStage : public Stage, private world::Listener {
     if (script_.has_terrain && std::isnan(scene.terrain.height_at(place.head<2>()))) {
       refuse("There is no ground under the cursor.");
     }
+    if (ids_.is_full()) refuse("Save this scenario and view that, to add more than {} rocks.", ids_.spare());
     const double when = next_instant();
     // A release is a cue, at which waiting rocks look at their places too.
     cue({when, std::numeric_limits<RockId>::max(), Vec3::Zero(), Vec3::Zero()});
 
-    const std::uint64_t id = released_ + added_.size();
+    const std::uint64_t id = ids_.next_saved();
     const std::size_t kind = id % scene.rocks.size();
     const RockType& type = scene.rocks[kind];
     RandomStream volumes(scene.seed, id, Draw::volume);
@@ -129,7 +166,9 @@ class WorldStage : public Stage, private world::Listener {
     };
     while (!director_.engine().is_free(body, start())) map.z() += body.radius;
 
-    added_.push_back(director_.add_rock(kind, scale, start()));
+    director_.add_rock(kind, scale, start());
+    ids_.note_added();
+    for (ImpulseSpec& impulse : scenario_.impulses) impulse.id += impulse.id >= id ? 1 : 0;
     scenario_.releases.push_back(
         {.point = {map.x(), map.y(), map.z()}, .rock = type.name, .count = 1, .time = when});
   }
@@ -153,7 +192,7 @@ class WorldStage : public Stage, private world::Listener {
 
  private:
   void on_blow(const world::Blow& blow) override {
-    blows_.push_back({blow.rock, blow.time, blow.point, blow.normal});
+    blows_.push_back({ids_.shown(blow.rock), blow.time, blow.point, blow.normal});
   }
 
   /// Each act has its own time, so that a saved scenario repeats their order.
@@ -166,11 +205,10 @@ class WorldStage : public Stage, private world::Listener {
 
   std::shared_ptr<LoadedStudy> study_;
   world::Script script_;
+  Ids ids_;
   world::Director director_;
   GroundWatch watch_;
   double last_look_ = 0;
-  std::uint64_t released_;            ///< by the scenario as it was opened
-  std::vector<std::uint64_t> added_;  ///< by the user, since
   std::vector<Mark> blows_;
 };
 

@@ -9,7 +9,7 @@
 #include "io/box/box_writer.hpp"
 #include "io/box/loaded_box.hpp"
 #include "io/resume/resumable_run.hpp"
-#include "io/run_clock.hpp"
+#include "io/run_reports.hpp"
 #include "io/scenario/messages.hpp"
 #include "spheres/checkpointing.hpp"
 
@@ -45,7 +45,7 @@ class Ticks {
 
 std::string check_box(const Scenario& scenario, const WarningHandler& on_warning) {
   const LoadedBox loaded = load_box(scenario);
-  if (on_warning) std::ranges::for_each(loaded.warnings, on_warning);
+  announce(loaded.warnings, on_warning);
   std::string text;
   for (const auto& [heading, fact] : loaded.facts) text += fmt::format("{:<10}{}\n", heading, fact);
   return text;
@@ -56,7 +56,7 @@ Summary run_box(const Scenario& scenario, const RunOptions& options) {
   const auto report = [&](double time) {
     if (options.on_progress) options.on_progress(progress_at(time, duration));
   };
-  check_output_folder(options, Mode::box);
+  check_options(options, Mode::box);
 
   std::function<void()> on_pause = [&] {
     if (options.stop != nullptr && *options.stop) throw Interrupted();
@@ -64,7 +64,7 @@ Summary run_box(const Scenario& scenario, const RunOptions& options) {
   };
   LoadedBox loaded = load_box(scenario, [&](double /*time*/) { on_pause(); });
   ResumableRun run(scenario, loaded.inputs, {}, options);
-  if (options.on_warning) std::ranges::for_each(loaded.warnings, options.on_warning);
+  announce(loaded.warnings, options.on_warning);
   if (run.finished()) return *run.finished();
   Box& box = loaded.box;
   BoxWriter writer(scenario, loaded, options, run.folder());
@@ -78,7 +78,7 @@ Summary run_box(const Scenario& scenario, const RunOptions& options) {
   Stopwatch advancing;
   const ArchiveState state = [&](Archive& archive) {
     Checkpointing::archive(box, archive);
-    archive(writer, samples, moments, frames, script, advancing.seconds);
+    archive(writer, samples, moments, frames, script, advancing);
   };
   const auto write_what_is_due = [&](double time) {
     if (samples.take(time)) writer.add_samples();
@@ -110,11 +110,9 @@ Summary run_box(const Scenario& scenario, const RunOptions& options) {
   }
   run.offer_last(state);
 
-  Summary summary = writer.finish(advancing.seconds);
+  Summary summary = writer.finish(advancing.total());
   if (const std::optional<std::string> warning = script.warning()) summary.warnings.push_back(*warning);
-  if (options.on_warning) std::ranges::for_each(summary.warnings, options.on_warning);
-  summary.warnings.insert(summary.warnings.begin(), loaded.warnings.begin(), loaded.warnings.end());
-  return summary;
+  return concluded(summary, loaded.warnings, options);
 }
 
 }  // namespace talus

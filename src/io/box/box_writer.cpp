@@ -1,11 +1,11 @@
 #include "io/box/box_writer.hpp"
 
 #include <algorithm>
-#include <nlohmann/json.hpp>
 
 #include "io/box/box_report.hpp"
 #include "io/box/xyz_writer.hpp"
 #include "io/results/format.hpp"
+#include "io/results/json_text.hpp"
 
 namespace talus {
 namespace {
@@ -15,7 +15,6 @@ Vec3 vector_of(const std::array<double, 3>& values) {
 }
 
 std::string summary_text(const Summary& summary, const LoadedBox& loaded) {
-  using Json = nlohmann::ordered_json;
   const BoxSummary& box = *summary.box;
   Json json = {{"format", results_format},
                {"version", version()},
@@ -32,11 +31,8 @@ std::string summary_text(const Summary& summary, const LoadedBox& loaded) {
                {"size", loaded.box.size()},
                {"packing", loaded.box.packing()},
                {"contact_time", loaded.box.contact_time()},
-               {"inputs", Json::array()}};
-  for (const InputFile& input : loaded.inputs) {
-    json["inputs"].push_back({{"key", input.key}, {"file", input.name}, {"sha256", input.sha256}});
-  }
-  return json.dump(2, ' ', false, Json::error_handler_t::replace) + "\n";
+               {"inputs", inputs_json(loaded.inputs)}};
+  return json_text(json);
 }
 
 }  // namespace

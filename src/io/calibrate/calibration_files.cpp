@@ -1,9 +1,9 @@
 #include <fmt/format.h>
 
-#include <nlohmann/json.hpp>
 
 #include "io/calibrate/calibration.hpp"
 #include "io/results/format.hpp"
+#include "io/results/json_text.hpp"
 #include "io/results/output_file.hpp"
 #include "io/results/output_folder.hpp"
 #include "io/results/tables.hpp"
@@ -11,7 +11,6 @@
 namespace talus {
 namespace {
 
-using Json = nlohmann::ordered_json;
 
 Json json_of(const Pattern& pattern) {
   return {{"rocks", pattern.count},
@@ -47,10 +46,8 @@ std::string summary_of(const Calibration& calibration) {
   json["trials"] = calibration.search.trials.size();
   json["compute_seconds"] = calibration.compute_seconds;
   json["warnings"] = calibration.warnings;
-  for (const InputFile& input : calibration.inputs) {
-    json["inputs"].push_back({{"key", input.key}, {"file", input.name}, {"sha256", input.sha256}});
-  }
-  return json.dump(2, ' ', false, Json::error_handler_t::replace) + "\n";
+  json["inputs"] = inputs_json(calibration.inputs);
+  return json_text(json);
 }
 
 std::string trials_of(const Calibration& calibration) {

@@ -42,12 +42,6 @@ struct ResultWriter::Parts {
   ArrivalTables arrival_tables;
 };
 
-ResultWriter::ResultWriter(const LoadedStudy& study, std::string scenario_toml,
-                           const std::filesystem::path& folder, bool force)
-    : own_folder_(std::make_unique<OutputFolder>(folder, force, Mode::ensemble, rock_files(study.scene.rocks),
-                                                 study.inputs)),
-      parts_(std::make_unique<Parts>(study, std::move(scenario_toml), *own_folder_)) {}
-
 ResultWriter::ResultWriter(const LoadedStudy& study, std::string scenario_toml, OutputFolder& folder)
     : parts_(std::make_unique<Parts>(study, std::move(scenario_toml), folder)) {}
 
@@ -62,7 +56,6 @@ void ResultWriter::add(std::span<const Outcome> outcomes) {
 }
 
 Summary ResultWriter::finish(const EnsembleResult& result, const ResultExtras& extras) {
-  const std::unique_ptr<OutputFolder> own_folder = std::move(own_folder_);
   const std::unique_ptr<Parts> parts = std::move(parts_);
   const LoadedStudy& study = parts->study;
   const std::filesystem::path& staging = parts->folder.staging();

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <filesystem>
 #include <memory>
 #include <optional>
 #include <span>
@@ -32,11 +31,8 @@ struct ResultExtras {
 /// the folder is an InputError, and a failed write a std::runtime_error.
 class ResultWriter {
  public:
-  /// `study` must outlive the writer. `scenario_toml` becomes scenario.toml, so its paths are relative to
-  /// `folder`.
-  ResultWriter(const LoadedStudy& study, std::string scenario_toml, const std::filesystem::path& folder,
-               bool force);
-  /// Into a folder that is open already, and outlives the writer too.
+  /// `study` and `folder` must outlive the writer. `scenario_toml` becomes scenario.toml, so its paths are
+  /// relative to the folder.
   ResultWriter(const LoadedStudy& study, std::string scenario_toml, OutputFolder& folder);
   ResultWriter(const ResultWriter&) = delete;
   ResultWriter& operator=(const ResultWriter&) = delete;
@@ -50,7 +46,6 @@ class ResultWriter {
 
  private:
   struct Parts;
-  std::unique_ptr<OutputFolder> own_folder_;
   std::unique_ptr<Parts> parts_;
 };
 

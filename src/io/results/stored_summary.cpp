@@ -2,17 +2,16 @@
 
 #include <algorithm>
 #include <fstream>
-#include <nlohmann/json.hpp>
 
 #include "core/math.hpp"
 #include "io/results/format.hpp"
+#include "io/results/json_text.hpp"
 #include "io/results/output_file.hpp"
 #include "io/text/text_file.hpp"
 
 namespace talus {
 namespace {
 
-using Json = nlohmann::ordered_json;
 
 double number_in(const Json& json, const char* key) {
   return json.value(key, Json()).is_null() ? no_value : json.at(key).get<double>();

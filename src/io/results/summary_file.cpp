@@ -1,12 +1,11 @@
 #include "io/results/summary_file.hpp"
 
-#include <nlohmann/json.hpp>
 
 #include "io/results/format.hpp"
+#include "io/results/json_text.hpp"
 
 namespace talus {
 
-using Json = nlohmann::ordered_json;
 
 namespace {
 
@@ -22,11 +21,6 @@ Json figures_json(std::span<const Figure> figures) {
                     {"rocks", figure.rocks}});
   }
   return list;
-}
-
-std::string text_of(const Json& json) {
-  // A file's name need not be UTF-8.
-  return json.dump(2, ' ', false, Json::error_handler_t::replace) + "\n";
 }
 
 }  // namespace
@@ -46,16 +40,13 @@ std::string summary_json(const Summary& summary, const LoadedStudy& study,
                {"max_penetration", summary.max_penetration},
                {"failed", summary.failed},
                {"figures", figures_json(summary.figures)},
-               {"inputs", Json::array()},
+               {"inputs", inputs_json(study.inputs)},
                {"shapes", Json::array()}};
   json.update(Json::parse(more));
-  for (const InputFile& input : study.inputs) {
-    json["inputs"].push_back({{"key", input.key}, {"file", input.name}, {"sha256", input.sha256}});
-  }
   for (std::size_t i = 0; i < rock_files.size(); ++i) {
     json["shapes"].push_back({{"rock", study.scene.rocks[i].name}, {"file", rock_files[i]}});
   }
-  return text_of(json);
+  return json_text(json);
 }
 
 std::string derived_summary_json(std::string_view kind, std::span<const std::string> labels,
@@ -64,7 +55,7 @@ std::string derived_summary_json(std::string_view kind, std::span<const std::str
   for (std::size_t i = 0; i < labels.size(); ++i) {
     json["runs"].push_back({{"label", labels[i]}, {"figures", figures_json(figures[i])}});
   }
-  return text_of(json);
+  return json_text(json);
 }
 
 }  // namespace talus

@@ -9,6 +9,7 @@
 #include "io/results/rock_files.hpp"
 #include "io/resume/archive_file.hpp"
 #include "io/resume/shard_files.hpp"
+#include "io/run_reports.hpp"
 #include "talus/study.hpp"
 
 namespace talus {
@@ -126,8 +127,10 @@ Summary merge(const std::vector<fs::path>& shards, const RunOptions& options,
   if (std::ranges::count(stored, version_of(stored.front()), version_of) < std::ssize(stored)) {
     warnings.emplace_back("The shards were run by different versions of Talus.");
   }
+  announce(warnings, options.on_warning);
 
-  ResultWriter writer(study, format_scenario(whole, options.output), options.output, options.force);
+  OutputFolder folder(options.output, options.force, Mode::ensemble, rock_files(study.scene.rocks), study.inputs);
+  ResultWriter writer(study, format_scenario(whole, options.output), folder);
   EnsembleResult result{HazardMaps(study.scene.terrain.grid(), study.scene.intensities)};
   std::vector<std::unique_ptr<FileLoader>> journals;
   Progress progress{.total = study.scene.rock_count()};
@@ -153,10 +156,7 @@ Summary merge(const std::vector<fs::path>& shards, const RunOptions& options,
     if (++progress.done % rocks_between_reports == 0) report();
   }
   report();
-  Summary summary = writer.finish(result);
-  summary.warnings.insert(summary.warnings.begin(), warnings.begin(), warnings.end());
-  if (options.on_warning) std::ranges::for_each(summary.warnings, options.on_warning);
-  return summary;
+  return concluded(writer.finish(result), warnings, options);
 }
 
 }  // namespace talus

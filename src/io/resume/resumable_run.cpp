@@ -19,7 +19,15 @@ constexpr double least_last_work = 2;
 
 }  // namespace
 
-void check_output_folder(const RunOptions& options, Mode mode) {
+void check_options(const RunOptions& options, Mode mode) {
+  if (options.threads < 0) refuse("threads must not be negative. 0 uses every core.");
+  if (options.checkpoint_interval && !(*options.checkpoint_interval >= 0))
+    refuse("The time between checkpoints must not be negative.");
+  const auto [index, count] = options.shard;
+  if (index >= std::max<std::uint64_t>(count, 1))
+    refuse("There is no shard {0}/{1}: of {1} shards, the first is 0/{1}.", index, count);
+  if (count > 0 && mode != Mode::ensemble)
+    refuse("Only an ensemble can be split into shards, since only its rocks never meet.");
   check_output_folder(options.output, options.force || options.resume, mode);
 }
 
@@ -85,16 +93,12 @@ bool ResumableRun::load(const ArchiveState& state) {
     if (!std::ranges::binary_search(staged, name)) fs::remove(folder_.staging() / name);
   }
   state(loader);
-  last_save_ = Clock::now();
+  unsaved_.start();
   return true;
 }
 
-double ResumableRun::unsaved_seconds() const {
-  return std::chrono::duration<double>(Clock::now() - last_save_).count();
-}
-
 bool ResumableRun::is_due() const {
-  return must_stop() || unsaved_seconds() >= interval_;
+  return must_stop() || unsaved_.lap() >= interval_;
 }
 
 void ResumableRun::offer(const ArchiveState& state) {
@@ -113,7 +117,7 @@ void ResumableRun::offer_last(const ArchiveState& state) {
 }
 
 void ResumableRun::save(const ArchiveState& state) {
-  last_save_ = Clock::now();
+  unsaved_.start();
   std::vector<std::string> staged = folder_.staged_files();
   save_whole(folder_.work_file(work_file::checkpoint), [&](Archive& archive) {
     archive(staged);
@@ -121,8 +125,8 @@ void ResumableRun::save(const ArchiveState& state) {
     for (const std::string& name : staged) flush_to_disk(folder_.staging() / name);
   });
   interval_ = options_.checkpoint_interval.value_or(
-      std::clamp(work_per_saving * unsaved_seconds(), shortest_interval, longest_interval));
-  last_save_ = Clock::now();
+      std::clamp(work_per_saving * unsaved_.lap(), shortest_interval, longest_interval));
+  unsaved_.start();
 }
 
 }  // namespace talus

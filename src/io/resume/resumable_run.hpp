@@ -1,10 +1,10 @@
 #pragma once
 
-#include <chrono>
 #include <optional>
 #include <span>
 #include <string>
 
+#include "core/stopwatch.hpp"
 #include "io/results/output_folder.hpp"
 #include "io/resume/archive_file.hpp"
 #include "io/resume/identity.hpp"
@@ -12,8 +12,9 @@
 
 namespace talus {
 
-/// Throws an InputError if the run cannot use its folder. It is cheap, so it belongs before any long work.
-void check_output_folder(const RunOptions& options, Mode mode);
+/// Throws an InputError if the run cannot have its options, or use its folder. It is cheap, so it belongs
+/// before any long work.
+void check_options(const RunOptions& options, Mode mode);
 
 /// A run's folder with its checkpoints. Any mode uses it so:
 ///
@@ -47,18 +48,15 @@ class ResumableRun {
   bool is_due() const;
 
  private:
-  using Clock = std::chrono::steady_clock;
-
   void require_same(const Identity& stored, std::string_view what) const;
   void save(const ArchiveState& state);
   bool must_stop() const { return options_.stop != nullptr && *options_.stop; }
-  double unsaved_seconds() const;
 
   const RunOptions& options_;
   Identity identity_;
   OutputFolder folder_;
   std::optional<Summary> finished_;
-  Clock::time_point last_save_ = Clock::now();
+  Stopwatch unsaved_;
   double interval_;
 };
 

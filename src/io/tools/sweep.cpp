@@ -130,7 +130,7 @@ std::vector<Summary> sweep(const std::string& subject, const std::vector<Variant
       options.force || (options.resume && std::filesystem::exists(options.output / table_file));
   check_output_folder(options.output, replaces);
   for (std::size_t i = 0; i < variants.size(); ++i) {
-    check_output_folder(options_for(folders[i], labels[i], options), variants[i].scenario.simulation.mode);
+    check_options(options_for(folders[i], labels[i], options), variants[i].scenario.simulation.mode);
   }
   for (const Variant& variant : variants) {
     on_behalf_of_variant(subject, variant, [&] { return check(variant.scenario); });

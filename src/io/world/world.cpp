@@ -117,7 +117,7 @@ RockPhase World::Parts::phase(world::RockId id) const {
     case world::Phase::left_map:
       return RockPhase::left_map;
     case world::Phase::held:
-      return RockPhase::caught;
+      return status.ending == Ending::failed ? RockPhase::failed : RockPhase::caught;
     default:
       return RockPhase::removed;
   }

@@ -92,9 +92,6 @@ void World::Parts::install_forces() {
       sum.force += Vec3(load.force.data());
       sum.torque += Vec3(load.torque.data());
     }
-    if (!(sum.force + sum.torque).allFinite()) {
-      throw std::runtime_error(fmt::format("a force on rock {} is not a finite number at {} s", id, time));
-    }
     return sum;
   };
   director.engine().set_force_field(forces.empty() ? world::ForceField() : std::move(field));

@@ -3,9 +3,9 @@
 #include <fmt/core.h>
 
 #include <cmath>
-#include <nlohmann/json.hpp>
 
 #include "io/results/gis_files.hpp"
+#include "io/results/json_text.hpp"
 
 namespace talus {
 namespace {
@@ -87,7 +87,6 @@ void write_terrain(const std::filesystem::path& path, const LoadedStudy& study, 
 }
 
 std::string world_summary_json(const VolumeBudget& budget, const std::vector<SavedTerrain>& terrains) {
-  using Json = nlohmann::ordered_json;
   Json json = {{"volume",
                 {{"released", budget.released},
                  {"shed", budget.eroded.shed},

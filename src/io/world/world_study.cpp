@@ -10,7 +10,7 @@
 #include "io/results/result_writer.hpp"
 #include "io/results/rock_files.hpp"
 #include "io/resume/resumable_run.hpp"
-#include "io/run_clock.hpp"
+#include "io/run_reports.hpp"
 #include "io/scenario/messages.hpp"
 #include "io/scenario/schema.hpp"
 #include "io/world/load_script.hpp"
@@ -67,7 +67,7 @@ class WorldRun {
 
   void simulate() {
     const ArchiveState state = [this](Archive& archive) {
-      archive(director_, recorder_, result_.maps, history_, saved_terrains_, advancing_.seconds);
+      archive(director_, recorder_, result_.maps, history_, saved_terrains_, advancing_);
     };
     run_.load(state);
     double stride = study_.scene.step;
@@ -103,7 +103,7 @@ class WorldRun {
     if (script_.has_terrain)
       write_terrain(run_.folder().staging() / result_file::terrain, study_, ground, duration_);
     if (script_.sheds_rocks()) scene.releases.back().count = outcomes.size() - scene.rock_count();
-    result_.compute_seconds = advancing_.seconds;
+    result_.compute_seconds = advancing_.total();
     ResultWriter writer(study_, std::move(scenario_toml), run_.folder());
     writer.add(outcomes);
     return writer.finish(result_, extras);
@@ -215,18 +215,15 @@ std::string check_world(LoadedStudy& study) {
 }
 
 Summary run_world(const Scenario& scenario, const RunOptions& options) {
-  check_output_folder(options, Mode::world);
+  check_options(options, Mode::world);
   LoadedStudy study = load_study(scenario);
   const world::Script script = load_for_run(study);
   ResumableRun run(scenario, study.inputs, rock_files(study.scene.rocks), options);
-  if (options.on_warning) std::ranges::for_each(study.warnings, options.on_warning);
+  announce(study.warnings, options.on_warning);
 
   std::optional<WorldRun> work;
   if (!run.finished()) work.emplace(study, script, options, run).simulate();
-  Summary summary = work ? work->finish(format_scenario(scenario, options.output)) : *run.finished();
-  if (options.on_warning) std::ranges::for_each(summary.warnings, options.on_warning);
-  summary.warnings.insert(summary.warnings.begin(), study.warnings.begin(), study.warnings.end());
-  return summary;
+  return concluded(work ? work->finish(format_scenario(scenario, options.output)) : *run.finished(), study.warnings, options);
 }
 
 }  // namespace talus

@@ -41,7 +41,7 @@ Director::Director(const Scene& scene, const Script& script, const Options& opti
       grounds_(scene.grounds),
       materials_(script.materials),
       surroundings_(surroundings_with(scene, choose(terrain_, scene, script), grounds_)),
-      rocks_(scene, surroundings_),
+      rocks_(scene, surroundings_, options.spare_ids),
       engine_({surroundings_, moving_ground_ ? &*moving_ground_ : nullptr, options.threads, this}) {
   if (script.erosion) weathering_.emplace(*terrain_, *script.erosion, rocks_.launcher(), scene.seed);
 }
@@ -139,7 +139,7 @@ void Director::erode() {
   std::ranges::for_each(gone, depart);
   present_.erase(gone.begin(), gone.end());
 
-  const Weathering::Step step = weathering_->step(engine_, *moving_ground_, present_, rocks_.count());
+  const Weathering::Step step = weathering_->step(engine_, *moving_ground_, present_);
   // All depart before any is removed, which would wake the others.
   for (const RockId id : step.buried) {
     rocks_[id].is_buried = true;
@@ -149,7 +149,7 @@ void Director::erode() {
   std::erase_if(present_, [&](RockId id) { return rocks_[id].is_buried; });
   start_move(step.payment.jump);
   start_move(step.payment.steady);
-  for (const Vec2& place : step.shed) rocks_.add_shed(place, time(), surroundings_);
+  for (const Launch& launch : step.shed) rocks_.add_shed(launch, time(), surroundings_);
 }
 
 void Director::start_change(const GroundChange& change) {

@@ -28,6 +28,8 @@ class Director : private Observer {
   struct Options {
     int threads = 1;
     bool moves_ground = false;  ///< whether move_ground() may be called, which costs a copy of the terrain
+    /// Kept for add_rock(), before those of shed rocks. The motion is then that of a scene which releases it.
+    RockId spare_ids = 0;
   };
 
   /// The scene and the script must outlive it. What is due at time 0 happens in the first advance.

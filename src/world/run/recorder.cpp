@@ -15,16 +15,10 @@ namespace {
 constexpr double round_off = 1e-9;
 
 Fate fate_of(const Entrant& rock, const Status& status) {
+  if (status.ending == Ending::failed) return Fate::timed_out;
   if (rock.is_buried || status.phase == Phase::asleep) return Fate::stopped;
   if (status.phase == Phase::held) return status.ending == Ending::at_rest ? Fate::stopped : Fate::caught;
   return status.phase == Phase::left_map ? Fate::left_map : Fate::timed_out;
-}
-
-State halted(State state) {
-  state.velocity.setZero();
-  state.momentum.setZero();
-  state.spin.setZero();
-  return state;
 }
 
 }  // namespace
@@ -146,7 +140,8 @@ void Recorder::on_departure(RockId rock) {
   const Status status = director_->engine().status(rock);
   State state = director_->engine().state(rock);
   outcome.fate = fate_of(facts, status);
-  if (outcome.fate == Fate::stopped || outcome.fate == Fate::caught) state = halted(state);
+  outcome.failed = status.ending == Ending::failed;
+  if (outcome.fate == Fate::stopped || outcome.fate == Fate::caught) state.halt();
   outcome.end = state.position;
   outcome.time = status.phase == Phase::moving ? director_->time() : status.since;
   outcome.max_penetration = status.max_penetration;

@@ -22,30 +22,37 @@ Entrant drawn(const Launch& launch, double due) {
 
 }  // namespace
 
-Roster::Roster(const Scene& scene, const Surroundings& surroundings) : launcher_(scene) {
+Roster::Roster(const Scene& scene, const Surroundings& surroundings, RockId spare_ids) : launcher_(scene) {
   std::optional<Fall> fall;
   if (surroundings.terrain != nullptr) fall.emplace(surroundings);
   for (const Release& release : scene.releases) {
     if (release.count == 0) continue;
     batches_.push_back({&release, count()});
     for (std::uint64_t n = 0; n < release.count; ++n) {
-      const RockId id = add(drawn(launcher_.draw(count()), release.time));
+      const RockId id = append(drawn(launcher_.draw(count()), release.time));
       if (!std::isnan(rocks_[id].fall)) fits_ground(id, *fall);
     }
     if (release.is_block() && !release.elevation) lower_block(batches_.back(), *fall);
   }
   std::ranges::stable_sort(batches_, {}, [](const Batch& batch) { return batch.release->time; });
+  next_spare_ = count();
+  end_of_spares_ = next_spare_ + spare_ids;
+  rocks_.resize(end_of_spares_, {.due = infinity});
 }
 
-RockId Roster::add(const Entrant& rock) {
+RockId Roster::append(const Entrant& rock) {
   rocks_.push_back(rock);
   return count() - 1;
 }
 
-void Roster::add_shed(const Vec2& place, double time, const Surroundings& surroundings) {
-  Launch launch = launcher_.draw(count());
-  launch.place = place;
-  waiting_.push_back(add(drawn(launch, time)));
+RockId Roster::add(const Entrant& rock) {
+  if (next_spare_ == end_of_spares_) return append(rock);
+  rocks_[next_spare_] = rock;
+  return next_spare_++;
+}
+
+void Roster::add_shed(const Launch& launch, double time, const Surroundings& surroundings) {
+  waiting_.push_back(append(drawn(launch, time)));
   Fall fall(surroundings);
   fits_ground(waiting_.back(), fall);
 }

@@ -27,8 +27,9 @@ struct Entrant {
 /// All rocks by their ids, and the queue of those that have yet to enter.
 class Roster {
  public:
-  /// The scene must outlive it. Surroundings without a terrain need every release to give a height.
-  Roster(const Scene& scene, const Surroundings& surroundings);
+  /// The scene must outlive it. Surroundings without a terrain need every release to give a height. So many
+  /// `spare_ids` follow those of the releases.
+  Roster(const Scene& scene, const Surroundings& surroundings, RockId spare_ids);
 
   RockId count() const { return static_cast<RockId>(rocks_.size()); }
   const Entrant& operator[](RockId id) const { return rocks_[id]; }
@@ -36,10 +37,10 @@ class Roster {
   Body body(RockId id) const { return launcher_.body(rocks_[id].kind, rocks_[id].scale); }
   const Launcher& launcher() const { return launcher_; }
 
-  /// It does not queue.
+  /// It takes a spare id while there is one, and does not queue.
   RockId add(const Entrant& rock);
-  /// Queues the next rock of the scene's last release, to start on the ground at `place`.
-  void add_shed(const Vec2& place, double time, const Surroundings& surroundings);
+  /// Queues a rock, to start on the ground.
+  void add_shed(const Launch& launch, double time, const Surroundings& surroundings);
   /// Takes a rock out of the queue for good.
   void withdraw(RockId id);
 
@@ -51,7 +52,7 @@ class Roster {
   void admit(const Engine& engine, const Surroundings& surroundings, bool ground_has_moved,
              const std::function<void(RockId)>& enter);
 
-  void archive(Archive& archive) { archive(rocks_, waiting_, released_); }
+  void archive(Archive& archive) { archive(rocks_, waiting_, released_, next_spare_); }
 
  private:
   /// The rocks of one release.
@@ -60,6 +61,7 @@ class Roster {
     RockId first;
   };
 
+  RockId append(const Entrant& rock);
   double landing_height(RockId id, Fall& fall) const;
   void lower_block(const Batch& batch, Fall& fall);
   bool fits_ground(RockId id, Fall& fall);
@@ -69,6 +71,8 @@ class Roster {
   std::vector<Entrant> rocks_;
   std::vector<RockId> waiting_;
   std::size_t released_ = 0;  ///< batches
+  RockId next_spare_ = 0;
+  RockId end_of_spares_ = 0;
 };
 
 }  // namespace talus::world

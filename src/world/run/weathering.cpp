@@ -40,14 +40,14 @@ void Weathering::disturb(const Box2& area, double until) {
 }
 
 Weathering::Step Weathering::step(const Engine& engine, const MovingGround& ground,
-                                  std::span<const RockId> present, RockId next_id) {
+                                  std::span<const RockId> present) {
   ++steps_;
   Step step;
   for (const Crater& crater : std::exchange(craters_, {})) {
     volumes_.cratered += erosion_.dig_crater(crater.place, crater.volume);
   }
   if (plan_->burial_time < infinity) step.buried = bury(engine, present);
-  if (plan_->retreat > 0) step.shed = shed(next_id);
+  if (plan_->retreat > 0) step.shed = shed();
   if (plan_->spread > 0) volumes_.crept += erosion_.creep(plan_->spread);
   slump(engine.time());
 
@@ -109,23 +109,25 @@ std::vector<RockId> Weathering::bury(const Engine& engine, std::span<const RockI
   return buried;
 }
 
-std::vector<Vec2> Weathering::shed(RockId next_id) {
+std::vector<Launch> Weathering::shed() {
   const Cliffs cliffs = erosion_.cliffs();
   if (cliffs.area() == 0) return {};
   loosened_ += plan_->retreat * cliffs.area();
-  std::vector<Vec2> places;
-  for (RockId id = next_id;; ++id) {
-    const Body body = launcher_->draw(id).body;
+  std::vector<Launch> rocks;
+  for (;; ++rocks_shed_) {
+    Launch launch = launcher_->draw_shed(rocks_shed_);
+    const Body& body = launch.body;
     const double volume = volume_of(body);
-    if (volume > loosened_) return places;
-    RandomStream random(seed_, id, Draw::erosion);
+    if (volume > loosened_) return rocks;
+    RandomStream random(seed_, rocks_shed_, Draw::erosion);
     const Cliffs::Spot spot = cliffs.draw(terrain_->grid(), random);
     erosion_.scar(spot.cell, volume);
     loosened_ -= volume;
     volumes_.shed += volume;
     // It starts in front of the face, not on its brink.
     const Vec2 place = spot.place + body.shape->equal_radius * body.scale * spot.downwards;
-    places.push_back(std::isnan(terrain_->height_at(place)) ? terrain_->grid().centre(spot.cell) : place);
+    launch.place = std::isnan(terrain_->height_at(place)) ? terrain_->grid().centre(spot.cell) : place;
+    rocks.push_back(launch);
   }
 }
 
@@ -146,7 +148,8 @@ std::vector<Rise> Weathering::outstanding(double time) const {
 }
 
 void Weathering::archive(Archive& archive) {
-  archive(erosion_, steps_, volumes_, loosened_, craters_, last_blow_, rests_, disturbances_, under_rocks_);
+  archive(erosion_, steps_, rocks_shed_, volumes_, loosened_);
+  archive(craters_, last_blow_, rests_, disturbances_, under_rocks_);
 }
 
 }  // namespace talus::world

@@ -38,11 +38,10 @@ class Weathering {
   struct Step {
     std::vector<RockId> buried;
     Erosion::Payment payment;
-    std::vector<Vec2> shed;  ///< the places of new rocks
+    std::vector<Launch> shed;
   };
-  /// `present` are the rocks in the engine, ascending. New rocks get their ids from `next_id` on.
-  Step step(const Engine& engine, const MovingGround& ground, std::span<const RockId> present,
-            RockId next_id);
+  /// `present` are the rocks in the engine, ascending.
+  Step step(const Engine& engine, const MovingGround& ground, std::span<const RockId> present);
 
   const ErodedVolumes& volumes() const { return volumes_; }
   /// What erosion has done that the terrain does not yet show at `time`, because rocks lie there.
@@ -67,7 +66,7 @@ class Weathering {
 
   std::vector<RockId> long_at_rest(const Engine& engine, std::span<const RockId> present);
   std::vector<RockId> bury(const Engine& engine, std::span<const RockId> present);
-  std::vector<Vec2> shed(RockId next_id);
+  std::vector<Launch> shed();
   void slump(double time);
 
   const Terrain* terrain_;
@@ -77,6 +76,7 @@ class Weathering {
   Erosion erosion_;
 
   std::uint64_t steps_ = 0;
+  std::uint64_t rocks_shed_ = 0;
   ErodedVolumes volumes_;
   double loosened_ = 0;  ///< m3 that the cliffs are due to shed
   std::vector<Crater> craters_;

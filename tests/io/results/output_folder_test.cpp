@@ -142,7 +142,8 @@ TEST_F(OutputFolderTest, WhatIsInTheWayIsNamed) {
 }
 
 TEST_F(OutputFolderTest, ASecondRunAtOnceIsRefused) {
-  ResultWriter first(study, "", out.path(), false);
+  OutputFolder folder(out.path(), false, Mode::ensemble, {}, {});
+  ResultWriter first(study, "", folder);
   expect_refusal(true, "another run");
   first.add(run.outcomes);
   EXPECT_EQ(first.finish(run.result).rocks, 200U);
@@ -152,7 +153,10 @@ TEST_F(OutputFolderTest, AnAbandonedRunLeavesNoTrace) {
   write();
   const auto before = contents();
   for (const fs::path& folder : {out.path(), out / "new/deeper/"}) {
-    ResultWriter(study, "", folder, true).add(run.outcomes);
+    {
+      OutputFolder output(folder, true, Mode::ensemble, rock_files(study.scene.rocks), {});
+      ResultWriter(study, "", output).add(run.outcomes);
+    }
     EXPECT_EQ(contents(), before);
   }
 }
