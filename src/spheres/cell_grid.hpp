@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <cstdint>
 #include <span>
 #include <utility>
@@ -89,9 +90,10 @@ class CellGrid {
     const std::uint32_t* x = &level.offsets[0][cell.index[0]];
     const std::uint32_t* y = &level.offsets[1][cell.index[1]];
     const std::uint32_t* z = &level.offsets[2][cell.index[2]];
-    std::size_t found = 0;
-    for (int k = 0; k < 3; ++k) found = take_plane(first_.data() + z[k], x, y, buffer.data(), found);
-    return follow_lists(self, motion, buffer.data(), found);
+    Heads heads;
+#pragma GCC unroll 3
+    for (int k = 0; k < 3; ++k) heads.take_plane(first_.data() + z[k], x, y, 9 * k);
+    return follow_heads(self, motion, heads, buffer.data());
   }
 
   /// As around(), for the 9 cells that became neighbours when the ball left its last cell by `face`.
@@ -100,9 +102,9 @@ class CellGrid {
     const Level& level = levels_[cell.level];
     const auto row = [&](int axis) { return &level.offsets[axis][cell.index[axis]]; };
     const Id* plane = first_.data() + row(face.axis)[1 + face.direction];
-    const std::size_t found =
-        take_plane(plane, row((face.axis + 1) % 3), row((face.axis + 2) % 3), buffer.data(), 0);
-    return follow_lists(self, motion, buffer.data(), found);
+    Heads heads;
+    heads.take_plane(plane, row((face.axis + 1) % 3), row((face.axis + 2) % 3), 0);
+    return follow_heads(self, motion, heads, buffer.data());
   }
 
   /// Asks memory for what around() will read first.
@@ -204,21 +206,35 @@ class CellGrid {
   std::size_t take_row(const Level& level, int first, int last, int row, int layer, Id* ids,
                        std::size_t found) const;
 
-  // A search takes the first ball of every cell, and then the successor of every ball taken. Whether there is
-  // one is a toss-up that no CPU predicts, so each is written down anyway, and counted only if it exists.
-  static std::size_t take_plane(const Id* plane, const std::uint32_t* columns, const std::uint32_t* rows,
-                                Id* __restrict ids, std::size_t found) {
-#pragma GCC unroll 3
-    for (int row = 0; row < 3; ++row) {
-      const Id* line = plane + rows[row];
-#pragma GCC unroll 3
-      for (int column = 0; column < 3; ++column) {
-        const Id id = line[columns[column]];
-        ids[found] = id;
-        found += static_cast<std::size_t>(id != no_ball);
+  /// The next ball of each of up to 27 lists. Whether there is one is a toss-up that no CPU predicts, so it
+  /// goes into a mask. No address then waits for an earlier read, and the reads overlap.
+  struct Heads {
+    std::array<Id, 27> ids;
+    std::uint32_t present = 0;
+
+    void set(int list, Id id) {
+      ids[list] = id;
+      present |= static_cast<std::uint32_t>(id != no_ball) << list;
+    }
+    void take_plane(const Id* plane, const std::uint32_t* columns, const std::uint32_t* rows, int first) {
+#pragma GCC unroll 9
+      for (int k = 0; k < 9; ++k) set(first + k, plane[rows[k / 3] + columns[k % 3]]);
+    }
+  };
+
+  std::span<const Id> follow_heads(Id self, const Motion* motion, Heads& heads, Id* __restrict ids) const {
+    const Id* next = next_.data();
+    std::size_t found = 0;
+    while (heads.present != 0) {
+      for (std::uint32_t left = std::exchange(heads.present, 0); left != 0; left &= left - 1) {
+        const int list = std::countr_zero(left);
+        const Id id = ids[found++] = heads.ids[list];
+        __builtin_prefetch(motion + id);
+        heads.set(list, next[id]);
       }
     }
-    return found;
+    for (std::size_t k = 0; k < candidate_padding; ++k) ids[found + k] = self;
+    return {ids, found};
   }
 
   std::span<const Id> follow_lists(Id self, const Motion* motion, Id* ids, std::size_t found) const {
