@@ -57,5 +57,5 @@ if(TALUS_IO)
 endif()
 
 if(TALUS_IO)
-  include(viewer.cmake)
+  include(python.cmake)
 endif()

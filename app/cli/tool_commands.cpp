@@ -87,7 +87,7 @@ void rerun_command(const std::string& results, const std::string& id, RunOptions
 
 void import_command(const std::string& project, RunOptions options, bool quiet) {
   options = with_defaults(options, "imported");
-  const std::string account = import_project(project, options);
+  const std::string account = import_rockyfor3d(project, options);
   if (!quiet)
     fmt::print("{}The scenario is {}\n", account, (options.output / result_file::scenario).string());
 }

@@ -102,7 +102,7 @@ def main(model: Model) -> None:
     deposits = FOLDER / "deposits.csv"
     stops = rows_of("observed_deposition.csv", blocks[0])
     deposits.write_text("x,y\n" + "".join(f"{row['x_m']},{row['y_m']}\n" for row in stops))
-    arguments = ["--deposits", str(deposits), "--hold-out", "0", "--rocks", "100"]
+    arguments = ["--deposits", str(deposits), "--hold-out", "0", "--trial-rocks", "100"]
     arguments += [word for key in model.fit for word in ("--fit", key)]
     fit = talus("calibrate", scenario_of(blocks[0], model), *arguments)
     for value in fit["parameters"]:

@@ -92,8 +92,8 @@ struct BoxTotals {
   double compressibility() const { return 1 + virial / (2 * kinetic_action); }
 };
 
-/// J, summed over the balls.
-struct BoxEnergy {
+/// J, summed over the balls of a box or the rocks of a world.
+struct Energy {
   double translation = 0;
   double rotation = 0;
   double potential = 0;  ///< 0 at z = 0
@@ -113,7 +113,7 @@ class Box {
   /// Goes through every collision up to and including `time`, which may not be in the past.
   void advance_to(double time);
   /// Goes just past the next collision and returns it. If there is none by `until`, it stops there.
-  std::optional<BallImpact> step(double until);
+  std::optional<BallImpact> advance_to_impact(double until);
 
   /// Places a ball now, where no other is, and returns its id.
   std::uint32_t add_ball(const BallSpec& ball);
@@ -136,7 +136,7 @@ class Box {
 
   BallState ball(std::uint32_t id) const;
   BoxTotals totals() const;
-  BoxEnergy energy() const;
+  Energy energy() const;
   /// m: the deepest overlap of a ball with a ball or a wall, at any collision so far and anywhere now.
   double max_overlap() const;
   /// The pair distribution g(r) now, in `bins` even steps from 0 to `range`, around at most `centres` balls.

@@ -12,7 +12,7 @@
 #include "talus/box.hpp"
 
 /// A scenario as plain structs, one for each table of the TOML file and with the same names, units and
-/// defaults. docs/scenario.md explains every key. An empty string or path means that the key is not given.
+/// defaults. docs/scenario.md leads to every key. An empty string or path means that the key is not given.
 namespace talus {
 
 enum class Mode : std::uint8_t { ensemble, box, world };
@@ -116,7 +116,7 @@ struct RockSpec {
   std::string name;  ///< the mesh's or the shape's, if not given
 
   std::filesystem::path mesh;
-  std::string units;  ///< the mesh's: "m", "cm", "mm", "km", "ft" or "in"; the file's own, or else metres
+  std::string units;  ///< the mesh's: "m", "cm", "mm", "km", "ft", "us-ft" or "in"; or else the file's own
   std::string up;     ///< the mesh's upward axis: "x", "y" or "z"; the file's own, or else z
 
   std::optional<RockShape> shape;
@@ -188,7 +188,7 @@ struct ErosionSpec {
 };
 
 /// A place on the map. Needs either `points` or `file`.
-struct Outline {
+struct OutlineSpec {
   std::vector<std::array<double, 2>> points;
   std::filesystem::path file;
   std::string layer;
@@ -197,7 +197,7 @@ struct Outline {
 /// A stand within polygons, or a list of single trees.
 struct ForestSpec {
   std::string name;
-  Outline outline;
+  OutlineSpec outline;
   std::optional<double> stems_per_hectare;
   std::optional<double> dbh;           ///< m: the mean diameter at breast height
   std::optional<double> dbh_spread;    ///< m: its standard deviation
@@ -211,7 +211,7 @@ enum class BarrierKind : std::uint8_t { net, dam, ditch };
 struct BarrierSpec {
   std::string name;
   BarrierKind kind = BarrierKind::net;
-  Outline outline;
+  OutlineSpec outline;
   std::optional<double> height;    ///< m: a net's or a dam's
   std::optional<double> depth;     ///< m: a ditch's
   std::optional<double> capacity;  ///< kJ: a net's
@@ -221,9 +221,9 @@ struct BarrierSpec {
 };
 
 /// A measuring line or area, such as a road or a house. It counts rocks and never touches them.
-struct GaugeSpec {
+struct PlaceSpec {
   std::string name;
-  Outline outline;
+  OutlineSpec outline;
   std::optional<double> segment;  ///< m: the length of the pieces that are reported apart
 };
 
@@ -274,8 +274,8 @@ struct Scenario {
   std::vector<ObstacleSpec> obstacles;
   std::vector<ForestSpec> forests;
   std::vector<BarrierSpec> barriers;
-  std::vector<GaugeSpec> lines;
-  std::vector<GaugeSpec> areas;
+  std::vector<PlaceSpec> lines;
+  std::vector<PlaceSpec> areas;
   HazardSpec hazard;
   std::vector<ImpulseSpec> impulses;   ///< in a world or a box
   std::optional<ErosionSpec> erosion;  ///< in a world

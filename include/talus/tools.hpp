@@ -32,6 +32,6 @@ std::string rerun(const std::filesystem::path& results, std::uint64_t id, const 
 
 /// Turns the folder of a Rockyfor3D project into a scenario.toml and the files that it needs. Returns how
 /// each thing was mapped, as text for a person to read.
-std::string import_project(const std::filesystem::path& project, const RunOptions& options);
+std::string import_rockyfor3d(const std::filesystem::path& project, const RunOptions& options);
 
 }  // namespace talus

@@ -68,8 +68,8 @@ struct RockImpact : RockContact {
 
 struct RayHit {
   Counterpart counterpart = Counterpart::terrain;
-  std::uint64_t id = 0;  ///< which rock or obstacle
-  double distance = 0;   ///< m
+  std::uint64_t other = 0;  ///< which rock or obstacle
+  double distance = 0;      ///< m
   std::array<double, 3> point{};
   std::array<double, 3> normal{};  ///< outwards
 };
@@ -83,15 +83,6 @@ struct Load {
 /// What acts on a rock in a trial state at a time. It must depend on nothing else that changes, must not call
 /// the world, and is called from all of the world's threads at once.
 using Force = std::function<Load(std::uint32_t rock, const RockState& state, double time)>;
-
-/// Summed over the rocks that are in the world.
-struct WorldEnergy {
-  double translation = 0;
-  double rotation = 0;
-  double potential = 0;  ///< 0 at z = 0
-
-  double total() const { return translation + rotation + potential; }
-};
 
 /// The scenario's rocks have the ids 0, 1, 2... in the order of its releases, and added rocks follow. Reading
 /// a world never changes its motion, and neither does advancing it in more or fewer calls. Every change takes
@@ -144,7 +135,7 @@ class World {
   /// The shape that collides, at scale 1 and with the centre of mass at the origin.
   MeshSpec shape(std::size_t kind) const;
   std::vector<RockContact> contacts() const;
-  WorldEnergy energy() const;
+  Energy energy() const;
   /// m: the deepest that any contact has been.
   double max_penetration() const;
   /// None over a hole, off the map, or without a terrain.

@@ -6,11 +6,14 @@
 namespace talus {
 
 /// TALUS_SIMD=scalar in the environment turns the vector kernels off.
+inline bool is_scalar_chosen() {
+  const char* choice = std::getenv("TALUS_SIMD");
+  return choice != nullptr && std::string_view(choice) == "scalar";
+}
+
+/// As it was at the first call.
 inline bool wants_scalar() {
-  static const bool wanted = [] {
-    const char* choice = std::getenv("TALUS_SIMD");
-    return choice != nullptr && std::string_view(choice) == "scalar";
-  }();
+  static const bool wanted = is_scalar_chosen();
   return wanted;
 }
 

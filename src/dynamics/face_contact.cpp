@@ -29,7 +29,8 @@ FacePrism::FacePrism(const Patch& patch, const Patch::Face& face) : plane(face.p
   }
 }
 
-Verdict sweep_corner(const Motion& motion, std::uint32_t corner, const FacePrism& face, const Outlook& outlook) {
+Verdict sweep_corner(const Motion& motion, std::uint32_t corner, const FacePrism& face,
+                     const Outlook& outlook) {
   const double horizon = outlook.horizon;
   const double enough = outlook.enough;
   const Body& body = motion.body;

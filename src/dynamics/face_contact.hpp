@@ -20,7 +20,8 @@ struct FacePrism {
   std::array<Plane, 3> sides;
 };
 
-Verdict sweep_corner(const Motion& motion, std::uint32_t corner, const FacePrism& face, const Outlook& outlook);
+Verdict sweep_corner(const Motion& motion, std::uint32_t corner, const FacePrism& face,
+                     const Outlook& outlook);
 
 void touch_corner(const Body& body, const State& state, std::uint32_t corner, const FacePrism& face,
                   Contacts& contacts);

@@ -43,8 +43,10 @@ RodSweep* add_rods(Sweep& sweep, const Terrain& terrain, const RodField* field) 
 }  // namespace
 
 Footing::Footing(const Surroundings& surroundings)
-    : surroundings_(surroundings), sweep_(surroundings.terrain),
- may_meet_water_(surroundings.obstacles != nullptr || std::ranges::count(surroundings.grounds, Law::water, &Ground::law) > 0) {
+    : surroundings_(surroundings),
+      sweep_(surroundings.terrain),
+      may_meet_water_(surroundings.obstacles != nullptr ||
+                      std::ranges::count(surroundings.grounds, Law::water, &Ground::law) > 0) {
   if (surroundings.obstacles != nullptr) {
     auto obstacles = std::make_unique<ObstacleSweep>(*surroundings.obstacles);
     obstacles_ = obstacles.get();
@@ -192,9 +194,9 @@ const Ground& Footing::ground_at(const State& state, const Contact& contact) con
 
 bool Footing::lands_in_water(const State& state, const Contacts& contacts) const {
   return may_meet_water_ && std::ranges::any_of(contacts, [&](const Contact& contact) {
-    return contact.struck != Struck::tree && ground_at(state, contact).law == Law::water &&
-           contact.rate(state) <= tolerance::lasting_speed;
-  });
+           return contact.struck != Struck::tree && ground_at(state, contact).law == Law::water &&
+                  contact.rate(state) <= tolerance::lasting_speed;
+         });
 }
 
 Resistance Footing::read_ground(const State& state, Contacts& contacts, double travel) {

@@ -137,13 +137,13 @@ double Neighbourhood::safe_until(const Motion& motion, double now, double limit,
   const double travel = std::max(speed * horizon, reach_left());
   for (const std::uint32_t ridge : listed_ridges_) {
     RidgePair& pair = ridge_pairs_[ridge];
-    renew(pair.proof, [&](const Outlook& outlook) { return sweep_ridge(motion, pair.watched, outlook, travel); });
+    renew(pair.proof,
+          [&](const Outlook& outlook) { return sweep_ridge(motion, pair.watched, outlook, travel); });
   }
   return next;
 }
 
-void Neighbourhood::find_contacts(const Body& body, const State& state, double now,
-                                  Contacts& contacts) {
+void Neighbourhood::find_contacts(const Body& body, const State& state, double now, Contacts& contacts) {
   const auto may_touch = [&](const Proof& proof) {
     return proof.apart_until < now && proof.clear_until <= odometer_;
   };
@@ -153,7 +153,8 @@ void Neighbourhood::find_contacts(const Body& body, const State& state, double n
   }
   for (const std::uint32_t ridge : listed_ridges_) {
     RidgePair& pair = ridge_pairs_[ridge];
-    if (may_touch(pair.proof)) touch_ridge(body, state, patch_, patch_.ridges()[ridge], pair.watched, contacts);
+    if (may_touch(pair.proof))
+      touch_ridge(body, state, patch_, patch_.ridges()[ridge], pair.watched, contacts);
   }
 }
 

@@ -10,14 +10,6 @@ namespace talus {
 /// m. How much further two rocks that already touch may close in one sweep.
 inline constexpr double pair_slack = 2e-4;
 
-/// How far a sweep lets the gap between features of two rocks fall: to 0 while it is on its way there, else
-/// by a little.
-inline double pair_floor(double gap, double rate) {
-  const bool on_its_way =
-      gap > tolerance::skin || (gap > tolerance::arrival && rate < -tolerance::lasting_speed);
-  return on_its_way ? 0 : gap - pair_slack;
-}
-
 /// Contact between the same two bodies, again and again. What it keeps from call to call only saves work, or
 /// picks among equally good answers. Times need not ascend.
 class PairRoute {
@@ -30,8 +22,8 @@ class PairRoute {
   virtual double touch(const Body& first, const State& first_state, const Body& second,
                        const State& second_state, double margin, Contacts& contacts) = 0;
 
-  /// For how long, up to `horizon`, no gap falls below its pair_floor(). Called after touch() in the same
-  /// states. It is never 0.
+  /// For how long, up to `horizon`, no gap falls below 0 or, where they touch, by more than `pair_slack`.
+  /// Called after touch() in the same states. It is never 0.
   virtual double safe_time(const Motion& first, const Motion& second, double horizon) = 0;
 };
 

@@ -196,8 +196,10 @@ Verdict sweep_ridge(const Motion& motion, WatchedRidge& ridge, const Outlook& ou
   const double way = outlook.speed * horizon;
   const Separation separation = ridge.separation(body, motion.state, reach, way + tolerance::skin);
   // A face's plane says nothing of the part of the segment that was out of reach.
-  const double clearance = std::min(separation.gap - tolerance::skin, separation.axis.is_edge ? infinity : travel);
-  if (separation.gap - tolerance::skin > way && improve({.clearance = clearance, .apart = horizon})) return verdict;
+  const double clearance =
+      std::min(separation.gap - tolerance::skin, separation.axis.is_edge ? infinity : travel);
+  if (separation.gap - tolerance::skin > way && improve({.clearance = clearance, .apart = horizon}))
+    return verdict;
   const bool is_concave = body.shape->is_concave();
   if (is_concave && separation.gap <= tolerance::skin) {
     improve(sweep_ridge_on_mesh(motion, segment, horizon));

@@ -216,7 +216,8 @@ Contact contact_at_spot(const Body& body, const State& state, const Rod& rod, co
   return contact;
 }
 
-double touch_stone(const Body& body, const State& state, const Rod& rod, std::uint32_t& last_face, Contacts& contacts) {
+double touch_stone(const Body& body, const State& state, const Rod& rod, std::uint32_t& last_face,
+                   Contacts& contacts) {
   const SeenStone stone(body, state, rod, last_face);
   if (stone.gap() <= tolerance::skin) {
     contacts.push_back(contact_at_spot(body, state, rod, stone.spot, -stone.outwards, stone.gap()));
@@ -276,13 +277,16 @@ double sweep_rod(const Motion& motion, const Rod& rod, double horizon, std::uint
   const bool is_concave = body.shape->is_concave();
   double safe = apart;
   if (!is_concave || gap_to(body, motion.state, rod) > tolerance::skin)
-    safe = std::max(safe, rod.is_stem ? sweep_stem(motion, rod, horizon) : sweep_stone(motion, rod, horizon, last_face));
+    safe = std::max(
+        safe, rod.is_stem ? sweep_stem(motion, rod, horizon) : sweep_stone(motion, rod, horizon, last_face));
   return is_concave && safe < horizon ? std::max(safe, sweep_rod_on_mesh(motion, rod, horizon)) : safe;
 }
 
-double touch_rod(const Body& body, const State& state, const Rod& rod, std::uint32_t& last_face, Contacts& contacts) {
+double touch_rod(const Body& body, const State& state, const Rod& rod, std::uint32_t& last_face,
+                 Contacts& contacts) {
   if (!body.shape->is_sphere() && !body.shape->is_concave()) {
-    return rod.is_stem ? touch_stem(body, state, rod, contacts) : touch_stone(body, state, rod, last_face, contacts);
+    return rod.is_stem ? touch_stem(body, state, rod, contacts)
+                       : touch_stone(body, state, rod, last_face, contacts);
   }
   const double gap = gap_to(body, state, rod);
   if (gap > tolerance::skin) return gap;

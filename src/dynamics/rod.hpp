@@ -30,7 +30,8 @@ double gap_to(const Body& body, const State& state, const Rod& rod);
 double sweep_rod(const Motion& motion, const Rod& rod, double horizon, std::uint32_t& last_face);
 
 /// Returns a gap that is no more than the true one.
-double touch_rod(const Body& body, const State& state, const Rod& rod, std::uint32_t& last_face, Contacts& contacts);
+double touch_rod(const Body& body, const State& state, const Rod& rod, std::uint32_t& last_face,
+                 Contacts& contacts);
 
 /// How the velocity of a contact with a rod changes at constant velocity and spin, as the point wanders over
 /// both surfaces and the normal turns.

@@ -40,7 +40,8 @@ void add_edges(Shape& shape) {
     const Vec3& b = right->normal;
     if ((a - b).norm() < flat_angle) continue;
     const Vec3 span = shape.corners[ends.second] - shape.corners[ends.first];
-    shape.edges.push_back({ends.first, span.normalized(), span.norm(), (a + b).normalized(), (a + b).norm() / 2});
+    shape.edges.push_back(
+        {ends.first, span.normalized(), span.norm(), (a + b).normalized(), (a + b).norm() / 2});
     shape.lanes.edges.push({a.x(), a.y(), a.z(), left->offset, b.x(), b.y(), b.z(), right->offset, a.dot(b)});
   }
 }

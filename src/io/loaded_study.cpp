@@ -10,6 +10,7 @@
 #include <span>
 
 #include "core/math.hpp"
+#include "dynamics/integrator.hpp"
 #include "io/gis/dem.hpp"
 #include "io/rock/load_rock.hpp"
 #include "io/scenario/complete.hpp"
@@ -19,7 +20,6 @@
 #include "io/scenario/messages.hpp"
 #include "io/scenario/release_site.hpp"
 #include "io/scenario/zones.hpp"
-#include "io/world/given_meshes.hpp"
 #include "scene/launcher.hpp"
 
 namespace talus {
@@ -115,9 +115,10 @@ InputFile input_file(const std::string& key, const std::filesystem::path& path) 
   return {key, path.filename().string(), path, sha256_of(path)};
 }
 
-LoadedStudy load_study(const Scenario& scenario) {
-  return load_study(scenario, {});
-}
+// The physics has no public types, and so its own copy.
+static_assert(static_cast<Stepping>(Integrator::euler) == Stepping::euler &&
+              static_cast<Stepping>(Integrator::midpoint) == Stepping::midpoint &&
+              static_cast<Stepping>(Integrator::rk4) == Stepping::rk4);
 
 LoadedStudy load_study(const Scenario& scenario, const std::map<std::string, Mesh>& meshes) {
   const Scenario whole = completed(scenario);

@@ -2,6 +2,7 @@
 
 #include <array>
 #include <filesystem>
+#include <map>
 #include <string>
 #include <vector>
 
@@ -56,7 +57,8 @@ struct LoadedStudy {
   std::vector<std::string> cover_notes;
 };
 
-/// Checks the scenario and reads its files. Throws an InputError for any fault in either.
-LoadedStudy load_study(const Scenario& scenario);
+/// Checks the scenario and reads its files. Throws an InputError for any fault in either. A rock whose
+/// `mesh` is a name among `meshes` takes that closed, outward-facing mesh in place of a file.
+LoadedStudy load_study(const Scenario& scenario, const std::map<std::string, Mesh>& meshes = {});
 
 }  // namespace talus

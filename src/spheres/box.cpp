@@ -61,9 +61,9 @@ void Box::advance_to(double time) {
   parts_->engine.advance_to(time);
 }
 
-std::optional<BallImpact> Box::step(double until) {
+std::optional<BallImpact> Box::advance_to_impact(double until) {
   check_future(until, time());
-  return parts_->engine.step(until);
+  return parts_->engine.advance_to_impact(until);
 }
 
 std::uint32_t Box::add_ball(const BallSpec& ball) {
@@ -147,7 +147,7 @@ BoxTotals Box::totals() const {
   return parts_->engine.totals();
 }
 
-BoxEnergy Box::energy() const {
+Energy Box::energy() const {
   return spheres::energy(parts_->engine.balls(), parts_->engine.motion_time());
 }
 

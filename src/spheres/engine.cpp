@@ -66,7 +66,7 @@ void Engine::advance_to(double time) {
   time_ = time;
 }
 
-std::optional<BallImpact> Engine::step(double until) {
+std::optional<BallImpact> Engine::advance_to_impact(double until) {
   stepping_ = true;
   stepped_impact_.reset();
   while (!stepped_impact_ && handle_next_event(until)) {

@@ -25,7 +25,7 @@ class Engine {
          std::function<void(double)> on_progress);
 
   void advance_to(double time);
-  std::optional<BallImpact> step(double until);
+  std::optional<BallImpact> advance_to_impact(double until);
 
   /// The times of `motion` and `turning` are ignored.
   void add_ball(const Motion& motion, const Turning& turning, double mass);

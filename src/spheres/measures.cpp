@@ -45,7 +45,7 @@ double mean_diameter_of(const Balls& balls) {
 
 }  // namespace
 
-BoxEnergy energy(const Balls& balls, double time) {
+Energy energy(const Balls& balls, double time) {
   Sum translation;
   Sum rotation;
   Sum potential;

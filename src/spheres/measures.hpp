@@ -8,7 +8,7 @@
 /// What Box's functions of the same names return, at a `time` on the clock of Motion.
 namespace talus::spheres {
 
-BoxEnergy energy(const Balls& balls, double time);
+Energy energy(const Balls& balls, double time);
 double deepest_overlap(const Balls& balls, double time);
 double max_pair_range(const Balls& balls);
 std::vector<double> pair_distribution(const Balls& balls, double time, double range, std::size_t bins,

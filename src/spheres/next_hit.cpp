@@ -2,8 +2,8 @@
 
 #include <algorithm>
 #include <cmath>
-#include <cstdlib>
-#include <string_view>
+
+#include "core/simd.hpp"
 
 // Highway includes this file again for each instruction set.
 #undef HWY_TARGET_INCLUDE
@@ -150,8 +150,7 @@ Hit scalar_hit(const Motion& ball, std::span<const Id> candidates, const Motion*
 }  // namespace
 
 HitFinder choose_hit_finder(bool images, bool gravity) {
-  const char* choice = std::getenv("TALUS_SIMD");
-  if (choice != nullptr && std::string_view(choice) == "scalar") return &scalar_hit;
+  if (is_scalar_chosen()) return &scalar_hit;
   const HitFinder finder = HWY_DYNAMIC_DISPATCH(vector_hit_finder)(images, gravity);
   return finder != nullptr ? finder : &scalar_hit;
 }

@@ -48,6 +48,12 @@ void Engine::remove(RockId id) {
   simulation_->remove(*simulation_->rocks()[id], Phase::absent);
 }
 
+void Engine::fail(RockId id) {
+  Rock& rock = *simulation_->rocks()[id];
+  simulation_->remove(rock, Phase::held);
+  rock.fail();
+}
+
 void Engine::set_state(RockId id, const State& state) {
   simulation_->place(*simulation_->rocks()[id], state);
 }
@@ -109,9 +115,10 @@ bool Engine::is_still() const {
   return simulation_->is_still();
 }
 
-bool Engine::is_free(const Body& body, const State& state) const {
+std::vector<RockId> Engine::overlapping(const Body& body, const State& state) const {
   const Box3 box(state.position.array() - body.radius, state.position.array() + body.radius);
-  return std::ranges::all_of(rocks_within(box), [&](RockId id) {
+  std::vector<RockId> rocks = rocks_within(box);
+  std::erase_if(rocks, [&](RockId id) {
     const Body& other = this->body(id);
     const State there = this->state(id);
     if ((there.position - state.position).norm() > body.radius + other.radius) return true;
@@ -123,6 +130,7 @@ bool Engine::is_free(const Body& body, const State& state) const {
     return std::ranges::all_of(contacts,
                                [](const Contact& contact) { return contact.gap >= -tolerance::skin; });
   });
+  return rocks;
 }
 
 std::vector<RockId> Engine::rocks_within(const Box3& box) const {

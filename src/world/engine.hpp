@@ -111,6 +111,8 @@ class Engine {
   void add(RockId id, const Body& body, const Material& material, const State& state);
   /// Wakes what lay on it.
   void remove(RockId id);
+  /// Takes a rock out as one whose numbers have failed.
+  void fail(RockId id);
   void set_state(RockId id, const State& state);
   /// `impulse` is in N s, and `arm` runs from the centre of mass.
   void apply_impulse(RockId id, const Vec3& impulse, const Vec3& arm);
@@ -133,8 +135,9 @@ class Engine {
   State state(RockId id) const;
   /// Whether nothing moves, so that nothing will happen without a change.
   bool is_still() const;
-  /// Whether a body there would be no deeper than a skin in any rock.
-  bool is_free(const Body& body, const State& state) const;
+  /// Ascending: the rocks in which a body there would be deeper than a skin.
+  std::vector<RockId> overlapping(const Body& body, const State& state) const;
+  bool is_free(const Body& body, const State& state) const { return overlapping(body, state).empty(); }
   /// Ascending: every rock whose bounding sphere reaches into `box` now.
   std::vector<RockId> rocks_within(const Box3& box) const;
   /// Each contact once; between two rocks, for the lower id.

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "dynamics/impact.hpp"
+#include "dynamics/mesh/obstacles.hpp"
 #include "world/limits.hpp"
 
 namespace talus::world {
@@ -77,6 +78,7 @@ void Rock::halt(const Conditions& conditions) {
 bool Rock::arrive(const Conditions& conditions) {
   if (is_halted() && !is_sound(state)) fail();
   halt(conditions);
+  if (is_riding && !ending && is_swallowed(*conditions.surroundings.terrain)) fail();
   if (!ending) {
     for (const Encounter& encounter : footing.give_way(state, ground)) encounters.push_back(encounter);
     if (footing.lands_in_water(state, ground)) ending = Ending::at_rest;
@@ -120,16 +122,38 @@ void Rock::feel_moving_ground(const Conditions& conditions) {
   const bool was_riding = is_riding;
   is_riding = moving.is_moving() && moving.speed_within({centre.array() - reach, centre.array() + reach}) > 0;
   if (was_riding || is_riding) knows_ground_ = false;
-  lift_ = is_riding ? moving.velocity_at(centre) : 0;
-  double fastest = lift_;
-  if (is_riding) {
-    for (const Vec2& corner : {Vec2(1, 1), Vec2(1, -1), Vec2(-1, 1), Vec2(-1, -1)}) {
-      const double speed = moving.velocity_at(centre + body.radius * corner);
-      lift_ = std::min(lift_, speed);
-      fastest = std::max(fastest, speed);
+  lift_ = ground_spread_ = 0;
+  if (!is_riding) return;
+
+  double fastest = lift_ = moving.velocity_at(centre);
+  const auto take = [&](double speed) {
+    lift_ = std::min(lift_, speed);
+    fastest = std::max(fastest, speed);
+  };
+  // The grid's corners under the rock, and where its lines pass out from under it.
+  const Grid& grid = conditions.surroundings.terrain->grid();
+  const Vec2 low = centre.array() - body.radius;
+  const Vec2 high = centre.array() + body.radius;
+  const Cell first = grid.square_at(low);
+  const Cell last = grid.square_at(high);
+  for (int row = first.row; row <= last.row + 1; ++row) {
+    for (int column = first.column; column <= last.column + 1; ++column)
+      take(moving.velocity_at(grid.centre({column, row}).cwiseMax(low).cwiseMin(high)));
+  }
+  // An obstacle is ground that does not move.
+  if (const Obstacles* obstacles = conditions.surroundings.obstacles) {
+    const double near = body.radius + 2 * conditions.window * (state.velocity.norm() + std::abs(lift_) + 1);
+    for (const Obstacle& obstacle : obstacles->all) {
+      if (obstacle.box.exteriorDistance(state.position) < near) take(0);
     }
   }
   ground_spread_ = fastest - lift_;
+}
+
+/// As when rising ground has pressed it against an obstacle. A hollow rock's centre may lie in a hump.
+bool Rock::is_swallowed(const Terrain& terrain) const {
+  const double allowed = footing.memory().scar_depth + (body.shape->is_concave() ? body.radius : 0);
+  return state.position.z() + allowed + tolerance::thickness < terrain.height_at(state.position.head<2>());
 }
 
 State Rock::against_ground(const Conditions& conditions) const {

@@ -67,7 +67,8 @@ TEST_F(Import, MapsAWholeProjectAndTheScenarioRuns) {
   ASSERT_EQ(scenario.releases.size(), 2U);
   EXPECT_EQ(scenario.releases[1].count, 3 * scenario.releases[0].count);
   EXPECT_EQ(scenario.rocks.at(1).size, (std::array{1.0, 0.8, 0.5}));
-  EXPECT_EQ(scenario.terrain.codes.at(1), "extra_hard");
+  EXPECT_EQ(scenario.grounds.at(scenario.terrain.codes.at(1)).base, "extra_hard");
+  EXPECT_EQ(scenario.grounds.at("extra_hard_1").roughness, 0);
   EXPECT_NEAR(scenario.grounds.at("medium_hard_2").roughness.value_or(0), 0.1 * std::pow(2, 0.2 + 2 * 0.1),
               1e-4);
   EXPECT_EQ(scenario.forests.at(0).dbh, 0.3);
@@ -84,6 +85,8 @@ TEST_F(Import, MapsAWholeProjectAndTheScenarioRuns) {
     EXPECT_NEAR(rock["mass"] / (2500 * (is_disc ? 0.785 * 0.6 : 0.4)), 1, 0.05);
   }
   EXPECT_EQ(table("out/arrivals.csv").size(), 2U);
+  EXPECT_TRUE(
+      refuses("calibrate imported/scenario.toml --deposits out/deposits.csv -o fit", {"medium", "no cell"}));
 }
 
 TEST_F(Import, TakesATreeListAsPeopleSaveIt) {
@@ -95,6 +98,8 @@ TEST_F(Import, TakesATreeListAsPeopleSaveIt) {
             "x,y,dbh_cm,conifer\n1020.5,5010,35,1\n1021.5,5011,40.5,0\n1022,5012,20,1\n1023,5013,25,0\n");
   folder.write("site/treefile.txt", "1020 5010 35\n1021 5011\n");
   EXPECT_TRUE(refuses("import site --force", {"treefile.txt:2", "not a tree"}));
+  folder.write("site/treefile.txt", "\"1020\",\"5010\",\"0.35\"\n");
+  EXPECT_TRUE(refuses("import site --force", {"0.35", "in cm"}));
 }
 
 TEST_F(Import, JoinsValuesThatDifferInEveryCell) {

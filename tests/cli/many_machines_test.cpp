@@ -123,6 +123,8 @@ TEST_F(Mpi, BadInputGetsOneMessage) {
   EXPECT_EQ(ending.status, 2);
   EXPECT_TRUE(mentions(ending.err, {"error: ", "lost.obj"}));
   EXPECT_EQ(ending.err.find("error: "), ending.err.rfind("error: ")) << ending.err;
+  EXPECT_TRUE(
+      mentions(talus("run study.toml --checkpoint-interval=-1", mpirun).err, {"must not be negative"}));
 }
 
 }  // namespace

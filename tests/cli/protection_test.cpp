@@ -134,6 +134,32 @@ TEST_F(Protection, WarnsOfImplausibleSpeeds) {
                        {"3 of 3 rocks", "40 m/s", "implausible"}));
 }
 
+using Net = Program;
+
+TEST_F(Net, DoesNotCountARockThatRollsBackIntoItAsCaught) {
+  folder.write("study.toml", R"([terrain]
+generate = "plane"
+slope = 20
+size = [60, 20]
+[[rock]]
+shape = "sphere"
+[[release]]
+point = [40, 10]
+height = 3
+velocity = [-12, 0, 5]
+count = 1
+[[barrier]]
+points = [[38, 0], [38, 20]]
+height = 2
+capacity = 1000
+)");
+  ASSERT_TRUE(succeeds("run study.toml --set ground.medium.drag=0"));
+  ASSERT_EQ(table("out/crossings.csv").size(), 2U);
+  EXPECT_EQ(table("out/deposits.csv").at(0).text("fate"), "caught");
+  EXPECT_EQ(table("out/arrivals.csv").at(0)["caught"], 0);
+  EXPECT_EQ(table("out/arrivals.csv").at(0)["passed_over"], 1);
+}
+
 /// Balls that are thrown over level ground: they bounce by its restitution, and then roll to rest.
 class Calibrate : public Program {
  protected:
@@ -161,7 +187,8 @@ count = 100
     ASSERT_TRUE(succeeds("run study.toml --set ground.lab.rolling_resistance=0.2 --set seed=9 -o truth"));
   }
 
-  static constexpr const char* command = "calibrate study.toml --deposits truth/deposits.csv --rocks 30 ";
+  static constexpr const char* command =
+      "calibrate study.toml --deposits truth/deposits.csv --trial-rocks 30 ";
 };
 
 TEST_F(Calibrate, RecoversAKnownValueAndWritesAScenarioThatRuns) {
@@ -184,6 +211,15 @@ TEST_F(Calibrate, RecoversAKnownValueAndWritesAScenarioThatRuns) {
   ASSERT_TRUE(
       succeeds(command + std::string("--fit ground.lab.rolling_resistance=0.1:0.6 -o other --threads 3")));
   EXPECT_EQ(read("fit/trials.csv"), read("other/trials.csv"));
+}
+
+TEST_F(Calibrate, MixesReleasesByTheirRates) {
+  const std::string rare = "rate = 1\n[[release]]\npoint = [150, 20]\ncount = 100\nrate = 1e-4\n";
+  folder.write("study.toml", read("study.toml") + rare);
+  EXPECT_EQ(talus(command + std::string("--fit rolling_resistance=0.1:0.6")).err, "");
+  const std::string scenario = read("out/scenario.toml");
+  const std::string key = "rolling_resistance = ";
+  EXPECT_NEAR(std::stod(scenario.substr(scenario.find(key) + key.size())), 0.2, 0.01);
 }
 
 TEST_F(Calibrate, WarnsWhereTheRangeCannotReachTheDeposits) {

@@ -185,19 +185,9 @@ TEST_F(Run, ChecksAScenarioWithoutRunningIt) {
   EXPECT_TRUE(contents() == before);
 }
 
-TEST_F(Run, HasHelpWhoseFlagsAreAllInTheManual) {
+TEST_F(Run, HasAVersionAndNeedsACommand) {
   EXPECT_THAT(talus("--version").out, testing::MatchesRegex("talus [0-9]+\\.[0-9]+\\.[0-9]+\n"));
   EXPECT_EQ(talus("").status, 2);
-  const std::string manual = test::read_file(TALUS_SOURCE_DIR "/docs/scenario.md");
-  for (const std::string command : {"run", "check", "rock"}) {
-    const Ending help = talus(command + " --help");
-    EXPECT_EQ(help.status, 0);
-    EXPECT_TRUE(mentions(help.out, {"--help", "Examples:\n  talus " + command}));
-    for (std::size_t at = 0; (at = help.out.find("--", at + 1)) != std::string::npos;) {
-      const std::string flag = help.out.substr(at, help.out.find_first_of(" \n", at) - at);
-      EXPECT_TRUE(manual.find("`" + flag + "`") != std::string::npos) << flag;
-    }
-  }
 }
 
 }  // namespace

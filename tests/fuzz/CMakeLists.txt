@@ -10,7 +10,7 @@ include(${root}/cmake/dependencies.cmake)
 
 set(patterns text/*.cpp rock/*_reader.cpp rock/formats.cpp box/xyz_header.cpp box/xyz_reader.cpp
     gis/ascii_grid.cpp gis/csv_features.cpp gis/dem.cpp gis/gridding.cpp gis/holes.cpp gis/lattice.cpp
-    gis/raster.cpp scenario/read.cpp scenario/toml_limits.cpp)
+    gis/raster.cpp scenario/read.cpp scenario/settings.cpp scenario/toml_limits.cpp)
 list(TRANSFORM patterns PREPEND ${root}/src/io/)
 file(GLOB sources CONFIGURE_DEPENDS ${patterns})
 file(GLOB layers ${TALUS_BUILD}/libtalus_*.a)
@@ -22,7 +22,8 @@ target_compile_options(fuzz PRIVATE -O1 -g1 -ffp-contract=off ${sanitizers})
 target_compile_definitions(fuzz PRIVATE EIGEN_DONT_VECTORIZE EIGEN_NO_DEBUG _GLIBCXX_ASSERTIONS)
 target_include_directories(fuzz PRIVATE ${root}/src ${root}/include ${RANDOM123_INCLUDE_DIR})
 target_precompile_headers(fuzz PRIVATE <algorithm> <filesystem> <fstream> <map> <Eigen/Geometry> <fmt/format.h>)
-target_link_options(fuzz PRIVATE ${sanitizers})
+# A library holds each folder as one object, and so the readers too. Those that are compiled here come first.
+target_link_options(fuzz PRIVATE ${sanitizers} LINKER:--allow-multiple-definition)
 target_link_libraries(fuzz PRIVATE $<LINK_GROUP:RESCAN,${layers}> Eigen3::Eigen fmt::fmt PkgConfig::sleef
                       Qhull::qhull_r hwy::hwy TBB::tbb GDAL::GDAL assimp::assimp tomlplusplus::tomlplusplus
                       OpenSSL::Crypto)

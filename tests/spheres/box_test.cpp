@@ -63,7 +63,7 @@ TEST(Box, ARoughCollisionKeepsBothMomentaAndReversesTheContactByTheRestitutions)
   spec.tangential_restitution = 0.4;
   Box box(spec);
   const std::vector<BallState> before = states(box);
-  const BallImpact impact = box.step(5).value();
+  const BallImpact impact = box.advance_to_impact(5).value();
   const std::vector<BallState> after = states(box);
 
   const auto momenta = [](const std::vector<BallState>& balls) {
@@ -103,7 +103,7 @@ TEST(Box, LookingNeverChangesTheMotion) {
     watched.advance_to(k - 0.01);
     EXPECT_GT(watched.energy().total() + watched.max_overlap() + watched.pair_distribution(1, 1)[0], 0);
   }
-  while (watched.step(20)) {
+  while (watched.advance_to_impact(20)) {
   }
   EXPECT_EQ(fingerprint(watched), fingerprint(at_once));
 }
@@ -148,7 +148,7 @@ TEST(Box, GoesOnUnchangedAfterItsProgressHandlerHasThrown) {
 TEST(Box, KeepsTheImpactsOfTheFirstBalls) {
   Box all = busy_box();
   std::vector<double> expected;
-  while (const auto impact = all.step(0.3)) {
+  while (const auto impact = all.advance_to_impact(0.3)) {
     if (impact->ball < 20 || impact->other.value_or(20) < 20) expected.push_back(impact->time);
   }
   Box box = busy_box();
@@ -169,7 +169,7 @@ TEST(Box, AnImpulseActsNowAndCancelsTheHitThatWasComing) {
   box.apply_impulse(1, {0, 4, 0}, {0.5, 0, 0});
   EXPECT_EQ(box.ball(1).velocity, (Triple{0, 2, 0}));
   EXPECT_THAT(box.ball(1).spin, Pointwise(DoubleNear(1e-14), {0.0, 0.0, 10.0}));
-  const BallImpact impact = box.step(10).value();
+  const BallImpact impact = box.advance_to_impact(10).value();
   EXPECT_EQ(impact.other, std::nullopt);
   EXPECT_EQ(impact.time, 3.25);
 }
@@ -203,7 +203,7 @@ TEST(Box, RefusesBadCallsAndChangesNothing) {
   box.advance_to(1);
   const std::vector<double> before = fingerprint(box);
   EXPECT_THAT(refusal_of([&] { box.advance_to(0.5); }), HasSubstr("cannot advance to 0.5"));
-  EXPECT_THAT(refusal_of([&] { box.step(INFINITY); }), HasSubstr("cannot advance"));
+  EXPECT_THAT(refusal_of([&] { box.advance_to_impact(INFINITY); }), HasSubstr("cannot advance"));
   EXPECT_THAT(refusal_of([&] { box.ball(32); }), HasSubstr("no ball 32"));
   EXPECT_THAT(refusal_of([&] { box.apply_impulse(0, {NAN, 0, 0}); }), HasSubstr("finite"));
   EXPECT_THAT(refusal_of([&] { box.add_ball({.position = {-1, 0, 0}}); }), HasSubstr("Ball 32 lies outside"));

@@ -223,7 +223,7 @@ TEST_P(AgainstBruteForce, HasTheSameEventsForAsLongAsRoundOffAllows) {
     std::uint32_t events = 0;
     for (double drift = 0; drift < 1e-8 && events < 500; ++events) {
       const BruteForce::Collision expected = twin.step();
-      const BallImpact found = box.step(1e9).value();
+      const BallImpact found = box.advance_to_impact(1e9).value();
       ASSERT_EQ(std::pair(found.ball, found.other), std::pair(expected.ball, expected.other)) << events;
       ASSERT_NEAR(found.time, twin.time(), 1e-5);
       drift = length(box.ball(found.ball).velocity - twin.balls()[found.ball].velocity);
@@ -240,7 +240,7 @@ TEST_P(AgainstBruteForce, FindsEveryNextEventOfALongRun) {
   for (int event = 0; event < 2500; ++event) {
     twin.adopt(box);
     const BruteForce::Collision expected = twin.step();
-    const BallImpact found = box.step(1e9).value();
+    const BallImpact found = box.advance_to_impact(1e9).value();
     ASSERT_EQ(std::pair(found.ball, found.other), std::pair(expected.ball, expected.other)) << event;
     ASSERT_NEAR(found.time, twin.time(), 1e-9);
     ASSERT_LT(length(found.normal - expected.normal), 1e-8);

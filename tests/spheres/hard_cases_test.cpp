@@ -14,7 +14,7 @@ TEST(HardCases, FindsAGrazeAtAnyScale) {
       const BallSpec passing{
           .position = scale * Triple{2, 6 + miss, 5}, .velocity = {scale, 0, 0}, .radius = scale / 2};
       Box box(listed({still, passing}, scale * Triple{10, 10, 10}));
-      const std::optional<BallImpact> impact = box.step(6);
+      const std::optional<BallImpact> impact = box.advance_to_impact(6);
       ASSERT_EQ(impact.has_value(), miss < 0) << scale;
       if (miss < 0) {
         EXPECT_NEAR(impact->time, 3 - std::sqrt(-2 * miss), 1e-9) << scale;
@@ -29,7 +29,7 @@ TEST(HardCases, FindsAVerySlowApproachAtAnyScale) {
     const BallSpec still{.position = scale * Triple{5, 5, 5}, .radius = scale / 2};
     const BallSpec slow{.position = scale * Triple{2, 5, 5}, .velocity = {speed, 0, 0}, .radius = scale / 2};
     Box box(listed({still, slow}, scale * Triple{10, 10, 10}));
-    const BallImpact impact = box.step(1e30).value();
+    const BallImpact impact = box.advance_to_impact(1e30).value();
     EXPECT_EQ(impact.other, 1);
     EXPECT_NEAR(impact.time * speed / scale, 2, 1e-13);
     EXPECT_NEAR(box.ball(0).velocity[0] / speed, 1, 1e-14);
@@ -41,7 +41,7 @@ TEST(HardCases, BallsThatOverlapByRoundOffCollideAtOnceOrPart) {
     const BallSpec left{.position = {2, 5, 5}, .velocity = {speed, 0, 0}};
     Box box(listed({left, {.position = {3 - 1e-15, 5, 5}}}, {10, 10, 10}));
     ASSERT_GT(box.max_overlap(), 0);
-    const BallImpact impact = box.step(100).value();
+    const BallImpact impact = box.advance_to_impact(100).value();
     EXPECT_EQ(impact.other.has_value(), speed > 0);
     EXPECT_EQ(impact.time, speed > 0 ? 0 : 1.5);
   }
@@ -52,12 +52,12 @@ TEST(HardCases, AStruckRowPassesTheBlowOnInOrder) {
   for (int k = 0; k < 6; ++k) balls.push_back({.position = {4.0 + k, 1, 1}});
   Box box(listed(balls, {20, 2, 2}));
   for (std::uint32_t k = 0; k < 6; ++k) {
-    const BallImpact impact = box.step(2).value();
+    const BallImpact impact = box.advance_to_impact(2).value();
     EXPECT_DOUBLE_EQ(impact.time, 1);
     EXPECT_EQ(impact.ball, k);
     EXPECT_EQ(impact.other, k + 1);
   }
-  EXPECT_FALSE(box.step(2));
+  EXPECT_FALSE(box.advance_to_impact(2));
   for (std::uint32_t k = 0; k < 7; ++k) EXPECT_EQ(box.ball(k).velocity, (Triple{k == 6 ? 2.0 : 0.0, 0, 0}));
 }
 
@@ -65,8 +65,8 @@ TEST(HardCases, ABallThatMeetsTwoAtOnceTakesTheLowerIdFirst) {
   const BallSpec striker{.position = {2, 5, 5}, .velocity = {1, 0, 0}};
   for (const double side : {0.625, -0.625}) {
     Box box(listed({striker, {.position = {4, 5 + side, 5}}, {.position = {4, 5 - side, 5}}}, {10, 10, 10}));
-    const BallImpact first = box.step(2).value();
-    const BallImpact second = box.step(2).value();
+    const BallImpact first = box.advance_to_impact(2).value();
+    const BallImpact second = box.advance_to_impact(2).value();
     EXPECT_EQ(first.other, 1);
     EXPECT_EQ(second.other, 2);
     EXPECT_NEAR(first.time, second.time, 1e-15);
@@ -77,7 +77,7 @@ TEST(HardCases, ABallThatMeetsTwoAtOnceTakesTheLowerIdFirst) {
 TEST(HardCases, ABallLeavesACornerTheWayItCame) {
   Box box(listed({{.position = {2, 2, 2}, .velocity = {1, 1, 1}}}, {4, 4, 4}));
   for (const Triple& normal : {Triple{-1, 0, 0}, Triple{0, -1, 0}, Triple{0, 0, -1}}) {
-    const BallImpact impact = box.step(2).value();
+    const BallImpact impact = box.advance_to_impact(2).value();
     EXPECT_EQ(impact.time, 1.5);
     EXPECT_EQ(impact.normal, normal);
   }
@@ -88,7 +88,7 @@ TEST(HardCases, ABallLeavesACornerTheWayItCame) {
 
 /// Advances by single collisions, so that a collapse fails the test and does not hang it.
 void expect_to_reach(Box& box, double time, int collisions) {
-  while (box.step(time) && --collisions > 0) {
+  while (box.advance_to_impact(time) && --collisions > 0) {
   }
   EXPECT_EQ(box.time(), time);
   EXPECT_LT(overlap_of_all_pairs(box), 1e-9);
@@ -137,7 +137,7 @@ TEST(HardCases, ABouncingBallLosesHeightByTheSquareOfTheRestitution) {
   spec.restitution = 0.5;
   Box box(spec, {.gravity = 9.81});
   for (const double apex : {2.5, 0.625, 0.15625}) {
-    const double time = box.step(10).value().time;
+    const double time = box.advance_to_impact(10).value().time;
     box.advance_to(time + box.ball(0).velocity[2] / 9.81);
     EXPECT_NEAR(box.ball(0).position[2], 0.5 + apex, 1e-12);
   }

@@ -87,7 +87,7 @@ TEST(Statistics, ThePressureBetweenWallsIsWhatTheWallsFeel) {
     double outside = 0;
     for (double last = 0; last < duration;) {
       const double height = box.energy().potential - gravity * 108 * box.size()[2] / 2;
-      const std::optional<BallImpact> impact = box.step(duration);
+      const std::optional<BallImpact> impact = box.advance_to_impact(duration);
       outside += height * (box.time() - last);
       if (impact && !impact->other) outside += impact->impulse * room / 2;
       last = box.time();
@@ -114,7 +114,7 @@ TEST(Statistics, PerfectlyRoughBallsKeepTheirEnergyAndShareIt) {
   BoxSpec spec{.count = 1000, .radius = {0.3, 0.6}, .start = Arrangement::random, .packing = 0.25};
   spec.tangential_restitution = 1;
   Box box(spec);
-  const BoxEnergy start = box.energy();
+  const Energy start = box.energy();
   ASSERT_EQ(start.rotation, 0);
   double share = 0;
   for (int k = 0; k < 100; ++k) {

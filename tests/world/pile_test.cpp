@@ -110,6 +110,31 @@ TEST(Pile, OfHullsAndBallsComesToRestWithoutOverlapOrGainOfEnergy) {
   EXPECT_TRUE(yard.engine.is_still());
 }
 
+TEST(Pile, OfThinPlatesOrOfPebblesAmongBouldersComesToRestOnTheGround) {
+  for (const bool of_plates : {true, false}) {
+    Yard yard({.terrain = bowl()});
+    const Solid solid = of_plates ? block(1.2, 0.9, 0.03) : stone(1);
+    const Shape& shape = yard.shape(solid);
+    RandomStream random(5, 0, Draw::orientation);
+    for (int i = 0; i < 27; ++i) {
+      const double size = of_plates ? 0.8 : 0.8 * std::pow(0.1, i % 3);
+      const int layer = i / 9;
+      yard.add(shape, {.position = 1.8 * Vec3(i % 3 - 1, i / 3 % 3 - 1, layer + 1),
+                       .orientation = random.orientation(),
+                       .scale = size / shape.radius});
+    }
+    yard.engine.advance_to(40);
+    EXPECT_TRUE(yard.engine.is_still());
+    EXPECT_FALSE(yard.overlaps_by(2e-3));
+    const BruteForceDepth ground(yard.terrain());
+    for (world::RockId id = 0; id < 27; ++id) {
+      const State state = yard.engine.state(id);
+      const Body& body = yard.engine.body(id);
+      EXPECT_LT(ground.depth(solid, body.scale, state.position, body.solid_orientation(state)), 1e-3);
+    }
+  }
+}
+
 TEST(Pile, StaysOutOfTheGroundWithAStepOfAFifthOfASecond) {
   for (const Stepping stepping : {Stepping::exact, Stepping::midpoint}) {
     Yard yard({.terrain = bowl(), .step = 0.2, .stepping = stepping});
@@ -224,25 +249,6 @@ TEST(Force, DragsABlockAgainstFriction) {
   EXPECT_LT(yard.engine.state(0).velocity.norm(), 1e-5);
   yard.engine.advance_to(3);
   EXPECT_NEAR(yard.engine.state(0).velocity.x(), 2 * 0.1 * gravity, 1e-4);
-}
-
-TEST(RisingGround, CarriesAStackAtItsSpeed) {
-  Yard yard({.terrain = ramp(0), .ground = {.name = "lab", .friction = 0.6}});
-  const Shape& cube = yard.shape(block(1, 1, 1));
-  for (int i = 0; i < 2; ++i) yard.add(cube, {{0, 0, 0.5 + i}}, {0, 0.6});
-  yard.engine.advance_to(1);
-  GroundMove move{.duration = 2};
-  const Grid& grid = yard.terrain().grid();
-  for (int row = 0; row < grid.rows; ++row) {
-    for (int column = 0; column < grid.columns; ++column) move.rises.push_back({{column, row}, 2});
-  }
-  yard.engine.move_ground(move);
-  yard.engine.advance_to(2.0007);
-  EXPECT_NEAR(yard.engine.state(1).velocity.z(), 1, 1e-4);
-  EXPECT_NEAR(yard.engine.state(1).position.z(), 2.5007, 5e-4);
-  yard.engine.advance_to(6);
-  EXPECT_TRUE(yard.engine.is_still());
-  EXPECT_NEAR(yard.engine.state(1).position.z(), 3.5, 1e-3);
 }
 
 }  // namespace

@@ -57,6 +57,7 @@ struct Setting {
   double step = 0.002;
   Stepping stepping = Stepping::exact;
   int threads = 1;
+  const Obstacles* obstacles = nullptr;
 };
 
 struct Start {
@@ -82,7 +83,9 @@ class Yard : private world::Observer {
                                  {&setting_.ground, 1},
                                  setting_.gravity,
                                  setting_.step,
-                                 setting_.stepping},
+                                 setting_.stepping,
+                                 nullptr,
+                                 setting_.obstacles},
                 .moving_ground = moving_.get(),
                 .threads = setting_.threads,
                 .observer = this}) {}

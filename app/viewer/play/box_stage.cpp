@@ -44,7 +44,7 @@ class BoxStage : public Stage {
 
   bool advance_to_impact(double until, std::optional<std::uint64_t> id) override {
     while (true) {
-      const std::optional<BallImpact> impact = box_.step(std::min(until, script_.next_cue()));
+      const std::optional<BallImpact> impact = box_.advance_to_impact(std::min(until, script_.next_cue()));
       if (impact && (!id || impact->ball == id || impact->other == id)) {
         note_impacts({*impact});
         return true;

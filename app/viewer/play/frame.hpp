@@ -77,7 +77,7 @@ struct Frame {
   std::shared_ptr<const Scenario> scenario;  ///< with all that the user has done
   double time = 0;
   std::optional<double> end;  ///< of a replay
-  std::vector<Pose> poses;    ///< by id
+  std::vector<Pose> poses;
   std::vector<Mark> marks;
   std::vector<NewHeight> ground;
   std::vector<PathPoint> paths;  ///< in pairs

@@ -9,6 +9,7 @@
 #include "io/results/format.hpp"
 #include "io/results/output_file.hpp"
 #include "io/scenario/complete.hpp"
+#include "terrain/terrain.hpp"
 
 namespace talus::viewer {
 namespace {
@@ -216,6 +217,9 @@ void Session::add(const Vec3& place, const Vec3& direction) {
 }
 
 void Session::lift(const Vec2& centre, double radius, double lift, double duration) {
+  if (const Terrain* terrain = stage_->scenery()->terrain;
+      terrain != nullptr && terrain->earthworks() != nullptr)
+    refuse("Ground that has dams or ditches cannot be moved.");
   become_world();
   stage_->lift(centre, radius, lift, duration);
   note_change();

@@ -4,7 +4,9 @@
 #include <cmath>
 
 #include "core/math.hpp"
+#include "dynamics/mesh/queries.hpp"
 #include "geometry/obb_tree.hpp"
+#include "io/loaded_study.hpp"
 #include "play/ground_watch.hpp"
 
 namespace talus::viewer {
@@ -105,8 +107,8 @@ void Showing::take(Frame frame) {
 
 const Pose* Showing::find(std::optional<std::uint64_t> id) const {
   if (!id) return nullptr;
-  const auto pose = std::ranges::lower_bound(frame_.poses, *id, {}, &Pose::id);
-  return pose != frame_.poses.end() && pose->id == id ? &*pose : nullptr;
+  const auto pose = std::ranges::find(frame_.poses, *id, &Pose::id);
+  return pose != frame_.poses.end() ? &*pose : nullptr;
 }
 
 double Showing::top_of(PathColour colour) const {
@@ -192,10 +194,18 @@ std::optional<double> Showing::ground_hit(const Ray& ray) const {
   return std::nullopt;
 }
 
+std::optional<double> Showing::fixed_hit(const Ray& ray) const {
+  const std::optional<double> ground = ground_hit(ray);
+  if (scenery().obstacles.empty()) return ground;
+  const std::optional<Sighting> obstacle =
+      cast_ray(*scenery().study->scene.obstacles, ray.origin, ray.direction, ground.value_or(infinity));
+  return obstacle ? obstacle->distance : ground;
+}
+
 std::optional<RockHit> Showing::rock_hit(const Camera& camera, const Vec2& pixel, const Look& look) const {
   const Ray ray = camera.ray(pixel);
   std::optional<RockHit> nearest;
-  double limit = ground_hit(ray).value_or(infinity);
+  double limit = fixed_hit(ray).value_or(infinity);
   for (const Pose& pose : frame_.poses) {
     const Model& model = scenery().models[pose.model];
     const double size = pose.scale * enlargement(pose, ray.origin, camera, look);
@@ -215,7 +225,7 @@ std::optional<RockHit> Showing::rock_hit(const Camera& camera, const Vec2& pixel
 
 std::optional<PathPoint> Showing::path_near(const Camera& camera, const Vec2& pixel) const {
   const Ray ray = camera.ray(pixel);
-  const double limit = 1.05 * ground_hit(ray).value_or(infinity);
+  const double limit = 1.05 * fixed_hit(ray).value_or(infinity);
   double least_angle = path_reach / camera.focal_length();
   std::optional<PathPoint> nearest;
   const auto across = [&](const Vec3& vector) -> Vec3 {
@@ -247,7 +257,7 @@ Vec3 Showing::place_under(const Camera& camera, const Vec2& pixel) const {
   } else if (const std::optional<RockHit> rock = rock_hit(camera, pixel, {.enlarges = false})) {
     return ray.at(rock->distance);
   }
-  return ray.at(ground_hit(ray).value_or(camera.distance / -ray.direction.dot(camera.axes().row(2))));
+  return ray.at(fixed_hit(ray).value_or(camera.distance / -ray.direction.dot(camera.axes().row(2))));
 }
 
 }  // namespace talus::viewer

@@ -81,9 +81,11 @@ class Showing {
   double enlargement(const Pose& pose, const Vec3& eye, const Camera& camera, const Look& look) const;
   /// The distance along the ray.
   std::optional<double> ground_hit(const Ray& ray) const;
+  /// The same to the ground or an obstacle.
+  std::optional<double> fixed_hit(const Ray& ray) const;
   std::optional<RockHit> rock_hit(const Camera& camera, const Vec2& pixel, const Look& look) const;
   std::optional<PathPoint> path_near(const Camera& camera, const Vec2& pixel) const;
-  /// On a rock or the ground, in the middle of a box, or else as deep as the camera's target.
+  /// On a rock, an obstacle or the ground, in the middle of a box, or else as deep as the camera's target.
   Vec3 place_under(const Camera& camera, const Vec2& pixel) const;
 
  private:

@@ -39,9 +39,12 @@ class Ids {
   }
   RockId in_engine(std::uint64_t shown) const {
     if (shown < released_) return static_cast<RockId>(shown);
-    return static_cast<RockId>(shown < max_world_rocks ? shown + spare_ : shown - max_world_rocks + released_);
+    return static_cast<RockId>(shown < max_world_rocks ? shown + spare_
+                                                       : shown - max_world_rocks + released_);
   }
-  std::uint64_t saved(RockId id) const { return spare_ == 0 || id < next_saved() ? id : id - spare_ + added_; }
+  std::uint64_t saved(RockId id) const {
+    return spare_ == 0 || id < next_saved() ? id : id - spare_ + added_;
+  }
 
  private:
   RockId released_;
@@ -98,8 +101,8 @@ class WorldStage : public Stage, private world::Listener {
       if (phase == world::Phase::absent || phase == world::Phase::left_map) continue;
       const Body& body = director_.engine().body(id);
       const State state = director_.engine().state(id);
-      poses.push_back({ids_.shown(id), rock.kind, rock.scale, body.mass, state.position, body.solid_orientation(state),
-                       state.velocity, body.kinetic_energy(state)});
+      poses.push_back({ids_.shown(id), rock.kind, rock.scale, body.mass, state.position,
+                       body.solid_orientation(state), state.velocity, body.kinetic_energy(state)});
     }
     return poses;
   }
@@ -156,15 +159,15 @@ class WorldStage : public Stage, private world::Listener {
     const Quat orientation = RandomStream(scene.seed, id, Draw::orientation).orientation();
 
     Vec3 map = scenery_->to_map(place);
-    if (script_.has_terrain) {
-      Fall fall(director_.surroundings());
+    Fall fall(director_.surroundings());
+    if (script_.has_terrain)
       map.z() = std::max(map.z(), fall.touching_height(body, place.head<2>(), orientation));
-    }
     if (scene.gravity > 0) map.z() += drop_in_radii * body.radius;
     const auto start = [&] {
       return body.launch(scenery_->from_map(map), Vec3::Zero(), orientation, Vec3::Zero());
     };
-    while (!director_.engine().is_free(body, start())) map.z() += body.radius;
+    while (!director_.engine().is_free(body, start()) || fall.is_in_obstacle(body, start()))
+      map.z() += body.radius;
 
     director_.add_rock(kind, scale, start());
     ids_.note_added();
@@ -176,7 +179,6 @@ class WorldStage : public Stage, private world::Listener {
   void lift(const Vec2& centre, double radius, double lift, double duration) override {
     const Terrain& terrain = study_->scene.terrain;
     if (!script_.has_terrain) refuse("This world has no ground to raise or lower.");
-    if (terrain.earthworks() != nullptr) refuse("Ground that has dams or ditches cannot be moved.");
     const Vec2 map = terrain.grid().to_map(centre);
     const double start = next_instant();
     world::GroundChange change{start, start + duration,

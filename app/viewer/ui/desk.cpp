@@ -53,6 +53,13 @@ void Desk::update(double seconds, const Vec2& size) {
 
 void Desk::begin_showing(Frame frame) {
   const bool is_same_source = showing_ && frame.source == showing_->frame().source;
+  const Pose* const target = is_same_source ? showing_->find(followed) : nullptr;
+  if (target != nullptr && !frame.poses.empty() &&
+      frame.scenario->simulation.mode != showing_->frame().scenario->simulation.mode) {
+    // A world numbers an ensemble's rocks anew.
+    const auto distance = [&](const Pose& pose) { return (pose.position - target->position).norm(); };
+    followed = std::ranges::min(frame.poses, {}, distance).id;
+  }
   renderer_.reset();
   showing_ = std::make_unique<Showing>(std::move(frame));
   renderer_ = std::make_unique<Renderer>(*showing_, is_fine_);
@@ -168,7 +175,10 @@ void Desk::click(const Vec2& pixel) {
     choose(hit->pose.id);
   } else if (hit) {
     const Poke poke{hit->pose.id, hit->arm, camera.ray(pixel).direction, strength};
-    touch([poke](Session& session) { session.poke(poke); });
+    // Once an earlier click has made the ensemble a world, the id is another rock's.
+    touch([poke, seen = showing_->frame().scenery](Session& session) {
+      if (session.stage().scenery() == seen) session.poke(poke);
+    });
   } else if (look.paths != PathColour::none) {
     chosen_point = showing_->path_near(camera, pixel);
     if (chosen_point) choose(chosen_point->id);
@@ -177,7 +187,7 @@ void Desk::click(const Vec2& pixel) {
 
 void Desk::add(const Vec2& pixel) {
   const Ray ray = camera.ray(pixel);
-  if (showing_->scenery().terrain != nullptr && !showing_->ground_hit(ray)) {
+  if (showing_->scenery().terrain != nullptr && !showing_->fixed_hit(ray)) {
     tell("There is no ground under the cursor.");
     return;
   }

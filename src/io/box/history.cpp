@@ -22,7 +22,7 @@ double mean_diameter(const Box& box) {
 }  // namespace
 
 void History::add(const Box& box) {
-  const BoxEnergy energy = box.energy();
+  const Energy energy = box.energy();
   const BoxTotals totals = box.totals();
   const double balls = box.count();
   Moment moment{box.time(), energy.translation / (1.5 * balls), energy.rotation / (1.5 * balls),

@@ -37,7 +37,7 @@ std::string describe_start(const BoxTable& table, const Box& box) {
   std::string source = table.start == Arrangement::fcc ? "on an fcc lattice" : "at random";
   if (!table.balls.empty()) source = "as listed";
   if (!table.start_file.empty()) source = "from " + table.start_file.filename().string();
-  const BoxEnergy energy = box.energy();
+  const Energy energy = box.energy();
   return fmt::format("{}, with kT = {:.6g} J in translation and {:.6g} J in rotation", source,
                      energy.translation / (1.5 * box.count()), energy.rotation / (1.5 * box.count()));
 }

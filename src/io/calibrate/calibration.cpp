@@ -40,8 +40,15 @@ class Trials {
     scene_.trajectories = 0;
     scene_.gauges.clear();
     scene_.intensities.clear();
+    // Real deposits come by the releases' rates, where these have them.
+    const auto falls = [](const Release& release) {
+      return static_cast<double>(release.count) *
+             static_cast<double>(std::max<std::uint64_t>(release.weight, 1));
+    };
+    double all = 0;
+    for (const Release& release : scene_.releases) all += falls(release);
     for (Release& release : scene_.releases) {
-      shares_.push_back(static_cast<double>(release.count) / static_cast<double>(scene_.rock_count()));
+      shares_.push_back(falls(release) / all);
       // A few rocks must stand for all of a release's points, not for its first ones.
       release.place = [place = release.place](std::uint64_t, RandomStream& random) {
         return place(random.bits() >> 24U, random);
@@ -117,7 +124,7 @@ void check_request(const Scenario& scenario, const CalibrationRequest& request) 
     refuse("--hold-out is a share from 0 to 0.9, not {}.", request.hold_out);
   }
   if (request.rocks < fewest_rocks || request.rocks > most_rocks) {
-    refuse("--rocks must be from {} to {}, not {}.", fewest_rocks, most_rocks, request.rocks);
+    refuse("--trial-rocks must be from {} to {}, not {}.", fewest_rocks, most_rocks, request.rocks);
   }
 }
 

@@ -1,6 +1,5 @@
 #include <fmt/format.h>
 
-
 #include "io/calibrate/calibration.hpp"
 #include "io/results/format.hpp"
 #include "io/results/json_text.hpp"
@@ -10,7 +9,6 @@
 
 namespace talus {
 namespace {
-
 
 Json json_of(const Pattern& pattern) {
   return {{"rocks", pattern.count},

@@ -73,6 +73,18 @@ void read_range(std::string_view text, Parameter& parameter) {
   parameter.high = *high;
 }
 
+bool is_in_use(const Ground& ground, const Scenario& scenario, const Scene& scene) {
+  if (std::ranges::count(scenario.barriers, ground.name, &BarrierSpec::ground) > 0) return true;
+  const Grid& grid = scene.terrain.grid();
+  for (int row = 0; row < grid.rows; ++row) {
+    for (int column = 0; column < grid.columns; ++column) {
+      const Zone zone = scene.terrain.natural_zone_at(grid.centre({column, row}));
+      if (&scene.grounds[zone] == &ground && !std::isnan(scene.terrain.height({column, row}))) return true;
+    }
+  }
+  return false;
+}
+
 Parameter read_request(const std::string& request, const Scenario& scenario, const Scene& scene) {
   const std::size_t equals = request.find('=');
   std::string path = request.substr(0, equals);
@@ -82,6 +94,10 @@ Parameter read_request(const std::string& request, const Scenario& scenario, con
   const Ground& ground =
       ground_named(scene.grounds, dot == std::string::npos ? scenario.terrain.ground : path.substr(0, dot));
   if (ground.law == Law::water) refuse("water has no values to fit.");
+  if (!is_in_use(ground, scenario, scene)) {
+    refuse("the zones leave the class \"{}\" no cell. Name one that talus check lists, as in --fit CLASS.{}.",
+           excerpt(ground.name), fittable.key);
+  }
   Parameter parameter{ground.name,  fittable.key,  fittable.member,
                       fittable.low, fittable.high, fittable.value(ground)};
   if (parameter.key.starts_with("roughness_") && ground.roughness.height == 0) {

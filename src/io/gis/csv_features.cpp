@@ -112,10 +112,12 @@ Fields take_row(Lines& lines, char separator, const std::string& place) {
   }
 }
 
-/// Whether a row begins with a label such as "#12".
+/// Whether a row begins with a label such as "#12" or "#A1".
 bool is_numbered(std::string_view row, const Layout& layout) {
   const bool has_label = layout.wkt ? *layout.wkt > 0 : std::min(*layout.x, *layout.y) > 0;
-  return has_label && trimmed(row).find_first_of("0123456789") == 1;
+  row = trimmed(row);
+  const bool is_whole = split_fields(row, layout.separator).value_or(Fields{}).size() == layout.width;
+  return has_label && (row.find_first_of("0123456789") == 1 || (is_whole && !row.starts_with("# ")));
 }
 
 bool is_summary(const std::string& label) {

@@ -57,6 +57,7 @@ class DemReader {
     const Kind kind = find_tiles();
     Raster raster = kind == Kind::raster ? read_rasters() : read_vertices(kind);
     raster.crs = crs_;
+    if (kind == Kind::points) raster.unit = height_unit_;
     check_lengths(spec_.dem, kind == Kind::raster ? tiles_ : std::vector<fs::path>{}, raster, warnings_);
     if (raster.columns < 2 || raster.rows < 2) {
       refuse("{}: it has {} x {} cells{}. A terrain needs at least 2 x 2.", spec_.dem.string(),
@@ -128,7 +129,19 @@ class DemReader {
   }
 
   Mesh read_points(const fs::path& path) {
-    Mesh cloud = read_point_cloud(path, /*may_lack_heights=*/true).mesh;
+    MeshFile file = read_point_cloud(path, /*may_lack_heights=*/true);
+    // Both feet go by one name.
+    if (file.unit && std::abs(*file.unit / map_unit_ - 1) > 1e-5) {
+      refuse(
+          "{}: its headings give x and y in a unit of {:.6g} m, and not {:.6g}. Set units or crs below "
+          "[terrain].",
+          path.string(), *file.unit, map_unit_);
+    }
+    if (path != tiles_.front() && file.height_unit != height_unit_)
+      refuse("{} and {} name different units for their heights. Convert one.", tiles_.front().string(),
+             path.string());
+    height_unit_ = file.height_unit;
+    Mesh cloud = std::move(file.mesh);
     HoleMarkers markers(query_, {});
     for (Vec3& point : cloud.vertices) markers.apply(point.z());
     markers.warn(path, warnings_);
@@ -233,6 +246,7 @@ class DemReader {
   std::vector<fs::path> files_;
   Crs crs_;
   double map_unit_ = 1;
+  std::string height_unit_;  ///< that lists of points name
 };
 
 }  // namespace

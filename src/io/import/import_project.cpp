@@ -61,7 +61,7 @@ std::string Translation::add_polygons(const std::string& stem, std::span<const P
   return files.emplace(stem + ".csv", std::move(text)).first->first;
 }
 
-std::string import_project(const fs::path& project, const RunOptions& options) {
+std::string import_rockyfor3d(const fs::path& project, const RunOptions& options) {
   check_output_folder(options.output, options.force);
   Warnings warnings;
   ProjectFolder grids(project, warnings);

@@ -105,14 +105,14 @@ std::string zones_text(const Raster& dem, const ClassGrid& grid) {
   return text;
 }
 
-std::string add_ground(const Traits& traits, std::size_t number, Translation& out) {
+std::string add_ground(const Traits& traits, std::size_t number, bool is_surveyed, Translation& out) {
   const auto code = static_cast<std::size_t>(traits[0]);
   const Soil& soil = soils.at(code);
   const std::string from =
       traits[0] == no_soil ? "no soiltype" : fmt::format("soiltype {} ({})", code, soil.meaning);
-  // Without stones a class keeps its own roughness, which stands for what the grid cannot show.
-  if (code != asphalt && *std::max_element(traits.begin() + 1, traits.end()) < least_stone) {
-    out.note("Ground", "{}{} -> {}", from, code == 0 ? " or a roughness of 100" : ", no stones", soil.ground);
+  // Without a survey a class keeps its own roughness, which stands for what the grid cannot show.
+  if (code == 0 || (code != asphalt && !is_surveyed)) {
+    out.note("Ground", "{}{} -> {}", from, code == 0 ? " or a roughness of 100" : "", soil.ground);
     return soil.ground;
   }
   std::string name = fmt::format("{}_{}", soil.ground, number);
@@ -201,7 +201,8 @@ void translate_ground(ProjectFolder& project, Translation& out) {
   out.note_joining("Ground", classes);
   TerrainSpec& terrain = out.scenario.terrain;
   for (std::size_t i = 0; i < classes.groups.size(); ++i) {
-    terrain.codes[static_cast<std::int64_t>(i + 1)] = add_ground(classes.groups[i].traits, i + 1, out);
+    terrain.codes[static_cast<std::int64_t>(i + 1)] =
+        add_ground(classes.groups[i].traits, i + 1, has_roughness, out);
   }
   terrain.zones = out.files.emplace("ground.asc", zones_text(dem, classes.grid)).first->first;
 }

@@ -17,14 +17,13 @@ constexpr double settled_within = 0.1;
 
 /// How many times as many rocks would settle a figure. An interval shrinks with their square root.
 double shortfall(const Figure& figure, const HazardSpec& hazard) {
-  if (std::isnan(figure.high)) {
-    double q = figure.quantity.ends_with("q50") ? 0.5 : 0.95;
-    if (figure.quantity == "design_energy") q = hazard.design_energy_quantile;
-    if (figure.quantity == "design_height") q = hazard.design_height_quantile;
-    return std::max(2.0, values_to_bound(q) / static_cast<double>(figure.rocks));
-  }
   const double reach = std::fmax(figure.high - figure.value, figure.value - figure.low);
-  return reach == 0 ? 0 : square(reach / (settled_within * std::abs(figure.value)));
+  const double times = reach == 0 ? 0 : square(reach / (settled_within * std::abs(figure.value)));
+  if (!std::isnan(figure.high)) return times;
+  double q = figure.quantity.ends_with("q50") ? 0.5 : 0.95;
+  if (figure.quantity == "design_energy") q = hazard.design_energy_quantile;
+  if (figure.quantity == "design_height") q = hazard.design_height_quantile;
+  return std::fmax(times, std::max(2.0, values_to_bound(q) / static_cast<double>(figure.rocks)));
 }
 
 /// Rounded up to two digits.
@@ -75,7 +74,7 @@ std::string convergence_section(const Findings& findings) {
     if (times <= 1) return "would not change it";
     if (!std::isfinite(times)) return "<strong>may change it</strong>";
     worst = std::max(worst, times);
-    return fmt::format("<strong>may change it</strong>: release about {}", about(times * rocks));
+    return fmt::format("<strong>may change it</strong>: release {} or more", about(times * rocks));
   };
   bool all_bounded = true;
   for (const Figure& figure : findings.summary.figures) {
@@ -101,7 +100,7 @@ std::string convergence_section(const Findings& findings) {
       fmt::format("<strong>No.</strong> Every figure below is known to within {}%.", 100 * settled_within);
   if (worst > 0) {
     answer = fmt::format(
-        "<strong>Yes.</strong> Not every figure below is known to within {}%. That would take about "
+        "<strong>Yes.</strong> Not every figure below is known to within {}%. That would take at least "
         "{} rocks in place of {}.",
         100 * settled_within, about(worst * rocks), rounded(rocks));
   } else if (!all_bounded) {

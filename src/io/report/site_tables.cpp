@@ -18,7 +18,7 @@ std::string given(const std::optional<double>& value) {
   return rounded(value.value_or(no_value), 10);
 }
 
-std::string place_of(const Outline& outline) {
+std::string place_of(const OutlineSpec& outline) {
   return outline.file.empty() ? fmt::format("{} points", outline.points.size())
                               : escaped(outline.file.filename().string());
 }

@@ -144,7 +144,12 @@ void ArrivalTally::count(std::span<const Visit> visits, Arrivals& arrivals) cons
     weight = static_cast<double>(releases[release_].weight) / static_cast<double>(releases.front().weight);
   }
   for (std::size_t i = 0; i < greatest.size(); ++i) arrivals.values[i].add(greatest[i], weight);
-  if (const std::optional<NetResult> result = visits.back().result) {
+  // One that has got past a net, and rolls back into it from a dam, has not been stopped by it.
+  const auto goes_on = [&](const Visit& visit) {
+    return visit.crossing->velocity.head<2>().dot(visits.front().crossing->velocity.head<2>()) >= 0;
+  };
+  if (const std::optional<NetResult> result =
+          std::find_if(visits.rbegin(), visits.rend() - 1, goes_on)->result) {
     ++arrivals.net_results[static_cast<std::size_t>(*result)];
   }
 }

@@ -40,6 +40,7 @@ void Distribution::add(double value, double weight) {
   Bin& bin = bins_[value < 0 ? -number : number];
   ++bin.count;
   bin.weight += weight;
+  bin.squared_weight += square(weight);
   ++count_;
   weight_ += weight;
   squared_weight_ += square(weight);
@@ -73,9 +74,14 @@ double Distribution::quantile(double q) const {
 
 Estimate Distribution::estimate(double q) const {
   if (count_ == 0) return {};
-  // Unequal weights tell as much as so many equal ones (Kish 1965). The number below the quantile is
-  // binomial.
-  const double n = square(weight_) / squared_weight_;
+  // Unequal weights tell as much as so many equal ones (Kish 1965), or less if the tail has heavy ones. The
+  // number below the quantile is binomial.
+  Bin tail;
+  for (auto bin = bins_.rbegin(); bin != bins_.rend() && tail.weight <= (1 - q) * weight_; ++bin) {
+    tail.weight += bin->second.weight;
+    tail.squared_weight += bin->second.squared_weight;
+  }
+  const double n = weight_ * std::min(weight_ / squared_weight_, tail.weight / tail.squared_weight);
   const double spread = deviations * std::sqrt(n * q * (1 - q));
   return {quantile(q),
           n >= values_to_bound(1 - q) ? quantile(std::floor(n * q - spread + 0.5) / n) : no_value,

@@ -49,6 +49,7 @@ class Distribution {
   struct Bin {
     std::uint64_t count = 0;
     double weight = 0;
+    double squared_weight = 0;
   };
 
   double middle_of(std::int64_t bin) const;

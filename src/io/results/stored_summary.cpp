@@ -12,7 +12,6 @@
 namespace talus {
 namespace {
 
-
 double number_in(const Json& json, const char* key) {
   return json.value(key, Json()).is_null() ? no_value : json.at(key).get<double>();
 }

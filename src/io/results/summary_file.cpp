@@ -1,11 +1,9 @@
 #include "io/results/summary_file.hpp"
 
-
 #include "io/results/format.hpp"
 #include "io/results/json_text.hpp"
 
 namespace talus {
-
 
 namespace {
 

@@ -102,7 +102,8 @@ Summary Tally::summary(double compute_seconds, bool rocks_keep_coming) const {
     const std::span named(failed_.data(), std::min(failed_.size(), most_named_failures));
     summary.warnings.push_back(fmt::format(
         "The numbers failed for {} of {} rocks (id {}{}). Each counts as timed out where it was last known. "
-        "Please report this, with the scenario.",
+        "Unless it was struck beyond all reason, or moving ground crushed it against an obstacle, please "
+        "report this with the scenario.",
         failed_.size(), summary.rocks, fmt::join(named, ", "), named.size() < failed_.size() ? ", ..." : ""));
   }
   if (share(Fate::left_map) > many_left_map) {

@@ -6,7 +6,7 @@
 #include <ranges>
 
 #include "io/scenario/complete.hpp"
-#include "io/scenario/read.hpp"
+#include "io/scenario/keys.hpp"
 #include "io/scenario/schema.hpp"
 #include "io/text/text_file.hpp"
 #include "io/text/words.hpp"

@@ -129,7 +129,8 @@ Summary merge(const std::vector<fs::path>& shards, const RunOptions& options,
   }
   announce(warnings, options.on_warning);
 
-  OutputFolder folder(options.output, options.force, Mode::ensemble, rock_files(study.scene.rocks), study.inputs);
+  OutputFolder folder(options.output, options.force, Mode::ensemble, rock_files(study.scene.rocks),
+                      study.inputs);
   ResultWriter writer(study, format_scenario(whole, options.output), folder);
   EnsembleResult result{HazardMaps(study.scene.terrain.grid(), study.scene.intensities)};
   std::vector<std::unique_ptr<FileLoader>> journals;

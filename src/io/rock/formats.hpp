@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <filesystem>
 #include <optional>
+#include <string>
 #include <string_view>
 
 #include "geometry/mesh.hpp"
@@ -29,6 +30,7 @@ struct MeshFile {
   Vec3 up = Vec3::UnitZ();
   /// False where the format repeats a vertex for each face, so that welding is no repair.
   bool shares_vertices = true;
+  std::string height_unit;  ///< of a list of points, where its heading names one
 };
 
 MeshFile read_obj(const std::filesystem::path& path);

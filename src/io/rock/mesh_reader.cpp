@@ -28,7 +28,12 @@ MeshFile read_by_extension(const std::filesystem::path& path) {
   if (extension == ".ply") return read_ply(path);
   if (extension == ".fbx" || extension == ".gltf" || extension == ".glb") return read_model(path);
   for (const char* cloud : {".pts", ".xyz", ".csv", ".tsv", ".txt", ".asc"}) {
-    if (extension == cloud) return read_point_cloud(path);
+    if (extension != cloud) continue;
+    MeshFile file = read_point_cloud(path);
+    if (!file.height_unit.empty() && metres_per(file.height_unit) != file.unit)
+      refuse("{}: the heading of its z names another unit than that of its x. Give all three the same.",
+             path.string());
+    return file;
   }
   refuse(
       "{}: this is no known format of rock. Give a mesh (.obj, .stl, .ply, .fbx, .gltf, .glb) or a point "

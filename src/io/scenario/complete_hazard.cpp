@@ -14,9 +14,9 @@ constexpr std::size_t most_periods = 8;
 constexpr std::size_t most_intensities = 8;
 
 void complete_gauges(const ScenarioSource& source, std::string_view table, OutlineKind kind,
-                     std::vector<GaugeSpec>& gauges, std::set<std::string>& names) {
+                     std::vector<PlaceSpec>& gauges, std::set<std::string>& names) {
   for (std::size_t i = 0; i < gauges.size(); ++i) {
-    GaugeSpec& gauge = gauges[i];
+    PlaceSpec& gauge = gauges[i];
     const Rules rules{&source, child_key(table, i)};
     check_outline(gauge.outline, kind, rules);
     default_to(gauge.segment, default_segment);

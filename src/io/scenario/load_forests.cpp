@@ -32,10 +32,8 @@ std::vector<Column> forest_columns() {
 
 /// Metres in the unit that a heading ends with, as in "dbh_cm" or "DBH [cm]".
 double unit_of(const std::filesystem::path& file, const std::string& heading) {
-  const std::size_t open = heading.find_first_of("[(");
-  if (open == std::string::npos) return bare_heading(heading).ends_with("_cm") ? 0.01 : 1;
-  const std::string unit = heading.substr(open + 1, heading.find_first_of("])") - open - 1);
-  if (const std::optional<double> metres = metres_per(trimmed(unit))) return *metres;
+  const std::string_view unit = unit_in(heading);
+  if (const std::optional<double> metres = unit.empty() ? 1 : metres_per(unit)) return *metres;
   refuse("{}: the column \"{}\" has an unknown unit. Use {}.", file.string(), excerpt(heading), unit_symbols);
 }
 
@@ -67,6 +65,10 @@ class ForestReader {
     };
     const bool is_list = set_ && !spec_.stems_per_hectare && !spec_.shrub_height &&
                          std::ranges::none_of(set_->features, is_area);
+    if (!is_list && has(dbh_field) && std::ranges::none_of(set_->features, is_area)) {
+      refuse("{}: it lists single trees. Give a stand or shrubs a [[forest]] of their own, with an outline.",
+             spec_.outline.file.string());
+    }
     std::vector<std::filesystem::path> files;
     if (is_list) {
       study_.warnings.insert(study_.warnings.end(), warnings.begin(), warnings.end());

@@ -18,7 +18,7 @@ constexpr double total_weight = 0x1p62;
 // A lighter rock's weight would be rounded by more than a millionth.
 constexpr double least_weight = 1e6;
 
-void add_gauge(const Scenario& scenario, const GaugeSpec& spec, OutlineKind kind, const std::string& key,
+void add_gauge(const Scenario& scenario, const PlaceSpec& spec, OutlineKind kind, const std::string& key,
                const Crs& crs, LoadedStudy& study) {
   const Grid& grid = study.scene.terrain.grid();
   const std::string place_key = key + (spec.outline.file.empty() ? ".points" : ".file");

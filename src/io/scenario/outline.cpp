@@ -10,7 +10,7 @@
 namespace talus {
 namespace {
 
-FeatureSet shapes_of(const Outline& outline, OutlineKind kind, const Crs& crs, Warnings& warnings) {
+FeatureSet shapes_of(const OutlineSpec& outline, OutlineKind kind, const Crs& crs, Warnings& warnings) {
   if (outline.file.empty()) {
     Polyline line;
     for (const auto& [x, y] : outline.points) line.emplace_back(x, y);
@@ -45,7 +45,7 @@ void add_rings(Polygon& polygon, std::vector<Polyline>& lines) {
   }
 }
 
-void check_outline(const Outline& outline, OutlineKind kind, const Rules& rules) {
+void check_outline(const OutlineSpec& outline, OutlineKind kind, const Rules& rules) {
   rules.require(outline.points.empty() != outline.file.empty(),
                 "needs either points = [[x, y], ...] or a file, and not both.");
   rules.only_for("layer", !outline.layer.empty(), !outline.file.empty(), "a file");
@@ -56,7 +56,7 @@ void check_outline(const Outline& outline, OutlineKind kind, const Rules& rules)
                                      : "needs at least two points to make a line.");
 }
 
-LoadedOutline load_outline(const Outline& outline, OutlineKind kind, const Grid& grid, const Crs& crs,
+LoadedOutline load_outline(const OutlineSpec& outline, OutlineKind kind, const Grid& grid, const Crs& crs,
                            Warnings& warnings) {
   const std::string prefix = outline.file.empty() ? "" : outline.file.string() + ": ";
   FeatureSet set = shapes_of(outline, kind, crs, warnings);

@@ -28,10 +28,10 @@ struct LoadedOutline {
 void add_rings(Polygon& polygon, std::vector<Polyline>& lines);
 
 /// Holds the keys `points`, `file` and `layer` of one table against one another.
-void check_outline(const Outline& outline, OutlineKind kind, const Rules& rules);
+void check_outline(const OutlineSpec& outline, OutlineKind kind, const Rules& rules);
 
 /// Refuses shapes of another kind, or wholly off the map. Where lines are wanted, a polygon gives its rings.
-LoadedOutline load_outline(const Outline& outline, OutlineKind kind, const Grid& grid, const Crs& crs,
+LoadedOutline load_outline(const OutlineSpec& outline, OutlineKind kind, const Grid& grid, const Crs& crs,
                            Warnings& warnings);
 
 }  // namespace talus

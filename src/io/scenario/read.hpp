@@ -23,7 +23,4 @@ Setting parse_setting(std::string_view assignment);
 /// Reads `file`, or starts from nothing if that is empty. The result is checked, but not completed.
 Scenario read_with_settings(const std::filesystem::path& file, const std::vector<Setting>& settings);
 
-/// The keys that this version reads, each with its table: "seed", "release.count", "rock.volume.median".
-std::vector<std::string> scenario_keys();
-
 }  // namespace talus

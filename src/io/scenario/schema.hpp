@@ -267,7 +267,7 @@ void for_each_key(ErosionSpec& spec, Visit& visit) {
 
 /// These keys stand in the table that has the outline.
 template <class Visit>
-void for_each_outline_key(Outline& outline, Visit& visit) {
+void for_each_outline_key(OutlineSpec& outline, Visit& visit) {
   visit("points", outline.points, any_coordinate);
   visit("file", outline.file);
   visit("layer", outline.layer);
@@ -299,7 +299,7 @@ void for_each_key(BarrierSpec& spec, Visit& visit) {
 }
 
 template <class Visit>
-void for_each_key(GaugeSpec& spec, Visit& visit) {
+void for_each_key(PlaceSpec& spec, Visit& visit) {
   visit("name", spec.name);
   for_each_outline_key(spec.outline, visit);
   visit("segment", spec.segment, {0.01, 1e7});

@@ -29,4 +29,18 @@ std::optional<double> metres_per(std::string_view unit) {
   return std::nullopt;
 }
 
+std::string_view unit_in(std::string_view heading) {
+  const std::size_t open = heading.find_first_of("[(");
+  if (open == std::string_view::npos) {
+    const std::size_t mark = heading.find_last_of("_ ");
+    return mark != std::string_view::npos && metres_per(heading.substr(mark + 1)) ? heading.substr(mark + 1)
+                                                                                  : "";
+  }
+  const std::string_view unit =
+      trimmed(heading.substr(open + 1, heading.find_first_of("])", open) - open - 1));
+  // As in "m a.s.l.".
+  const std::string_view word = unit.substr(0, unit.find(' '));
+  return !metres_per(unit) && metres_per(word) ? word : unit;
+}
+
 }  // namespace talus

@@ -13,6 +13,7 @@
 #include "io/results/output_file.hpp"
 #include "io/results/summary_file.hpp"
 #include "io/resume/resumable_run.hpp"
+#include "io/run_reports.hpp"
 #include "io/text/words.hpp"
 #include "io/tools/figure_tables.hpp"
 #include "io/tools/finished_run.hpp"
@@ -142,6 +143,14 @@ std::vector<Summary> sweep(const std::string& subject, const std::vector<Variant
     summaries.push_back(on_behalf_of_variant(subject, variants[i], [&] {
       return run(variants[i].scenario, options_for(folders[i], labels[i], options));
     }));
+  }
+  const auto is_as_first = [&](const Summary& summary) {
+    return summary.simulated_seconds == summaries.front().simulated_seconds;
+  };
+  if (subject == "terrain.ground" && variants.size() > 1 && std::ranges::all_of(summaries, is_as_first)) {
+    announce(
+        {"terrain.ground has changed nothing, since every rock stayed on the zones. Sweep their classes."},
+        options.on_warning);
   }
   const FigureTable table(labels, summaries);
   OutputFolder folder(options.output, replaces, Mode::ensemble, {}, {});

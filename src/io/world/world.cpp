@@ -7,7 +7,6 @@
 #include "dynamics/mesh/queries.hpp"
 #include "geometry/repair.hpp"
 #include "io/rock/mesh_writer.hpp"
-#include "io/world/given_meshes.hpp"
 #include "io/world/load_script.hpp"
 #include "io/world/world_parts.hpp"
 #include "terrain/ray.hpp"
@@ -143,6 +142,8 @@ void World::Parts::check_kind(std::string_view call, std::size_t kind) const {
 const Terrain& World::Parts::terrain(std::string_view call) const {
   if (director.surroundings().terrain == nullptr)
     refuse("{}: the world has no terrain. Give its scenario one.", call);
+  if (director.surroundings().terrain->earthworks() != nullptr)
+    refuse("{}: ground with a dam or a ditch cannot change. Put them into the terrain's file instead.", call);
   return *director.surroundings().terrain;
 }
 
@@ -224,9 +225,9 @@ std::vector<RockContact> World::contacts() const {
   return contacts;
 }
 
-WorldEnergy World::energy() const {
+Energy World::energy() const {
   const world::Engine& engine = parts_->director.engine();
-  WorldEnergy energy;
+  Energy energy;
   for (world::RockId id = 0; id < count(); ++id) {
     if (!parts_->is_present(id)) continue;
     const State state = engine.state(id);

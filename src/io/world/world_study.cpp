@@ -223,7 +223,8 @@ Summary run_world(const Scenario& scenario, const RunOptions& options) {
 
   std::optional<WorldRun> work;
   if (!run.finished()) work.emplace(study, script, options, run).simulate();
-  return concluded(work ? work->finish(format_scenario(scenario, options.output)) : *run.finished(), study.warnings, options);
+  return concluded(work ? work->finish(format_scenario(scenario, options.output)) : *run.finished(),
+                   study.warnings, options);
 }
 
 }  // namespace talus

@@ -201,20 +201,33 @@ void Director::lift_out_of_ground(const GroundMove& jump, const std::vector<Touc
     lifts[id] = std::min(touching - state.position.z(), highest);
   }
 
+  const auto lifted = [&](RockId id) {
+    State state = engine_.state(id);
+    state.position.z() += lifts[id];
+    return state;
+  };
   for (bool has_spread = !lifts.empty(); std::exchange(has_spread, false);) {
-    for (const TouchPoint& touch : touches) {
-      if (touch.struck != Struck::rock || std::abs(touch.normal.z()) < carrying_normal) continue;
-      auto [upper, lower] = std::pair(touch.rock, static_cast<RockId>(touch.other));
-      if (touch.normal.z() < 0) std::swap(upper, lower);
-      if (!lifts.contains(lower) || lifts[upper] >= lifts[lower]) continue;
+    const auto carry = [&](RockId lower, RockId upper) {
+      if (!lifts.contains(lower) || lifts[upper] >= lifts[lower]) return;
       lifts[upper] = lifts[lower];
       has_spread = true;
+    };
+    for (const TouchPoint& touch : touches) {
+      if (touch.struck != Struck::rock) continue;
+      if (touch.normal.z() > carrying_normal) carry(static_cast<RockId>(touch.other), touch.rock);
+      if (touch.normal.z() < -carrying_normal) carry(touch.rock, static_cast<RockId>(touch.other));
+    }
+    for (const auto& [id, lift] : lifts) {
+      for (const RockId other : engine_.overlapping(engine_.body(id), lifted(id))) carry(id, other);
     }
   }
   for (const auto& [id, lift] : lifts) {
-    State state = engine_.state(id);
-    state.position.z() += lift;
-    engine_.set_state(id, state);
+    const State state = lifted(id);
+    if (fall.is_in_obstacle(engine_.body(id), state)) {
+      engine_.fail(id);
+    } else {
+      engine_.set_state(id, state);
+    }
   }
 }
 

@@ -52,7 +52,7 @@ class Director : private Observer {
   RockId add_rock(std::size_t kind, double scale, const State& state);
   /// One that has yet to enter never will.
   void remove_rock(RockId id);
-  /// A jump lifts the rocks that it would bury, and those that lie on them, and gives them no speed.
+  /// A jump lifts the rocks that it would bury, and those in their way, and gives them no speed.
   void move_ground(const GroundMove& move);
   /// The move that takes cells to these heights, once the moves under way are over too. Holes stay.
   GroundMove move_towards(std::vector<Rise> heights, double duration) const;

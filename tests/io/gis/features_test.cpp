@@ -43,7 +43,7 @@ TEST_F(VectorFile, ATableOfPointsMayBeWrittenAsPeopleDo) {
            "x,y\n600000.5,5200000\n600010,5200020.25\n",
            "\xEF\xBB\xBFName;Northing;Easting\r\n\"a;b\";5200000;600000,5\r\n;;\r\nc;5200020,25;600010\r\n",
            "Cliff\n\nid\tX [m]\tY (m)\tz\n1\t600000.5\t5200000\t9\n# seen\n2\t600010\t5200020.25\t9",
-           "point,x,y\n#1,600000.5,5200000\n# 9,1,2\n#2,600010,5200020.25\n",
+           "point,x,y\n#1,600000.5,5200000\n# 9,1,2\n#B2,600010,5200020.25\n",
            "600000.5  5200000\n600010 5200020.25\n",
            "x,y,note\n\"600000,5\",5200000,\"two\nlines\"\n6.0001e5, 5200020.25\n",
            "x,y,note\n600000.5,5200000,a 6\" pipe\n600010,5200020.25,an 8\" pipe\n",

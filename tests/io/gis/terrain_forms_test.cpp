@@ -311,6 +311,8 @@ TEST_F(TerrainForm, PointsAndMeshesOnAGridAreThatGrid) {
     EXPECT_THAT(warnings, IsEmpty());
     EXPECT_TRUE(is(read({.dem = name, .cell = 2}), clean)) << name;
   }
+  folder.write("cm.csv", "x,y,elevation_cm\n" + lines_of(clean, "{0},{1},{2}e2\n"));
+  EXPECT_TRUE(is(read({.dem = "cm.csv"}), clean, 1e-9));
   EXPECT_TRUE(is(read({.dem = "maya.obj", .units = "cm", .up = "y"}), clean, 1e-6));
   read({.dem = "maya.obj", .units = "cm"});
   EXPECT_THAT(warnings, testing::Contains(testing::HasSubstr("up = \"y\"")));

@@ -46,6 +46,21 @@ TEST(Distribution, ItsIntervalHoldsTheTrueQuantileNineteenTimesInTwenty) {
   }
 }
 
+TEST(Distribution, ItsIntervalHoldsAlsoWhereAFewHeavyValuesMakeTheTail) {
+  // A tenth of the weight lies evenly from 1 to 2.
+  constexpr int trials = 200;
+  int held = 0;
+  for (int trial = 0; trial < trials; ++trial) {
+    RandomStream random(6, trial, Draw::place);
+    Distribution values;
+    for (int i = 0; i < 1800; ++i) values.add(random.uniform());
+    for (int i = 0; i < 20; ++i) values.add(1 + random.uniform(), 10);
+    const Estimate estimate = values.estimate(0.99);
+    held += estimate.low > 1.9 || estimate.high < 1.9 ? 0 : 1;
+  }
+  EXPECT_GT(held, 0.92 * trials);
+}
+
 TEST(Distribution, GivesNoUpperEndFromTooFewValues) {
   // 0.99^367 is just above 0.025.
   Distribution values;

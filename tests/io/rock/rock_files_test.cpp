@@ -199,6 +199,19 @@ TEST_F(RockFile, PointCloudsGiveTheirHull) {
   expect_block("cloud.ply", binary_ply({block.vertices, {}}, std::endian::big));
 }
 
+TEST_F(RockFile, APointCloudsHeadingsAreHeededOrRefused) {
+  const Mesh in_cm = box_mesh({100, 200, 300});
+  expect_block("a.csv", "x [cm],y [cm],z [cm]\n" + rows_of(in_cm, "{},{},{}\n"));
+  expect_block("b.txt", "x (cm) y (cm) z (cm)\n" + rows_of(in_cm, "{} {} {}\n"));
+  expect_block("c.csv", "top_cm,X_cm,Y_cm\n" + rows_of(in_cm, "{2},{0},{1}\n"));
+  EXPECT_THAT(refusal("d.csv", "x,y,z (ft)\n" + rows_of(block, "{},{},{}\n")), HasSubstr("another unit"));
+  EXPECT_THAT(refusal("e.csv", "x,y,fid,top\n" + rows_of(block, "{},{},7,{}\n")), HasSubstr("called z"));
+  EXPECT_THAT(refusal("f.txt", "x y z\n" + rows_of(block, "7 {} {} {}\n")), HasSubstr("4 values"));
+  EXPECT_THAT(refusal("g.txt", "Point ID X Y Z Code\n" + rows_of(block, "7 {} {} {} 1\n")),
+              HasSubstr("one word"));
+  EXPECT_THAT(refusal("h.txt", "1 0 0 0\n2 1 0 0\n4 0 1 0\n5 0 0 1\n"), HasSubstr("counts the rows"));
+}
+
 TEST_F(RockFile, InMapCoordinatesKeepsItsVolume) {
   const Vec3 place(2783456.123, 5187654.321, 1650.789);
   const Mesh cube = test::moved(box_mesh(Vec3::Constant(0.3)), place);

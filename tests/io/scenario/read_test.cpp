@@ -1,4 +1,5 @@
 #include "io/scenario/read.hpp"
+#include "io/scenario/keys.hpp"
 
 #include <gmock/gmock.h>
 
