@@ -9,7 +9,7 @@ import sensitivity
 import tschamut
 
 PARTS: dict[str, Callable[[], None]] = {
-    "tschamut-coulomb": lambda: tschamut.main(tschamut.PLAIN),
+    "tschamut-coulomb": lambda: tschamut.main(tschamut.PLAIN, seeds=4),
     "tschamut-scar": lambda: tschamut.main(tschamut.MEADOW),
     "tschamut-slip": lambda: tschamut.main(tschamut.STANDARD),
     "scars": scars.main,

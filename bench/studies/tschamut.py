@@ -95,14 +95,20 @@ def compare(block: str, model: Model, label: str, settings: list[str]) -> None:
     )
 
 
-def main(model: Model) -> None:
-    if not has_data(SOURCE):
-        return
+def main(model: Model, seeds: int = 1) -> None:
+    """Each seed draws other rocks for the trials, and so ends in another fit."""
+    if has_data(SOURCE):
+        for seed in range(1, seeds + 1):
+            fit_and_predict(model, seed)
+
+
+def fit_and_predict(model: Model, seed: int) -> None:
+    print(f"\nseed = {seed}")
     blocks = [row["block_id"] for row in read_table(DATA / SOURCE / "block_metadata.csv")]
     deposits = FOLDER / "deposits.csv"
     stops = rows_of("observed_deposition.csv", blocks[0])
     deposits.write_text("x,y\n" + "".join(f"{row['x_m']},{row['y_m']}\n" for row in stops))
-    arguments = ["--deposits", str(deposits), "--hold-out", "0", "--trial-rocks", "100"]
+    arguments = ["--deposits", str(deposits), "--hold-out", "0", "--trial-rocks", "100", "--set", f"seed={seed}"]
     arguments += [word for key in model.fit for word in ("--fit", key)]
     fit = talus("calibrate", scenario_of(blocks[0], model), *arguments)
     for value in fit["parameters"]:
@@ -115,5 +121,5 @@ def main(model: Model) -> None:
     print_heading("block", "runs", "median runout (m)", "error", "spread along (m)", "spread across (m)", "veer")
     for block in blocks:
         compare(block, model, "fitted" if block == blocks[0] else "predicted", settings)
-    for block in blocks:
+    for block in blocks if seed == 1 else []:
         compare(block, model, "uncalibrated", [])

@@ -214,7 +214,7 @@ TEST_F(Calibrate, RecoversAKnownValueAndWritesAScenarioThatRuns) {
 }
 
 TEST_F(Calibrate, MixesReleasesByTheirRates) {
-  const std::string rare = "rate = 1\n[[release]]\npoint = [150, 20]\ncount = 100\nrate = 1e-4\n";
+  const std::string rare = "rate = 0.01\n[[release]]\npoint = [150, 20]\ncount = 100\nrate = 1e-6\n";
   folder.write("study.toml", read("study.toml") + rare);
   EXPECT_EQ(talus(command + std::string("--fit rolling_resistance=0.1:0.6")).err, "");
   const std::string scenario = read("out/scenario.toml");

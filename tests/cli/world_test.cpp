@@ -240,6 +240,49 @@ TEST_F(WorldRun, BuriesAPileFromTheBottomUp) {
   EXPECT_GT(table("out/deposits.csv").at(1)["t"], 3);
 }
 
+TEST_F(WorldRun, NamesARockWhoseNumbersFailAndGoesOn) {
+  write(3, R"([terrain]
+generate = "plane"
+size = [20, 20]
+[[release]]
+point = [10, 10]
+block = [2, 1, 1]
+spacing = 4
+[[impulse]]
+time = 0.1
+id = 1
+impulse = [1e20, 0, 0]
+)");
+  const test::Ending ending = talus("run study.toml");
+  EXPECT_EQ(ending.status, 0);
+  EXPECT_TRUE(test::mentions(ending.err, {"failed for 1 of 2 rocks (id 1)"}));
+  EXPECT_GT(table("out/deposits.csv").at(0)["t"], 0.4);
+  EXPECT_EQ(table("out/deposits.csv").at(1)["t"], 0.1);
+}
+
+TEST_F(WorldRun, AJumpOfTheGroundLiftsARockIntoNoOther) {
+  write(0.11, R"([terrain]
+generate = "plane"
+size = [20, 20]
+[[rock]]
+shape = "box"
+[[release]]
+point = [10, 10, 0.5]
+orientation = [1, 0, 0, 0]
+block = [1, 1, 2]
+spacing = 1.5
+[[terrain.change]]
+start = 0.1
+end = 0.1
+centre = [10, 10]
+radius = 9
+lift = 1.2
+)");
+  ASSERT_TRUE(succeeds("run study.toml"));
+  EXPECT_NEAR(table("out/deposits.csv").at(0)["z"], 1.7, 1e-3);
+  EXPECT_NEAR(table("out/deposits.csv").at(1)["z"], 3.2 - 9.81 * 0.11 * 0.11 / 2, 1e-3);
+}
+
 TEST_F(WorldRun, GivesTheSameBytesOnAnyThreadsAndWhateverIsSampled) {
   write(4, R"([terrain]
 generate = "mountain"

@@ -62,7 +62,7 @@ class Manual(unittest.TestCase):
     @classmethod
     def setUpClass(cls):
         cls.scratch = Path(cls.enterClassContext(tempfile.TemporaryDirectory()))
-        folder = cls.files = cls.scratch / "files"
+        folder = cls.files = cls.scratch / "originals"
         texts = {
             "study.toml": STUDY,
             "my_project/dem.asc": grid(651000, 167000, lambda column: max(0, 21 - column) * 5),

@@ -7,6 +7,7 @@
 #include <sstream>
 
 #include "io/text/fields.hpp"
+#include "play/showing.hpp"
 #include "support/files.hpp"
 #include "support/refusal.hpp"
 #include "talus/study.hpp"
@@ -66,11 +67,18 @@ class Viewed : public testing::Test {
       if (std::stod(fields[1]) > frame.time) continue;
       places[std::stoull(fields[0])] = {std::stod(fields[2]), std::stod(fields[3]), std::stod(fields[4])};
     }
+    std::istringstream deposits(frame.scenery->box ? "" : test::read_file(folder / "out/deposits.csv"));
+    while (std::getline(deposits, row)) {
+      const std::vector<std::string> fields = *split_fields(row, ',');
+      if (fields[11] == "left_map" && std::stod(fields[10]) <= frame.time)
+        places.erase(std::stoull(fields[0]));
+    }
     ASSERT_EQ(places.size(), frame.poses.size());
     ASSERT_GE(places.size(), 3U);
     // Poses come in the order of the saved ids.
-    for (std::size_t i = 0; i < places.size(); ++i) {
-      EXPECT_EQ(array_of(frame.scenery->to_map(frame.poses[i].position)), array_of(places.at(i))) << i;
+    auto pose = frame.poses.begin();
+    for (const auto& [id, place] : places) {
+      EXPECT_EQ(array_of(frame.scenery->to_map((pose++)->position)), array_of(place)) << id;
     }
   }
 
@@ -150,6 +158,22 @@ gravity = 2
   session.poke({later[1].id, {0, 0.1, 0}, -Vec3::UnitX(), 0.1});
   expect_as_saved(session);
   EXPECT_GT(session.frame(false).poses.size(), later.size() + 1);
+}
+
+TEST_F(Viewed, AClickMeetsAnObstacleBeforeTheRockUnderIt) {
+  folder.write("roof.obj", "v -3 -3 0\nv 3 -3 0\nv 3 3 0\nv -3 3 0\nf 1 2 3 4\n");
+  const std::string scene =
+      "[terrain]\ngenerate = 'plane'\nsize = [20, 20]\n[[release]]\npoint = [10, 10, 2]\ncount = 1\n";
+  for (const bool has_roof : {false, true}) {
+    Session session(
+        source_of(scene + (has_roof ? "[[obstacle]]\nmesh = 'roof.obj'\nposition = [10, 10, 4]" : "")));
+    const Showing showing(session.frame(false));
+    Camera camera = showing.overview({100, 100});
+    camera.target = showing.frame().poses.at(0).position;
+    camera.elevation = 80;
+    EXPECT_EQ(showing.rock_hit(camera, {50, 50}, {}).has_value(), !has_roof);
+    EXPECT_NEAR(showing.place_under(camera, {50, 50}).z(), has_roof ? 4 : 2.5, has_roof ? 1e-9 : 0.4);
+  }
 }
 
 TEST_F(Viewed, ATouchedBoxIsSaved) {

@@ -98,12 +98,24 @@ class Window(Workbench):
         screen.do("key ctrl+q")
         self.assertEqual(screen.viewer.wait(), 0)
 
-    def test_the_panel_changes_the_physics(self) -> None:
+    def press(self, screen: Screen, x: int, y: int) -> None:
+        for action in (f"mousemove {x} {y}", "mousedown 1", "mouseup 1", ""):
+            screen.after(action)
+
+    def test_the_panel_sets_a_worlds_friction_restitution_erosion_and_integrator(self) -> None:
+        screen = self.open("yard.toml --paused", "480x640")
+        for x, y in ((300, 186), (261, 212), (300, 258), (261, 284), (260, 408), (190, 434), (260, 310), (220, 398)):
+            self.press(screen, x, y)
+        scenario = self.saved(screen, "yard_1.toml")
+        for table in (scenario["ground"]["floor"], scenario["rock"][0]):
+            self.assertAlmostEqual(table["restitution"], 0.75, delta=0.1)
+            self.assertAlmostEqual(table["friction"], 1, delta=0.15)
+        self.assertEqual(scenario["erosion"]["creep"], 0.01)
+        self.assertEqual(scenario["simulation"]["integrator"], "rk4")
+
+    def test_the_panel_sets_a_boxs_restitution(self) -> None:
         screen = self.open("box.toml --paused", "480x400")
-        screen.after("mousemove 254 158")
-        screen.after("mousedown 1")
-        screen.after("mouseup 1")
-        screen.after("")
+        self.press(screen, 254, 158)
         self.assertAlmostEqual(self.saved(screen, "box_1.toml")["box"]["restitution"], 0.5, delta=0.1)
 
     def test_a_replay_has_a_time_slider_and_paths_to_click(self) -> None:

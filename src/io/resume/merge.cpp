@@ -127,7 +127,6 @@ Summary merge(const std::vector<fs::path>& shards, const RunOptions& options,
   if (std::ranges::count(stored, version_of(stored.front()), version_of) < std::ssize(stored)) {
     warnings.emplace_back("The shards were run by different versions of Talus.");
   }
-  announce(warnings, options.on_warning);
 
   OutputFolder folder(options.output, options.force, Mode::ensemble, rock_files(study.scene.rocks),
                       study.inputs);
@@ -157,6 +156,8 @@ Summary merge(const std::vector<fs::path>& shards, const RunOptions& options,
     if (++progress.done % rocks_between_reports == 0) report();
   }
   report();
+  // Only now, since a damaged shard is to get one message alone.
+  announce(warnings, options.on_warning);
   return concluded(writer.finish(result), warnings, options);
 }
 
