@@ -9,6 +9,7 @@
 #include "io/gis/dem.hpp"
 #include "io/gis/features.hpp"
 #include "io/results/output_folder.hpp"
+#include "io/run_reports.hpp"
 #include "io/scenario/complete.hpp"
 #include "io/scenario/load_cover.hpp"
 #include "io/text/words.hpp"
@@ -240,13 +241,13 @@ Calibration calibrate(const Scenario& scenario, const CalibrationRequest& reques
   OutputFolder folder(options.output, options.force, Mode::ensemble, {}, study.inputs);
   const auto warn = [&](const Warnings& warnings) {
     result.warnings.insert(result.warnings.end(), warnings.begin(), warnings.end());
-    if (options.on_warning) std::ranges::for_each(warnings, options.on_warning);
+    announce(warnings, options.on_warning);
   };
   warn(study.warnings);
 
   const std::size_t dimensions = result.parameters.size();
   std::uint64_t total = 2 * check_factor * request.rocks;
-  for (int round = 0; round <= search_rounds; ++round) {
+  for (int round = 0; round <= search_rounds(dimensions); ++round) {
     total += trials_in_round(round, dimensions) * rocks_in_round(request, round);
   }
   const std::vector<Ground> grounds = study.scene.grounds;

@@ -4,6 +4,7 @@
 #include <array>
 #include <cmath>
 
+#include "core/math.hpp"
 #include "core/random.hpp"
 
 namespace talus {
@@ -11,9 +12,10 @@ namespace {
 
 // New points spread this much wider than the best ones, so that the search can leave an early mistake.
 constexpr double widening = 1.4;
-// And each strays by this share of the range more, halved with every round.
+// And each strays by this share of the range more, which shrinks to a 32nd over the rounds.
 constexpr double first_stray = 0.06;
 constexpr std::size_t probes = 7;
+constexpr int fewest_rounds = 6;
 
 /// A point of Halton's sequence.
 Shares even_point(std::size_t index, std::size_t dimensions) {
@@ -62,8 +64,12 @@ Shares drawn_near(const std::vector<Shares>& points, double stray, RandomStream&
 
 }  // namespace
 
+int search_rounds(std::size_t dimensions) {
+  return std::max(fewest_rounds, 4 * static_cast<int>(dimensions) - 2);
+}
+
 std::size_t trials_in_round(int round, std::size_t dimensions) {
-  if (round == search_rounds) return probes * dimensions;
+  if (round == search_rounds(dimensions)) return probes * dimensions;
   return round == 0 ? 16 * dimensions : 4 + 5 * dimensions;
 }
 
@@ -72,7 +78,9 @@ SearchResult search(std::size_t dimensions, std::uint64_t seed, const Score& sco
   SearchResult result;
   std::vector<Shares> best;
   double stray = 2 * first_stray;
-  for (int round = 0; round < search_rounds; ++round, stray /= 2) {
+  const int rounds = search_rounds(dimensions);
+  const double shrinking = portable::pow(2, static_cast<double>(fewest_rounds) / rounds);
+  for (int round = 0; round < rounds; ++round, stray /= shrinking) {
     for (std::size_t i = 0; i < trials_in_round(round, dimensions); ++i) {
       const Shares point = round == 0 ? even_point(i, dimensions) : drawn_near(best, stray, random);
       result.trials.push_back({round, point, score(point, round)});
@@ -84,11 +92,12 @@ SearchResult search(std::size_t dimensions, std::uint64_t seed, const Score& sco
 }
 
 void add_ranges(SearchResult& result, double limit, const Score& score) {
+  const int round = search_rounds(result.best.size());
   for (std::size_t k = 0; k < result.best.size(); ++k) {
     for (std::size_t i = 0; i < probes; ++i) {
       Shares point = result.best;
       point[k] = (static_cast<double>(i) + 0.5) / probes;
-      result.trials.push_back({search_rounds, point, score(point, search_rounds)});
+      result.trials.push_back({round, point, score(point, round)});
     }
   }
   result.low = result.high = result.best;

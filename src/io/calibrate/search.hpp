@@ -26,7 +26,8 @@ struct SearchResult {
 
 using Score = std::function<double(const Shares& point, int round)>;
 
-inline constexpr int search_rounds = 6;
+/// More values take longer to find their valley.
+int search_rounds(std::size_t dimensions);
 /// The round after the last is that of add_ranges().
 std::size_t trials_in_round(int round, std::size_t dimensions);
 

@@ -8,6 +8,7 @@
 #include "io/results/format.hpp"
 #include "io/results/output_file.hpp"
 #include "io/results/summary_file.hpp"
+#include "io/run_reports.hpp"
 #include "io/text/words.hpp"
 #include "io/tools/finished_run.hpp"
 #include "talus/tools.hpp"
@@ -90,7 +91,7 @@ std::string import_rockyfor3d(const fs::path& project, const RunOptions& options
   for (const std::string& warning : load_study(placed_in(folder.staging(), out.scenario)).warnings) {
     if (std::ranges::count(warnings, warning) == 0) warnings.push_back(warning);
   }
-  if (options.on_warning) std::ranges::for_each(warnings, options.on_warning);
+  announce(warnings, options.on_warning);
 
   std::string account = out.account;
   for (const std::string& warning : warnings) out.note("Warning", "{}", warning);

@@ -9,6 +9,7 @@
 #include <sstream>
 
 #include "io/scenario/complete.hpp"
+#include "io/scenario/keys.hpp"
 #include "io/scenario/messages.hpp"
 #include "io/scenario/schema.hpp"
 #include "io/scenario/settings.hpp"

@@ -5,6 +5,7 @@
 
 #include "io/scenario/keys.hpp"
 #include "io/scenario/messages.hpp"
+#include "io/scenario/schema.hpp"
 #include "io/scenario/toml_limits.hpp"
 #include "io/text/words.hpp"
 

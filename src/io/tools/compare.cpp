@@ -13,6 +13,7 @@
 #include "io/results/gis_files.hpp"
 #include "io/results/output_file.hpp"
 #include "io/results/summary_file.hpp"
+#include "io/run_reports.hpp"
 #include "io/text/text_file.hpp"
 #include "io/tools/change_maps.hpp"
 #include "io/tools/figure_tables.hpp"
@@ -168,7 +169,7 @@ std::array<Summary, 2> compare(const fs::path& before, const fs::path& after, co
   }
   const LoadedStudy study = backdrop(first, second, warnings);
   const ChangeMaps changes(first, second, study.scene.terrain.grid(), share_classes);
-  if (options.on_warning) std::ranges::for_each(warnings, options.on_warning);
+  announce(warnings, options.on_warning);
 
   const std::array summaries = {first.summary.totals, second.summary.totals};
   const FigureTable figures({before.string(), after.string()}, summaries);

@@ -8,6 +8,7 @@
 #include "io/results/output_file.hpp"
 #include "io/results/summary_file.hpp"
 #include "io/results/tables.hpp"
+#include "io/run_reports.hpp"
 #include "io/text/words.hpp"
 #include "io/tools/finished_run.hpp"
 #include "io/tools/rock_profile.hpp"
@@ -79,7 +80,7 @@ std::string rerun(const fs::path& results, std::uint64_t id, const RunOptions& o
         "did another version of Talus make them? Run the study again.",
         results.string(), id, result_file::deposits, result_file::scenario);
   }
-  if (options.on_warning) std::ranges::for_each(warnings, options.on_warning);
+  announce(warnings, options.on_warning);
 
   scene.interval = std::max(profile_interval, rock.time / most_profile_samples);
   const Outcome in_detail = run_alone(scene, id, maps);
