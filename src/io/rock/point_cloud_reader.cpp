@@ -92,9 +92,9 @@ std::optional<CloudHeader> header_in(std::string_view line) {
     if (name == known.end() && axis < 2) return std::nullopt;
     // Of three columns, the one that is left holds the heights, whatever the user has called it.
     header.names_z = name != known.end() || names.size() == 3;
-    columns[axis] = name != known.end() ? std::ranges::find(names, *name) - names.begin()
-                    : header.names_z    ? 3 - columns[0] - columns[1]
-                                        : std::max(columns[0], columns[1]) + 1;
+    const std::size_t unnamed =
+        header.names_z ? 3 - columns[0] - columns[1] : std::max(columns[0], columns[1]) + 1;
+    columns[axis] = name != known.end() ? std::ranges::find(names, *name) - names.begin() : unnamed;
     if (columns[axis] < units.size()) header.units[axis] = units[columns[axis]];
   }
   return header;
