@@ -1,4 +1,5 @@
-// 200 scanned rocks fall into a funnel and pile up, with every hollow kept. docs/meshes.md gives the method.
+// 200 scanned rocks fall into a funnel and pile up, with every hollow kept. docs/performance.md gives the
+// method.
 #include <fmt/format.h>
 
 #include <chrono>

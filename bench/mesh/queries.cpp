@@ -1,4 +1,4 @@
-// Overlap and distance between two scanned rocks, against FCL. docs/meshes.md gives the method.
+// Overlap and distance between two scanned rocks, against FCL. docs/performance.md gives the method.
 #include <fmt/format.h>
 
 #include <algorithm>

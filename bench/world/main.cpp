@@ -13,7 +13,7 @@
 #include "sites.hpp"
 #include "world/run/director.hpp"
 
-// Benchmarks of mode "world"; docs/world.md gives the method.
+// Benchmarks of mode "world"; docs/performance.md gives the method.
 namespace talus::bench {
 namespace {
 

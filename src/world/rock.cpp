@@ -78,7 +78,7 @@ void Rock::halt(const Conditions& conditions) {
 bool Rock::arrive(const Conditions& conditions) {
   if (is_halted() && !is_sound(state)) fail();
   halt(conditions);
-  if (is_riding && !ending && is_swallowed(*conditions.surroundings.terrain)) fail();
+  if (is_riding && !ending && is_swallowed(conditions)) fail();
   if (!ending) {
     for (const Encounter& encounter : footing.give_way(state, ground)) encounters.push_back(encounter);
     if (footing.lands_in_water(state, ground)) ending = Ending::at_rest;
@@ -151,9 +151,11 @@ void Rock::feel_moving_ground(const Conditions& conditions) {
 }
 
 /// As when rising ground has pressed it against an obstacle. A hollow rock's centre may lie in a hump.
-bool Rock::is_swallowed(const Terrain& terrain) const {
+bool Rock::is_swallowed(const Conditions& conditions) const {
+  const Vec3 centre = against_ground(conditions).position;
   const double allowed = footing.memory().scar_depth + (body.shape->is_concave() ? body.radius : 0);
-  return state.position.z() + allowed + tolerance::thickness < terrain.height_at(state.position.head<2>());
+  return centre.z() + allowed + tolerance::thickness <
+         conditions.surroundings.terrain->height_at(centre.head<2>());
 }
 
 State Rock::against_ground(const Conditions& conditions) const {

@@ -150,7 +150,7 @@ class Rock {
   };
 
   void feel_moving_ground(const Conditions& conditions);
-  bool is_swallowed(const Terrain& terrain) const;
+  bool is_swallowed(const Conditions& conditions) const;
   void begin(double now, double end);
   State against_ground(const Conditions& conditions) const;
 

@@ -63,6 +63,14 @@ TEST(RisingGround, CrushesARockAgainstARoofAndSaysSo) {
   EXPECT_NEAR(yard.engine.state(0).position.z(), 0.6, 0.6);
 }
 
+TEST(SinkingGround, CarriesAThinPlateThatLandsOnItWithinAStep) {
+  Yard yard({.terrain = ramp(0), .ground = {.name = "lab", .friction = 0.6}, .step = 0.01});
+  yard.add(yard.shape(block(1, 1, 0.02)), {{0, 0, 0.05}, {0, 0, -10}});
+  yard.engine.move_ground(rise_of_all(yard, -5, 1));
+  yard.engine.advance_to(0.5);
+  EXPECT_NEAR(yard.engine.state(0).position.z(), 0.01 - 2.5, 1e-3);
+}
+
 TEST(SinkingGround, DoesNotMoveTheRoofOverIt) {
   const Obstacles roof = roof_at(3);
   for (const double height : {4.2, 4.5, 5.0}) {
