@@ -19,6 +19,9 @@ const Patch& Neighbourhood::cover(const Box2& area, const Vec2& ahead) {
   list_end_ = 0;
   if (terrain_ != nullptr && !patch_.area().contains(area)) {
     patch_.gather(*terrain_, area.merged(area.translated(ahead)), sinking_);
+    // The listed pairs are numbered in the old patch.
+    corner_pairs_.clear();
+    listed_ridges_.clear();
     if (prisms_.size() < patch_.faces().size()) prisms_.resize(patch_.faces().size());
     has_prism_.assign(patch_.faces().size(), 0);
     ridge_pairs_.resize(patch_.ridges().size());
