@@ -40,6 +40,9 @@ shape = "sphere"
 radius = 0.5
 )";
 
+/// With the default ground and rock.
+constexpr const char* small_plane = "[terrain]\ngenerate = \"plane\"\nsize = [20, 20]";
+
 std::string cube(const std::string& point, const std::string& more = "count = 1") {
   return fmt::format("[[release]]\nrock = \"cube\"\npoint = [{}]\norientation = [1, 0, 0, 0]\n{}\n", point,
                      more);
@@ -241,9 +244,7 @@ TEST_F(WorldRun, BuriesAPileFromTheBottomUp) {
 }
 
 TEST_F(WorldRun, NamesARockWhoseNumbersFailAndGoesOn) {
-  write(3, R"([terrain]
-generate = "plane"
-size = [20, 20]
+  const test::Ending ending = run(3, small_plane + std::string(R"(
 [[release]]
 point = [10, 10]
 block = [2, 1, 1]
@@ -252,18 +253,14 @@ spacing = 4
 time = 0.1
 id = 1
 impulse = [1e20, 0, 0]
-)");
-  const test::Ending ending = talus("run study.toml");
-  EXPECT_EQ(ending.status, 0);
-  EXPECT_TRUE(test::mentions(ending.err, {"failed for 1 of 2 rocks (id 1)"}));
+)"));
+  EXPECT_TRUE(mentions(ending.err, {"failed for 1 of 2 rocks (id 1)"}));
   EXPECT_GT(table("out/deposits.csv").at(0)["t"], 0.4);
   EXPECT_EQ(table("out/deposits.csv").at(1)["t"], 0.1);
 }
 
 TEST_F(WorldRun, AJumpOfTheGroundLiftsARockIntoNoOther) {
-  write(0.11, R"([terrain]
-generate = "plane"
-size = [20, 20]
+  write(0.11, small_plane + std::string(R"(
 [[rock]]
 shape = "box"
 [[release]]
@@ -277,7 +274,7 @@ end = 0.1
 centre = [10, 10]
 radius = 9
 lift = 1.2
-)");
+)"));
   ASSERT_TRUE(succeeds("run study.toml"));
   EXPECT_NEAR(table("out/deposits.csv").at(0)["z"], 1.7, 1e-3);
   EXPECT_NEAR(table("out/deposits.csv").at(1)["z"], 3.2 - 9.81 * 0.11 * 0.11 / 2, 1e-3);
