@@ -36,10 +36,17 @@ class Archive {
     one(stored);
     return stored;
   }
+  /// The count of elements that follow, each of at least a byte. Room may be made for them at once.
+  std::size_t length(std::size_t present) {
+    const std::size_t elements = count(present);
+    check_length(elements);
+    return elements;
+  }
 
  protected:
   explicit Archive(bool is_loading) : is_loading_(is_loading) {}
   virtual void transfer(void* bytes, std::size_t size) = 0;
+  virtual void check_length(std::size_t /*elements*/) const {}
 
  private:
   template <class Value>
@@ -63,7 +70,7 @@ class Archive {
     } else if constexpr (requires { typename Value::mapped_type; }) {
       entries(value);
     } else if constexpr (requires { value.clear(), value.resize(0); }) {
-      value.resize(count(value.size()));
+      value.resize(length(value.size()));
       elements(value);
     } else if constexpr (requires { std::tuple_size<Value>::value, value.data(); }) {
       elements(value);

@@ -38,7 +38,7 @@ void EventQueue::clear() {
 }
 
 void EventQueue::archive(Archive& archive) {
-  const std::size_t items = archive.count(nodes_.size());
+  const std::size_t items = archive.length(nodes_.size());
   if (archive.is_loading()) {
     grow(items);
     clear();

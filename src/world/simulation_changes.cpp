@@ -107,7 +107,7 @@ void Simulation::archive(Archive& archive, const std::function<Body(RockId)>& bo
   if (!is_paused_) throw std::logic_error("a world can be saved only at a pause");
   archive(time_, visits_, conditions_.felled_stems, broad_phase_);
   conditions_.now = time_;
-  rocks_.resize(archive.count(rocks_.size()));
+  rocks_.resize(archive.length(rocks_.size()));
   for (RockId id = 0; id < rocks_.size(); ++id) {
     if (archive.count(rocks_[id] ? 1 : 0) == 0) continue;
     if (archive.is_loading()) {

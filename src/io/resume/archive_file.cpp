@@ -47,6 +47,11 @@ bool read_header(std::ifstream& file, Header& header) {
   return file.read(reinterpret_cast<char*>(&header), sizeof header).good();
 }
 
+[[noreturn]] void refuse_damaged(const std::filesystem::path& path) {
+  refuse("{}: this file is damaged or cut short. Copy it again, or repeat its run with --force.",
+         path.string());
+}
+
 }  // namespace
 
 FileSaver::FileSaver(const std::filesystem::path& path, std::uint64_t length) : Archive(false), file_(path) {
@@ -106,6 +111,10 @@ void FileLoader::transfer(void* bytes, std::size_t size) {
   }
 }
 
+void FileLoader::check_length(std::size_t elements) const {
+  if (elements > block_.size() && elements > std::filesystem::file_size(path_)) refuse_damaged(path_);
+}
+
 void FileLoader::read_block() {
   std::ifstream file(path_, std::ios::binary);
   file.seekg(static_cast<std::streamoff>(offset_));
@@ -114,10 +123,8 @@ void FileLoader::read_block() {
   block_.resize(has_header ? header.length : 0);
   used_ = 0;
   offset_ += sizeof header + block_.size();
-  if (!has_header || !file.read(block_.data(), std::ssize(block_)) || header != header_of(block_)) {
-    refuse("{}: this file is damaged or cut short. Copy it again, or repeat its run with --force.",
-           path_.string());
-  }
+  if (!has_header || !file.read(block_.data(), std::ssize(block_)) || header != header_of(block_))
+    refuse_damaged(path_);
 }
 
 void save_whole(const std::filesystem::path& path, const ArchiveState& state) {

@@ -37,6 +37,7 @@ class FileLoader : public Archive {
 
  private:
   void transfer(void* bytes, std::size_t size) override;
+  void check_length(std::size_t elements) const override;
   void read_block();
 
   std::filesystem::path path_;
