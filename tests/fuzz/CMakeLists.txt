@@ -10,7 +10,8 @@ include(${root}/cmake/dependencies.cmake)
 
 set(patterns text/*.cpp rock/*_reader.cpp rock/formats.cpp box/xyz_header.cpp box/xyz_reader.cpp
     gis/ascii_grid.cpp gis/csv_features.cpp gis/dem.cpp gis/gridding.cpp gis/holes.cpp gis/lattice.cpp
-    gis/raster.cpp scenario/read.cpp scenario/settings.cpp scenario/toml_limits.cpp)
+    gis/raster.cpp import/tree_list.cpp resume/archive_file.cpp
+    scenario/read.cpp scenario/settings.cpp scenario/toml_limits.cpp)
 list(TRANSFORM patterns PREPEND ${root}/src/io/)
 file(GLOB sources CONFIGURE_DEPENDS ${patterns})
 file(GLOB layers ${TALUS_BUILD}/libtalus_*.a)

@@ -5,6 +5,7 @@
 
 #include "core/math.hpp"
 #include "io/import/translation.hpp"
+#include "io/import/tree_list.hpp"
 #include "io/text/text_file.hpp"
 #include "io/text/words.hpp"
 
@@ -13,61 +14,24 @@ namespace {
 
 constexpr std::size_t most_stands = 64;
 constexpr double default_conifers = 50;  // %
-constexpr double thickest_dbh = 400;     // cm
-constexpr double sapling_dbh = 2;
-
-/// x, y and the DBH in cm, or nothing if the line is no tree.
-std::optional<std::array<double, 3>> tree_in(std::string line) {
-  // Commas are decimal marks only where something else parts the numbers.
-  std::ranges::replace(line, ';', ' ');
-  std::erase(line, '"');
-  if (line.find('.') != std::string::npos || trimmed(line).find_first_of(" \t") == std::string_view::npos) {
-    std::ranges::replace(line, ',', ' ');
-  }
-  std::string_view rest = line;
-  std::array<double, 3> tree{};
-  for (double& number : tree) {
-    const std::string_view word = take_word(rest);
-    number = parse_number(word).value_or(parse_decimal_comma(word).value_or(no_value));
-    if (!std::isfinite(number)) return std::nullopt;
-  }
-  // A remark may follow. A fourth number would leave it open which three are meant.
-  const std::string_view next = take_word(rest);
-  return parse_number(next) || parse_decimal_comma(next) ? std::nullopt : std::optional(tree);
-}
 
 void translate_tree_list(const std::filesystem::path& path, const Raster& dem, const CellValues& conifers,
                          Translation& out) {
-  const std::string text = read_text(path);
+  const auto trees = read_tree_list(path);
   std::string table = "x,y,dbh_cm,conifer\n";
-  std::size_t count = 0;
   double thickest = 0;
   double owed = 50;  // % of a conifer: each tree adds its cell's share, and every full one is planted
-  for (Lines lines(text); lines.next();) {
-    const std::string_view line = trimmed(lines.line());
-    if (line.empty() || is_comment(line)) continue;
-    const auto tree = tree_in(std::string(line));
-    const bool is_title = count == 0 && !tree && line.find_first_of("0123456789+-") != 0;
-    if (is_title) continue;
-    if (!tree || (*tree)[2] <= 0 || (*tree)[2] > thickest_dbh) {
-      refuse("{}:{}: \"{}\" is not a tree. Write its x, its y and its DBH in cm, above 0 and at most {}.",
-             path.string(), lines.number(), excerpt(line), thickest_dbh);
-    }
-    const auto [x, y, dbh] = *tree;
+  for (const auto& [x, y, dbh] : trees) {
     const Vec2 at = dem.to_cells({x, y}).cwiseMax(0).cwiseMin(Vec2(dem.columns - 1, dem.rows - 1));
     owed +=
         value_or(conifers, dem.index(static_cast<int>(at.x()), static_cast<int>(at.y())), default_conifers);
     const bool is_conifer = owed >= 100;
     if (is_conifer) owed -= 100;
     table += fmt::format("{},{},{},{:d}\n", x, y, dbh, is_conifer);
-    ++count;
     thickest = std::max(thickest, dbh);
   }
   out.note("Forest", "{} -> {} single trees of up to {} cm, conifers by the share at their place",
-           excerpt(path.filename().string()), count, thickest);
-  if (count == 0) refuse("{}: it holds no tree. Export it again, or remove it.", path.string());
-  if (thickest < sapling_dbh)
-    refuse("{}: no DBH exceeds {}. Give them in cm, not in m.", path.string(), thickest);
+           excerpt(path.filename().string()), trees.size(), thickest);
   out.scenario.forests.push_back(
       {.name = "trees", .outline = {.file = out.files.emplace("trees.csv", table).first->first}});
 }

@@ -1,6 +1,7 @@
 #include "readers.hpp"
 
 #include <fmt/format.h>
+#include <unistd.h>
 
 #include <algorithm>
 #include <cmath>
@@ -10,6 +11,8 @@
 #include "io/box/xyz_reader.hpp"
 #include "io/gis/dem.hpp"
 #include "io/gis/features.hpp"
+#include "io/import/tree_list.hpp"
+#include "io/resume/archive_file.hpp"
 #include "io/rock/load_rock.hpp"
 
 namespace talus::test {
@@ -79,6 +82,36 @@ std::string scenario(const fs::path& path) {
     throw std::logic_error(fmt::format("a scenario that cannot be read back: {}", error.what()));
   }
   return text;
+}
+
+std::string trees(const fs::path& path) {
+  std::string text;
+  for (const auto& tree : read_tree_list(path)) {
+    expect(Vec3(tree.data()).allFinite() && tree[2] > 0, "a tree with no place or no stem");
+    text += fmt::format("{}\n", fmt::join(tree, " "));
+  }
+  return text;
+}
+
+/// Checkpoints, journals and shards are all such files. libFuzzer can forge their checksums.
+std::string archive(const fs::path& path) {
+  std::vector<std::string> words;
+  FileLoader loader(path);
+  loader(words);
+  std::string text = fmt::format("{}", fmt::join(words, " "));
+  expect(text.size() < fs::file_size(path), "more than the file holds");
+  return text;
+}
+
+std::string saved_archive() {
+  const fs::path path = fs::temp_directory_path() / fmt::format("talus_archive_{}", getpid());
+  std::vector<std::string> words = {"rock", "", "ground"};
+  FileSaver saver(path);
+  saver(words);
+  saver.close();
+  std::ifstream file(path, std::ios::binary);
+  fs::remove(path);
+  return {std::istreambuf_iterator<char>(file), {}};
 }
 
 template <class Number>
@@ -159,6 +192,11 @@ const std::vector<Reader>& all_readers() {
        balls,
        {"2\nLattice=\"9 0 0 0 8 0 0 0 7\" Properties=species:S:1:pos:R:3:velo:R:3:radius:R:1 pbc=\"T F T\"\n"
         "Ar 1 2.5 3 0 0.25 1 0.5\nAr 4 5 6 1 0 0 0.75\n"}},
+      {"tree_list",
+       ".txt",
+       trees,
+       {"600000.5 5200000 35\n600010 5200020.25 12.5\n", "x,y,dbh\n\"1\",2,30\n"}},
+      {"archive", ".bin", archive, {saved_archive()}},
       {"scenario",
        ".toml",
        scenario,

@@ -13,7 +13,7 @@ struct Reader {
   /// All that it understood, as text. It throws an InputError for a file that it refuses, and any other
   /// exception if what it understood is unsound.
   std::string (*read)(const std::filesystem::path&);
-  /// Files that it accepts. The first is plain text.
+  /// Files that it accepts. The first is plain text, but for an archive.
   std::vector<std::string> samples;
 };
 

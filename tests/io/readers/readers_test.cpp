@@ -7,6 +7,7 @@
 
 #include "io/box/xyz_reader.hpp"
 #include "io/gis/dem.hpp"
+#include "io/resume/archive_file.hpp"
 #include "io/rock/formats.hpp"
 #include "io/text/text_file.hpp"
 #include "support/files.hpp"
@@ -59,6 +60,7 @@ class AnyReader : public testing::TestWithParam<Reader> {
 };
 
 TEST_P(AnyReader, GivesTheSameForAFileAsPeopleSaveIt) {
+  if (is_one_of({"archive"})) GTEST_SKIP() << "only Talus writes these";
   const std::string clean = GetParam().samples.front();
   std::vector<std::string> forms = {"\xEF\xBB\xBF" + clean,
                                     in_utf16(replaced(clean, '\n', "\r\n"), false),
@@ -77,7 +79,7 @@ TEST_P(AnyReader, GivesTheSameForAFileAsPeopleSaveIt) {
   if (!is_one_of({"scenario", "balls"})) forms.push_back(replaced(clean, '.', ","));
   if (!is_one_of({"scenario", "balls", "ply"}))
     forms.push_back("Survey of H\xC3\xB6he, north face\n\n" + clean);
-  if (is_one_of({"ascii_grid", "terrain_points", "table", "rock_points"}))
+  if (is_one_of({"ascii_grid", "terrain_points", "table", "rock_points", "tree_list"}))
     forms.push_back(replaced(replaced(replaced(clean, '.', ","), ' ', ";"), '\n', ";;\r\n;;;\r\n"));
 
   const std::string expected = read(clean);
@@ -167,6 +169,9 @@ TEST(Limits, AClaimOfMoreThanAFileHoldsIsRefused) {
   BoxSpec box;
   EXPECT_TRUE(refuses([&] { read_xyz(folder.write("a.xyz", "90000000\n\nAr 0 0 0\n"), box, warnings); },
                       {"90000000"}));
+  save_whole(folder / "a.bin", [](Archive& archive) { archive.count(std::size_t{1} << 60U); });
+  std::vector<double> numbers;
+  EXPECT_TRUE(refuses([&] { FileLoader(folder / "a.bin")(numbers); }, {"a.bin", "damaged"}));
 }
 
 TEST(Limits, WhatIsTooLargeOrTooDeepIsRefused) {
