@@ -8,10 +8,13 @@
 namespace talus {
 namespace {
 
-// The size allowed to a series' last term.
-constexpr double series_error = 1e-13;
-// A series reaches no further in phase, so that its terms fall even where they are all tiny.
-constexpr double longest_phase = 2;
+// The series have no pole within pi / 2, so up to this phase their first missing term is under 1e-13.
+constexpr double small_phase = 0.125;
+constexpr int most_halvings = 64;
+// Far below round-off, and far above what would underflow. A direction that moves more slowly is steady, and
+// no other lies nearer to the separatrix.
+constexpr double least_wander = 1e-30;
+constexpr double least_kappa = 1e-70;
 
 /// cos(x) and sin(x) / x from x^2, by their Taylor series. Good to round-off for |x| <= pi / 4.
 std::array<double, 2> cos_and_sinc(double squared) {
@@ -38,6 +41,15 @@ Quat turn_about(const Vec3& axis, double half_angle) {
   const std::array<double, 4> cycle = {cos, -sinc * rest, -cos, sinc * rest};
   const Vec3 vector = axis * cycle[(quarters + 3) & 3];
   return {cycle[quarters & 3], vector.x(), vector.y(), vector.z()};
+}
+
+/// The term `n` of the product of two series.
+template <class Series>
+[[gnu::always_inline]] inline double product_term(const Series& first, const Series& second, int n) {
+  double sum = n < 0 ? 0 : first[0] * second[n];
+#pragma GCC unroll 8
+  for (int i = 1; i <= n; ++i) sum += first[i] * second[n - i];
+  return sum;
 }
 
 /// From the greatest that each component of the spin ever becomes, which energy and momentum fix.
@@ -73,102 +85,94 @@ Quat turn_by(const Vec3& rotation_vector) {
   return {cos, sinc * half.x(), sinc * half.y(), sinc * half.z()};
 }
 
-FreeTop::FreeTop(const Vec3& inverse_moments, const Quat& orientation, const Vec3& momentum) {
+FreeTop::FreeTop(const Vec3& inverse_moments, const Quat& orientation, const Vec3& momentum)
+    : start_(orientation) {
   const double size = momentum.norm();
-  direction_ = size > 0 ? Vec3(orientation.conjugate() * momentum * (1 / size)) : Vec3::UnitZ();
+  axis_ = size > 0 ? Vec3(momentum * (1 / size)) : Vec3::UnitZ();
+  direction_ = orientation.conjugate() * axis_;
+  const Vec3& m = direction_;
   const Vec3 k = size * inverse_moments;
-  bounds_ = bounds_of(k, direction_);
+  bounds_ = bounds_of(k, m);
+  steady_spin_ = k.dot(m.cwiseAbs2());
 
-  const double along_momentum = k.dot(direction_.cwiseAbs2());
-  pole_axis_ = along_momentum > k.y() ? 0 : 2;
-  pole_ = std::copysign(1.0, direction_[pole_axis_]) * Vec3::Unit(pole_axis_);
-  frame_ = orientation * aligned(direction_).conjugate();
-
-  // With m the direction and p the pole, the precession is (spin . m + spin . p) / (1 + m . p).
-  steady_spin_ = k[pole_axis_];
-  rate_ = k.x() - k.z();
-  if (rate_ > 0) {
-    coupling_ = Vec3(k.z() - k.y(), k.x() - k.z(), k.y() - k.x()) * (1 / rate_);
-    unsteady_spin_ = (along_momentum - steady_spin_) / rate_;
-  } else {
-    coupling_.setZero();
-  }
+  const double spread = k.x() - k.z();
+  if (!(spread > 0)) return;
+  a_ = (k.y() - k.z()) / spread;
+  b_ = (k.x() - k.y()) / spread;
+  if (Vec3(a_ * m.y() * m.z(), m.z() * m.x(), b_ * m.x() * m.y()).lpNorm<1>() < least_wander) return;
+  rate_ = spread;
+  x_ = square(m.x()) + a_ * square(m.y());
+  z_ = square(m.z()) + b_ * square(m.y());
+  kappa_ = a_ * square(m.z()) - b_ * square(m.x());
+  if (std::abs(kappa_) < least_kappa) kappa_ = least_kappa;
+  expand();
 }
 
-/// The shortest turn that takes `direction` to the pole, times a positive number.
-Quat FreeTop::aligned(const Vec3& direction) const {
-  const Vec3 axis = direction.cross(pole_);
-  return {1 + direction.dot(pole_), axis.x(), axis.y(), axis.z()};
-}
-
-void FreeTop::expand(const Terms& values, double start) const {
-  auto& c = series_.coefficients;
-  const double shrink = 1 / std::sqrt(square(values[0]) + square(values[1]) + square(values[2]));
-  c[0] = {values[0] * shrink, values[1] * shrink, values[2] * shrink, values[3]};
-
-  const double sign = pole_[pole_axis_];
-  std::array<double, order + 1> reciprocal;  // of 1 + m . p
-  reciprocal[0] = 1 / (1 + sign * c[0][pole_axis_]);
-#pragma GCC unroll 16
-  for (int n = 0; n < order; ++n) {
-    double yz = 0;
-    double zx = 0;
-    double xy = 0;
-    double earlier = 0;
-    // From the middle outwards, so that the newest terms are needed last.
+/// s' = c d, c' = -A s d and d' = -B s c, with A = b X and B = a Z; and
+/// w0' = -X Z (d w1 - c w3), w1' = Z (d w0 - kappa s w3), w3' = -X (c w0 - kappa s w1).
+void FreeTop::expand() {
+  c_[0] = d_[0] = w0_[0] = 1;
 #pragma GCC unroll 8
-    for (int i = n / 2; i >= 0; --i) {
-      const Terms& a = c[i];
-      const Terms& b = c[n - i];
-      const bool middle = 2 * i == n;
-      yz += middle ? a[1] * a[2] : a[1] * b[2] + b[1] * a[2];
-      zx += middle ? a[2] * a[0] : a[2] * b[0] + b[2] * a[0];
-      xy += middle ? a[0] * a[1] : a[0] * b[1] + b[0] * a[1];
-    }
-    const double share = 1.0 / (n + 1);
-    c[n + 1] = {coupling_.x() * share * yz, coupling_.y() * share * zx, coupling_.z() * share * xy,
-                unsteady_spin_ * share * reciprocal[n]};
-#pragma GCC unroll 16
-    for (int i = 1; i <= n; ++i) earlier += c[n + 1 - i][pole_axis_] * reciprocal[i];
-    reciprocal[n + 1] = -sign * reciprocal[0] * (earlier + c[n + 1][pole_axis_] * reciprocal[0]);
+  for (int n = 0; n < terms; ++n) {
+    const double odd = 1.0 / (2 * n + 1);
+    s_[n] = odd * product_term(c_, d_, n);
+    w1_[n] = odd * z_ * (product_term(d_, w0_, n) - kappa_ * product_term(s_, w3_, n - 1));
+    w3_[n] = -odd * x_ * (product_term(c_, w0_, n) - kappa_ * product_term(s_, w1_, n - 1));
+    if (n + 1 == terms) break;
+    const double even = -1.0 / (2 * n + 2);
+    c_[n + 1] = even * b_ * x_ * product_term(s_, d_, n);
+    d_[n + 1] = even * a_ * z_ * product_term(s_, c_, n);
+    w0_[n + 1] = even * x_ * z_ * (product_term(d_, w1_, n) - product_term(c_, w3_, n));
   }
-
-  static_assert(order == 16, "four square roots take the 16th root");
-  const double last =
-      std::abs(c[order][0]) + std::abs(c[order][1]) + std::abs(c[order][2]) + std::abs(reciprocal[order]);
-  series_.start = start;
-  series_.length =
-      last > 0 ? std::min(longest_phase, std::sqrt(std::sqrt(std::sqrt(std::sqrt(series_error / last)))))
-               : longest_phase;
 }
 
-FreeTop::Terms FreeTop::Series::at(double phase) const {
-  // Even and odd terms apart, which halves the chain of dependent operations.
-  const double squared = phase * phase;
-  Terms even = coefficients[order];
-  Terms odd{};
-#pragma GCC unroll 8
-  for (int n = order - 2; n >= 0; n -= 2) {
-#pragma GCC unroll 4
-    for (std::size_t i = 0; i < 4; ++i) {
-      even[i] = even[i] * squared + coefficients[n][i];
-      odd[i] = odd[i] * squared + coefficients[n + 1][i];
-    }
-  }
-  return {even[0] + phase * odd[0], even[1] + phase * odd[1], even[2] + phase * odd[2],
-          even[3] + phase * odd[3]};
+inline FreeTop::Functions FreeTop::at_small(double phase) const {
+  const double u = square(phase);
+  const double uu = square(u);
+  const auto sum = [&](const Series& f) {
+    static_assert(terms == 6);
+    return (f[0] + u * f[1]) + uu * ((f[2] + u * f[3]) + uu * (f[4] + u * f[5]));
+  };
+  Functions f{phase * sum(s_), sum(c_), sum(d_), sum(w0_), phase * sum(w1_), 0, phase * sum(w3_)};
+  f.w2 = a_ * f.w1 * f.c + b_ * f.w3 * f.d;
+  return f;
+}
+
+/// In the forms that lose no digits near the separatrix, where c and d become small together.
+inline FreeTop::Functions FreeTop::doubled(const Functions& f) const {
+  const auto [s, c, d, w0, w1, w2, w3] = f;
+  const double cd = c * d;
+  const double shrink = 1 / (square(c) + square(d) - square(cd));
+  const double twice = 2 * shrink;
+  const double lean = kappa_ * square(s);
+  return {twice * (s * cd),
+          shrink * (square(cd) + lean),
+          shrink * (square(cd) - lean),
+          shrink * (square(w0) * (b_ * square(c) + a_ * square(d)) -
+                    square(w2) * (a_ * square(c) + b_ * square(d) - (x_ - b_) * lean) +
+                    (2 * kappa_ * s * (w0 * w2) + lean * (x_ * square(w1) - z_ * square(w3)))),
+          twice * (d * (w0 * w1) - z_ * (s * c) * (w2 * w3)),
+          twice * (cd * (w0 * w2) - kappa_ * s * (w3 * w1)),
+          twice * (c * (w0 * w3) + x_ * (s * d) * (w1 * w2))};
 }
 
 Quat FreeTop::orientation_at(double time) const {
-  const double phase = rate_ * time;
-  if (series_.length < 0 || phase < series_.start)
-    expand({direction_.x(), direction_.y(), direction_.z(), 0}, 0);
-  while (phase > series_.start + series_.length) {
-    expand(series_.at(series_.length), series_.start + series_.length);
+  Quat result = turn_about(axis_, steady_spin_ * time / 2) * start_;
+  if (rate_ > 0) {
+    double phase = rate_ * time / 2;
+    int halvings = 0;
+    for (; std::abs(phase) > small_phase && halvings < most_halvings; ++halvings) phase /= 2;
+    Functions f = at_small(phase);
+    for (; halvings > 0; --halvings) f = doubled(f);
+
+    // The direction at half the time is `middle` / `divisor`.
+    const Vec3& m = direction_;
+    const Vec3 middle(m.x() * f.d - a_ * m.y() * m.z() * (f.s * f.c),
+                      m.y() * (f.c * f.d) + m.z() * m.x() * f.s,
+                      m.z() * f.c - b_ * m.x() * m.y() * (f.s * f.d));
+    const double divisor = square(f.c) + b_ * square(m.x() * f.s);
+    result *= Quat(f.w0 * divisor, f.w1 * middle.x(), f.w2 * middle.y(), f.w3 * middle.z());
   }
-  const Terms now = series_.at(phase - series_.start);
-  Quat result =
-      frame_ * turn_about(pole_, (steady_spin_ * time + now[3]) / 2) * aligned({now[0], now[1], now[2]});
   result.coeffs() *= 1 / result.norm();
   return result;
 }

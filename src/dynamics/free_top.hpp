@@ -16,47 +16,47 @@ struct TurningBounds {
 /// The turn about the axis of `rotation_vector` by its length.
 Quat turn_by(const Vec3& rotation_vector);
 
-/// The torque-free top. The direction of the angular momentum within the body follows Euler's equations, and
-/// the body's turn about that direction follows from a quadrature; both are Taylor series, renewed where
-/// their error would pass 1e-13. The angular momentum is constant in the map's axes by construction.
+/// The torque-free top in closed form, by the addition theorems of elliptic functions. docs/physics.md
+/// gives the outline.
 class FreeTop {
  public:
   /// `inverse_moments` belong to the principal axes, in descending order; `momentum` is along the map's axes.
   FreeTop(const Vec3& inverse_moments, const Quat& orientation, const Vec3& momentum);
 
-  /// Depends on `time` alone, not on earlier calls, but is quickest when times ascend.
   Quat orientation_at(double time) const;
   /// They hold at all times.
   const TurningBounds& bounds() const { return bounds_; }
 
  private:
-  static constexpr int order = 16;
-  /// The direction's three components and the angle of precession.
-  using Terms = std::array<double, 4>;
+  static constexpr int terms = 6;
+  /// In the squared phase. That of an odd function lacks its factor of one phase.
+  using Series = std::array<double, terms>;
 
-  /// One series, in the phase: time x rate_.
-  struct Series {
-    double start = 0;
-    double length = -1;
-    std::array<Terms, order + 1> coefficients;
-
-    Terms at(double phase) const;
+  /// The same for every flight with one energy and momentum. s, c and d are Jacobi's sn, cn and dn, scaled
+  /// so that c^2 = 1 - A s^2 and d^2 = 1 - B s^2. The wobble from one phase before the direction is m to one
+  /// phase after is the quaternion (w0, w1 m.x, w2 m.y, w3 m.z).
+  struct Functions {
+    double s, c, d, w0, w1, w2, w3;
   };
 
-  void expand(const Terms& values, double start) const;
-  Quat aligned(const Vec3& direction) const;
+  void expand();
+  Functions at_small(double phase) const;
+  Functions doubled(const Functions& f) const;
 
-  Vec3 direction_;  ///< of the momentum within the body, at time 0
-  Vec3 coupling_;   ///< Euler's equations are d direction.x / d phase = coupling_.x direction.y direction.z,
-                    ///< ...
-  int pole_axis_ = 0;  ///< the principal axis that the direction circles
-  Vec3 pole_;
-  double rate_ = 0;         ///< 1/s: how fast the direction can wander
-  double steady_spin_ = 0;  ///< rad/s: the constant part of the precession
-  double unsteady_spin_ = 0;
-  Quat frame_;
+  Quat start_;
+  Vec3 direction_;      ///< m: of the momentum within the body, at time 0
+  Vec3 axis_;           ///< the same along the map's axes
+  double steady_spin_;  ///< rad/s about `axis_`. The rest of the motion is the wobble.
+  double rate_ = 0;     ///< of the phase, 1/s; 0 where nothing wobbles
+  /// With k the inverse moments, (k2 - k3) and (k1 - k2) over (k1 - k3).
+  double a_ = 0;
+  double b_ = 0;
+  /// X and Z: m.x^2 and m.z^2 at the instants when m.y is 0.
+  double x_ = 0;
+  double z_ = 0;
+  double kappa_ = 0;  ///< B - A. It is 0 on the separatrix, and its sign tells which axis m circles.
+  Series s_, c_, d_, w0_, w1_, w3_;
   TurningBounds bounds_;
-  mutable Series series_;
 };
 
 }  // namespace talus

@@ -87,15 +87,21 @@ TEST_F(Meshes, NameWhatIsWrongWithAnObstacle) {
 TEST_F(Meshes, InterlockAsTheirExampleSays) {
   ASSERT_TRUE(succeeds("run " + shell_word(TALUS_SOURCE_DIR "/examples/interlock.toml")));
   std::map<int, Transform> last;
+  std::map<int, double> lowest_of_late;  // the chain is still swinging
   for (const Row& row : table("out/trajectories.csv")) {
-    last[static_cast<int>(row["id"])] = {Quat(row["qw"], row["qx"], row["qy"], row["qz"]).toRotationMatrix(),
-                                         {row["x"], row["y"], row["z"]}};
+    const auto id = static_cast<int>(row["id"]);
+    last[id] = {Quat(row["qw"], row["qx"], row["qy"], row["qz"]).toRotationMatrix(),
+                {row["x"], row["y"], row["z"]}};
+    if (row["t"] > 15)
+      lowest_of_late[id] = std::min(lowest_of_late.emplace(id, row["z"]).first->second, row["z"]);
   }
   Transform above{Quat(1, 1, 0, 0).normalized().toRotationMatrix(), {8, 6, 7}};
+  double height_above = 7;
   for (const int link : {0, 3, 1, 4, 2, 5}) {
     EXPECT_TRUE(are_linked(above, last.at(link), 0.6)) << link;
-    EXPECT_LT(last[link].position.z(), above.position.z() - 0.5);
+    EXPECT_LT(lowest_of_late.at(link), height_above - 0.9) << link;
     above = last[link];
+    height_above = lowest_of_late[link];
   }
   EXPECT_NEAR(last.at(8).position.z(), 0.2 + 0.25, 1e-3);
   EXPECT_LT((last.at(7).position - last.at(6).position).head<2>().norm(), 1);

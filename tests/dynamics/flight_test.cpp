@@ -37,7 +37,7 @@ TEST(FreeTop, AgreesWithSmallSteps) {
        {Vec3(1, 2, 2.8), Vec3(1, 1, 2), Vec3(1, 9, 9), Vec3(2, 2, 2), Vec3(1, 1.001, 1.002)}) {
     for (int trial = 0; trial < 6; ++trial) {
       const Quat start = random.orientation();
-      // The first three spin about a principal axis, where the series degenerate.
+      // The first three spin about a principal axis.
       const Vec3 momentum = 12 * (trial < 3 ? Vec3(start * Vec3::Unit(trial)) : random.direction());
       const FreeTop top(moments.cwiseInverse(), start, momentum);
       const Quat expected = stepped(moments.cwiseInverse(), start, momentum, 1.5);
@@ -47,12 +47,35 @@ TEST(FreeTop, AgreesWithSmallSteps) {
   }
 }
 
-TEST(FreeTop, DoesNotDependOnEarlierLooks) {
-  const Vec3 inverse_moments(1, 0.5, 0.4);
-  const FreeTop watched(inverse_moments, Quat::Identity(), {3, 20, 5});
-  for (const double time : {0.3, 7.0, 0.01, 2.9}) watched.orientation_at(time);
-  const FreeTop unwatched(inverse_moments, Quat::Identity(), {3, 20, 5});
-  EXPECT_EQ(watched.orientation_at(3).coeffs(), unwatched.orientation_at(3).coeffs());
+double energy_of(const Vec3& inverse_moments, const Quat& orientation, const Vec3& momentum) {
+  return inverse_moments.dot((orientation.conjugate() * momentum).cwiseAbs2()) / 2;
+}
+
+TEST(FreeTop, OneLongFlightIsManyShortOnes) {
+  RandomStream random(4, 0, Draw::shape);
+  for (int trial = 0; trial < 100; ++trial) {
+    const Vec3 inverse_moments(2, random.uniform(1, 2), 1);
+    const Vec3 momentum = 10 * random.direction();
+    const Quat start = random.orientation();
+    Quat piecewise = start;
+    for (int piece = 0; piece < 1000; ++piece) {
+      piecewise = FreeTop(inverse_moments, piecewise, momentum).orientation_at(0.01);
+    }
+    EXPECT_LT(FreeTop(inverse_moments, start, momentum).orientation_at(10).angularDistance(piecewise), 1e-8);
+  }
+}
+
+TEST(FreeTop, KeepsItsEnergyOnAndNearTheSeparatrix) {
+  const Vec3 inverse_moments(2, 1.5, 1);
+  for (const Vec3& momentum : {Vec3(0, 10, 0), Vec3(3, 10, 3), Vec3(1e-3, 10, 0), Vec3(1e-14, 10, 2e-14),
+                               Vec3(1e-28, 10, 0), Vec3(1e-200, 10, 0)}) {
+    const FreeTop top(inverse_moments, Quat::Identity(), momentum);
+    const double energy = energy_of(inverse_moments, Quat::Identity(), momentum);
+    for (const double time : {0.5, 7.0, 19.0, 111.0, 1e3, 1e5}) {
+      EXPECT_NEAR(energy_of(inverse_moments, top.orientation_at(time), momentum) / energy, 1, 1e-11)
+          << momentum.transpose() << " after " << time;
+    }
+  }
 }
 
 TEST(Arc, NoCornerStraysFurtherThanItsBound) {
