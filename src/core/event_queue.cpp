@@ -2,89 +2,106 @@
 
 #include <algorithm>
 #include <bit>
-#include <cmath>
 
 #include "core/archive.hpp"
-#include "core/math.hpp"
 
 namespace talus {
 namespace {
 
 /// The events in a well-fitted bucket.
-constexpr std::size_t bucket_load = 16;
+constexpr std::size_t bucket_load = 14;
 /// The times that a fit looks at.
 constexpr std::size_t sample_size = 1024;
+
+bool is_before(const Event& first, const Event& second) {
+  return first.time < second.time || (first.time == second.time && first.item < second.item);
+}
 
 }  // namespace
 
 void EventQueue::grow(std::size_t items) {
-  if (items > nodes_.size()) nodes_.resize(items);
+  if (items > times_.size()) times_.resize(items, no_value);
   heap_.grow(items);
 }
 
 void EventQueue::clear() {
-  heap_.clear();
-  std::ranges::fill(nodes_, Node{});
-  std::ranges::fill(lists_, end_of_list);
+  std::ranges::fill(times_, no_value);
   size_ = 0;
-  arrived_ = 0;
-  // Until next() has fitted the buckets, every event waits in the extra one.
-  lists_.resize((ring_ + 1) * lists_a_bucket, end_of_list);
-  origin_ = -infinity;
-  buckets_a_second_ = 1;
-  horizon_ = 1;
-  waste_ = 1;
-  patience_ = 0;
+  upcoming_ = 0;
+  waste_ = patience_ + 1;
 }
 
 void EventQueue::archive(Archive& archive) {
-  const std::size_t items = archive.length(nodes_.size());
+  const std::size_t items = archive.length(times_.size());
   if (archive.is_loading()) {
     grow(items);
     clear();
   }
   for (std::uint32_t item = 0; item < items; ++item) {
-    double time = contains(item) ? nodes_[item].time : no_value;
+    double time = times_[item];
     archive(time);
     if (archive.is_loading() && !std::isnan(time)) schedule(item, time);
   }
 }
 
-void EventQueue::refill() {
-  while (heap_.empty() || waste_ > patience_) {
-    if (waste_ > patience_) {
-      fit_buckets();
-    } else {
-      open_next_bucket();
+void EventQueue::file_in_heap(std::uint32_t item, double time) {
+  heap_.schedule(item, time);
+  waste_ += static_cast<std::size_t>(heap_.size() > crowded);
+}
+
+Event EventQueue::find_next() {
+  while (true) {
+    if (needs_fit()) fit_buckets();
+    while (head_ < end_ && !holds(sorted_[head_])) ++head_;
+    if (end_ - head_ <= foresight && buckets_a_second_ > 0) open_next_bucket();
+    while (!heap_.empty() && !holds(heap_.next())) heap_.remove(heap_.next().item);
+    if (head_ < end_) {
+      return !heap_.empty() && is_before(heap_.next(), sorted_[head_]) ? heap_.next() : sorted_[head_];
     }
+    if (!heap_.empty() && !(position_of(heap_.next().time) >= horizon_)) return heap_.next();
   }
 }
 
 void EventQueue::open_next_bucket() {
-  const std::size_t bucket = static_cast<std::size_t>(horizon_) & (ring_ - 1);
-  horizon_ += 1;
+  const double opened = std::exchange(horizon_, horizon_ + 1);
+  const std::size_t bucket = bucket_at(opened);
+  auto& items = buckets_[bucket].items;
+  const std::size_t records = counts_[bucket];
 
-  // Breadth first through the bucket's lists, with no branch on where one ends.
+  // Whether a record is due, stale or of a later lap of the ring is a toss-up, so there is no branch on it.
+  std::array<Event, bucket_room> due;
   std::size_t found = 0;
-  for (std::size_t k = 0; k < lists_a_bucket; ++k) {
-    arrivals_[found] = std::exchange(lists_[bucket * lists_a_bucket + k], end_of_list);
-    found += static_cast<std::size_t>(arrivals_[found] != end_of_list);
+  std::size_t later = 0;
+  for (std::size_t k = 0; k < records; ++k) {
+    const Event event{times_[items[k]], items[k]};
+    const double position =
+        std::min(last_position, std::max(0.0, position_of(event.time)));  // a NaN becomes 0
+    const auto is_here = static_cast<std::size_t>(bucket_at(position) == bucket) &
+                         static_cast<std::size_t>(position >= opened) &
+                         static_cast<std::size_t>(position < last_position);
+    const auto is_due = static_cast<std::size_t>(position < horizon_);
+    due[found] = event;
+    found += is_here & is_due;
+    items[later] = event.item;
+    later += is_here & (1 - is_due);
   }
-  for (std::size_t k = 0; k < found; ++k) {
-    if (found == arrivals_.size()) arrivals_.resize(2 * found);
-    arrivals_[found] = nodes_[arrivals_[k]].next;
-    found += static_cast<std::size_t>(arrivals_[found] != end_of_list);
-  }
-  // Those of a later lap of the ring go back where they were.
-  for (std::size_t k = 0; k < found; ++k) file(arrivals_[k]);
-  arrived_ = found;
-  if (heap_.size() < bucket_load / 4 || 2 * heap_.size() < found) waste_ += 1 + found - heap_.size();
+  counts_[bucket] = static_cast<std::uint16_t>(later);
+  if (found < bucket_load / 4 || found < later) waste_ += 1 + later;
 
-  const std::size_t following = (bucket + 1) & (ring_ - 1);
-  for (std::size_t k = 0; k < lists_a_bucket; ++k) {
-    const std::uint32_t first = lists_[following * lists_a_bucket + k];
-    prefetch(first == end_of_list ? 0 : first);
+  std::copy_n(sorted_.begin() + head_, foresight, sorted_.begin());
+  end_ -= std::exchange(head_, 0);
+  for (const Event& event : std::span(due).first(found)) {
+    std::size_t place = end_++;
+    for (; place > 0 && is_before(event, sorted_[place - 1]); --place) sorted_[place] = sorted_[place - 1];
+    sorted_[place] = event;
   }
+
+  const std::size_t following = (bucket + 1) & ring_mask_;
+  upcoming_ = counts_[following];
+  for (const std::uint32_t item : std::span(buckets_[following].items).first(upcoming_)) prefetch(item);
+  const auto& afterwards = buckets_[(bucket + 2) & ring_mask_].items;
+  __builtin_prefetch(&afterwards.front());
+  __builtin_prefetch(&afterwards.back());
 }
 
 void EventQueue::fit_buckets() {
@@ -92,10 +109,10 @@ void EventQueue::fit_buckets() {
   std::size_t finite = 0;
   const std::size_t stride = size_ / sample_size + 1;
   double earliest = infinity;
-  for (const Node& node : nodes_) {
-    if (node.previous == absent || !std::isfinite(node.time)) continue;
-    earliest = std::min(earliest, node.time);
-    if (finite++ % stride == 0) sample.push_back(node.time);
+  for (const double time : times_) {
+    if (!std::isfinite(time)) continue;
+    earliest = std::min(earliest, time);
+    if (finite++ % stride == 0) sample.push_back(time);
   }
 
   // The earliest quarter of the events tells how fast they come.
@@ -108,17 +125,18 @@ void EventQueue::fit_buckets() {
     if (std::isfinite(rate)) buckets_a_second_ = rate;
   }
   horizon_ = 1;
-  ring_ = std::bit_ceil(size_ / 4 + 1);
-  lists_.assign((ring_ + 1) * lists_a_bucket, end_of_list);
-  arrivals_.resize(4 * bucket_load);
-  arrived_ = 0;
+  upcoming_ = 0;
+  buckets_.resize(std::bit_ceil(size_ / 8 + 1));
+  counts_.assign(buckets_.size(), 0);
+  ring_mask_ = buckets_.size() - 1;
 
+  head_ = end_ = 0;
   heap_.clear();
-  for (std::uint32_t item = 0; item < nodes_.size(); ++item) {
-    if (contains(item)) file(item);
+  for (std::uint32_t item = 0; item < times_.size(); ++item) {
+    if (contains(item)) file(item, times_[item]);
   }
   waste_ = 0;
-  patience_ = nodes_.size();
+  patience_ = times_.size();
 }
 
 }  // namespace talus

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <array>
+#include <cmath>
 #include <cstdint>
 #include <span>
 #include <utility>
@@ -7,124 +9,122 @@
 
 #include "core/indexed_heap.hpp"
 #include "core/large_vector.hpp"
+#include "core/math.hpp"
 
 namespace talus {
 
 class Archive;
 
-/// What IndexedHeap does, in constant time for many items: later events wait unsorted in a ring of time
-/// buckets, and only those of the present bucket are in a ternary heap (Paul 2007). The queue fits the
-/// buckets to the times that it is given, which never changes the order of events.
+/// What IndexedHeap does, in constant time for many items. Events wait unsorted in a ring of time buckets
+/// (after Paul 2007), and each bucket is sorted when its time comes. A ternary heap takes those that are due
+/// sooner, or find their bucket full. Nothing is ever looked for: a record whose item has since got another
+/// time is dropped when it turns up. The queue fits the buckets to the times that it is given, which never
+/// changes the order of events.
 class EventQueue {
  public:
-  /// Makes room for the items below `items`, of which there may be 2^30. It never shrinks.
+  /// Makes room for the items below `items`. It never shrinks.
   void grow(std::size_t items);
   void clear();
 
   bool empty() const { return size_ == 0; }
   std::size_t size() const { return size_; }
-  bool contains(std::uint32_t item) const { return nodes_[item].previous != absent; }
+  bool contains(std::uint32_t item) const { return !std::isnan(times_[item]); }
 
   /// The earliest event of a queue that is not empty.
   Event next() {
-    if (heap_.empty() || waste_ > patience_) refill();
-    return heap_.next();
+    const Event first = sorted_[head_];
+    const bool is_plain = end_ - head_ > foresight && !needs_fit() && holds(first) &&
+                          (heap_.empty() || first.time < heap_.next().time);
+    return is_plain ? first : find_next();
   }
 
   /// Gives the item this time, whether it had one or not. It may be infinite, but not NaN.
   void schedule(std::uint32_t item, double time) {
     remove(item);
     ++size_;
-    nodes_[item].time = time;
-    file(item);
+    times_[item] = time;
+    if (!needs_fit()) file(item, time);
   }
 
   /// Does nothing if the item has no time.
   void remove(std::uint32_t item) {
-    Node& node = nodes_[item];
-    if (node.previous == absent) return;
-    if (node.previous == in_heap) {
-      heap_.remove(item);
-    } else {
-      unlink(node);
-    }
-    node.previous = absent;
-    --size_;
+    size_ -= static_cast<std::size_t>(contains(item));
+    times_[item] = no_value;
+    head_ += static_cast<std::size_t>(head_ < end_) & static_cast<std::size_t>(sorted_[head_].item == item);
   }
 
-  /// The items that have come into the heap from a bucket since the last call. They are due soon, so a caller
-  /// can fetch their data ahead. The span holds until the next call of next().
-  std::span<const std::uint32_t> take_arrivals() { return {arrivals_.data(), std::exchange(arrived_, 0)}; }
+  // These let a caller fetch its data ahead. They are guesses, and may name any item that there is room for.
 
-  void prefetch(std::uint32_t item) const { __builtin_prefetch(&nodes_[item]); }
+  /// Items that will be due in a while, each once. The span holds until the next call of next().
+  std::span<const std::uint32_t> take_upcoming() {
+    const std::size_t count = std::exchange(upcoming_, 0);
+    return {count == 0 ? nullptr : buckets_[bucket_at(horizon_)].items.data(), count};
+  }
+  /// The item that is due in a few events.
+  std::uint32_t foreseen() const { return sorted_[head_ + foresight - 1].item; }
+
+  void prefetch(std::uint32_t item) const { __builtin_prefetch(&times_[item]); }
 
   /// Only the times are saved, since the buckets never change their order.
   void archive(Archive& archive);
 
  private:
-  /// A bucket is several lists, so that walking it waits for several reads at once.
-  static constexpr std::uint32_t lists_a_bucket = 8;
   /// A heap of more than this many events means that the buckets are too wide.
   static constexpr std::size_t crowded = 96;
+  static constexpr std::size_t bucket_room = 32;
+  /// The next bucket is opened when no more events than this are left of the last.
+  static constexpr std::size_t foresight = 3;
+  /// Beyond this, a double no longer tells one bucket from the next.
+  static constexpr double last_position = 0x1p52;
 
-  static constexpr std::uint32_t end_of_list = 0xffffffff;
-  // Besides an item, Node::previous is one of these, or `first_in_list` plus the number of its list.
-  static constexpr std::uint32_t absent = 0xffffffff;
-  static constexpr std::uint32_t in_heap = 0xfffffffe;
-  static constexpr std::uint32_t first_in_list = 0x80000000;
-
-  struct Node {
-    double time = 0;
-    std::uint32_t next = end_of_list;
-    std::uint32_t previous = absent;
+  struct alignas(64) Bucket {
+    std::array<std::uint32_t, bucket_room> items;
   };
 
+  bool holds(const Event& event) const { return times_[event.item] == event.time; }
+  bool needs_fit() const { return waste_ > patience_; }
   /// In buckets since the origin. It never falls as the time rises, whatever the round-off.
   double position_of(double time) const { return (time - origin_) * buckets_a_second_; }
+  std::size_t bucket_at(double position) const { return static_cast<std::int64_t>(position) & ring_mask_; }
 
-  void file(std::uint32_t item) {
-    Node& node = nodes_[item];
-    const double position = position_of(node.time);
-    if (!(position >= horizon_)) {
-      node.previous = in_heap;
-      heap_.insert(item, node.time);
-      waste_ += static_cast<std::size_t>(heap_.size() > crowded);
-      return;
+  void file(std::uint32_t item, double time) {
+    const double position = position_of(time);
+    if (position >= horizon_ && position < last_position) {
+      const std::size_t bucket = bucket_at(position);
+      if (const std::size_t count = counts_[bucket]; count < bucket_room) {
+        buckets_[bucket].items[count] = item;
+        counts_[bucket] = static_cast<std::uint16_t>(count + 1);
+        return;
+      }
     }
-    // Times too late to number wait in an extra bucket, which only fit_buckets() empties.
-    const std::size_t bucket = position < 0x1p52 ? static_cast<std::int64_t>(position) & (ring_ - 1) : ring_;
-    const auto list = static_cast<std::uint32_t>(bucket * lists_a_bucket + item % lists_a_bucket);
-    node.next = std::exchange(lists_[list], item);
-    node.previous = first_in_list + list;
-    *(node.next == end_of_list ? &ignored_ : &nodes_[node.next].previous) = item;
+    file_in_heap(item, time);
   }
 
-  void unlink(const Node& node) {
-    *(node.previous < first_in_list ? &nodes_[node.previous].next : &lists_[node.previous - first_in_list]) =
-        node.next;
-    *(node.next == end_of_list ? &ignored_ : &nodes_[node.next].previous) = node.previous;
-  }
-
-  void refill();
+  void file_in_heap(std::uint32_t item, double time);
+  Event find_next();
   void open_next_bucket();
   void fit_buckets();
 
-  IndexedHeap<3> heap_;
-  LargeVector<Node> nodes_;
-  LargeVector<std::uint32_t> lists_;  ///< the first item of each
-  std::vector<std::uint32_t> arrivals_;
-  std::size_t arrived_ = 0;
+  LargeVector<double> times_;  ///< by item; NaN if it has none
   std::size_t size_ = 0;
 
-  std::size_t ring_ = 0;  ///< buckets: a power of two
+  /// From `head_` to `end_`, the events of the buckets that have been opened.
+  std::array<Event, bucket_room + 2 * foresight + 1> sorted_{};
+  std::size_t head_ = 0;
+  std::size_t end_ = 0;
+  IndexedHeap<3> heap_;
+  LargeVector<Bucket> buckets_;  ///< a power of two of them
+  std::vector<std::uint16_t> counts_;
+  std::size_t ring_mask_ = 0;
+  std::size_t upcoming_ = 0;  ///< how many items of the next bucket take_upcoming() has yet to give
+
   double origin_ = 0;
   double buckets_a_second_ = 0;  ///< with 0, everything goes into the heap
-  double horizon_ = 1;           ///< the first bucket that is not yet in the heap
+  double horizon_ = 1;           ///< the first bucket that is not yet opened
 
   /// Steps that well-fitted buckets would have spared. Once they outweigh a new fit, that is made.
-  std::size_t waste_ = 0;
+  std::size_t waste_ = 1;
   std::size_t patience_ = 0;
-  std::uint32_t ignored_ = 0;  ///< takes the write that would otherwise need a branch
 };
 
 }  // namespace talus

@@ -16,7 +16,7 @@ constexpr int least_plain_cells = 5;
 /// Bounds the memory of a level: 32 bytes a ball in a large box.
 double most_cells(std::size_t count) {
   const auto balls = static_cast<double>(count);
-  return std::clamp(8 * balls, std::min(256 * balls + 64, 0x1p20), 0x1p30);
+  return std::clamp(4 * balls, std::min(256 * balls + 64, 0x1p20), 0x1p30);
 }
 
 std::array<int, 3> count_cells(const Triple& size, double width, double most) {
@@ -100,9 +100,19 @@ void CellGrid::reset(const Space& space, std::span<const double> diameters, doub
     }
     start += stride;
   }
-  if (start > first_.capacity()) first_ = LargeVector<Id>();  // never both arrays at once
-  first_.assign(start, no_ball);
-  next_.resize(count);
+  empty_lists(count);
+}
+
+void CellGrid::empty_lists(std::size_t count) {
+  std::size_t cells = 0;
+  for (const Level& level : levels_)
+    cells += std::size_t{1} * (level.cells[0] + 1) * (level.cells[1] + 1) * (level.cells[2] + 1);
+  lists_.reset(cells, count);
+}
+
+void CellGrid::archive(Archive& archive, std::size_t count) {
+  archive(levels_);
+  if (archive.is_loading()) empty_lists(count);
 }
 
 double CellGrid::greatest_width(std::size_t level) const {
@@ -149,24 +159,21 @@ CellGrid::Block CellGrid::bounds_of(const Shell& shell, std::size_t level) const
   return block;
 }
 
-std::size_t CellGrid::take_block(const Level& level, const Block& block, Id* ids) const {
+void CellGrid::take_block(const Level& level, const Block& block, CellLists::Catch& found) {
   const auto [x, y, z] = block;
-  std::size_t found = 0;
   for (int layer = z.first; layer <= z.last; ++layer) {
-    for (int row = y.first; row <= y.last; ++row)
-      found = take_row(level, x.first, x.last, row, layer, ids, found);
+    for (int row = y.first; row <= y.last; ++row) take_row(level, x.first, x.last, row, layer, found);
   }
-  return found;
 }
 
-std::size_t CellGrid::take_shell(const Level& level, const Block& block, const Shell& shell, Id* ids) const {
+void CellGrid::take_shell(const Level& level, const Block& block, const Shell& shell,
+                          CellLists::Catch& found) const {
   const auto [x, y, z] = block;
   const Triple centre =
       shell.centre - Triple{x.image * space_.size[0], y.image * space_.size[1], z.image * space_.size[2]};
   const auto column_at = [&](double offset) {
     return index_at(centre[0] + offset, level.width[0], level.cells[0]);
   };
-  std::size_t found = 0;
   for (int layer = z.first; layer <= z.last; ++layer) {
     const auto [least_z, most_z] = squared_distances(centre[2], layer, level.width[2]);
     for (int row = y.first; row <= y.last; ++row) {
@@ -177,24 +184,17 @@ std::size_t CellGrid::take_shell(const Level& level, const Block& block, const S
       const double outer = std::sqrt(outer_left);
       const double inner = std::sqrt(std::max(square(shell.inner / safety) - most_y - most_z, 0.0));
       const int gap_after = column_at(-inner);
-      found = take_row(level, std::max(column_at(-outer), x.first), std::min(gap_after, x.last), row, layer,
-                       ids, found);
-      found = take_row(level, std::max({column_at(inner), gap_after + 1, x.first}),
-                       std::min(column_at(outer), x.last), row, layer, ids, found);
+      take_row(level, std::max(column_at(-outer), x.first), std::min(gap_after, x.last), row, layer, found);
+      take_row(level, std::max({column_at(inner), gap_after + 1, x.first}),
+               std::min(column_at(outer), x.last), row, layer, found);
     }
   }
-  return found;
 }
 
-std::size_t CellGrid::take_row(const Level& level, int first, int last, int row, int layer, Id* ids,
-                               std::size_t found) const {
-  const Id* line = first_.data() + level.offsets[2][layer + 1] + level.offsets[1][row + 1];
-  for (int column = first; column <= last; ++column) {
-    const Id id = line[column];
-    ids[found] = id;
-    found += static_cast<std::size_t>(id != no_ball);
-  }
-  return found;
+void CellGrid::take_row(const Level& level, int first, int last, int row, int layer,
+                        CellLists::Catch& found) {
+  const std::size_t line = level.offsets[2][layer + 1] + level.offsets[1][row + 1];
+  for (int column = first; column <= last; ++column) found.take(line, column);
 }
 
 }  // namespace talus::spheres

@@ -40,9 +40,9 @@ class ClosePairs {
           }
         };
         const bool plain = grid_.is_plain(cell);
-        if (plain) test(grid_.around(a, cell, balls.data(), buffer_), nearest);
+        if (plain) test(grid_.around(a, cell, buffer_), nearest);
         for (std::size_t level = 0; level < (plain ? own : own + 1); ++level) {
-          grid_.search(a, cell, level, balls.data(), buffer_, test);
+          grid_.search(a, cell, level, buffer_, test);
         }
         grid_.insert(a, cell);
       }

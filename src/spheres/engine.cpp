@@ -96,8 +96,8 @@ bool Engine::handle_next_event(double until) {
   return true;
 }
 
-// Most of an event's time goes in waiting for memory. So each first gathers its neighbours, which asks for
-// their records, and does all else that it can before it tests them.
+// Each event first gathers its neighbours, which asks memory for their records, and does all else that it can
+// before it tests them.
 
 void Engine::handle_hit(Id id) {
   const Id partner = plans_[id].partner;
@@ -139,15 +139,13 @@ void Engine::handle_exit(Id id) {
 /// Takes the present event from the queue, and asks memory for what the events after it will read first.
 void Engine::retire(Id id) {
   queue_.remove(id);
-  if (queue_.empty()) return;
-  const Plan& following = plans_[queue_.next().item];
-  for (const Id due : queue_.take_arrivals()) {
+  for (const Id due : queue_.take_upcoming()) {
     __builtin_prefetch(&plans_[due]);
     __builtin_prefetch(&balls_.motion[due]);
-    __builtin_prefetch(&balls_.mass[due]);
   }
-  grid_.prefetch(following.cell);
-  const Id partner = following.partner == no_ball ? 0 : following.partner;
+  const Id ball = queue_.foreseen();
+  const Id partner = std::min(plans_[ball].partner, balls_.count() - 1);
+  __builtin_prefetch(&balls_.mass[ball]);
   __builtin_prefetch(&plans_[partner]);
   __builtin_prefetch(&balls_.motion[partner]);
   __builtin_prefetch(&balls_.mass[partner]);
@@ -216,10 +214,14 @@ void Engine::refuse_if_jammed() {
 }
 
 void Engine::archive(Archive& archive) {
-  archive(balls_.motion, balls_.turning, balls_.mass, plans_, last_hits_, grid_, queue_);
+  archive(balls_.motion, balls_.turning, balls_.mass, plans_, last_hits_, queue_);
+  grid_.archive(archive, balls_.count());
   archive(contact_time_, time_, origin_, now_, events_, epoch_events_, epoch_balls_, stalled_events_,
           cell_width_);
   archive(effort_, totals_, kinetic_, max_overlap_, kept_balls_, kept_impacts_);
+  if (!archive.is_loading()) return;
+  // The order within a cell bears on nothing.
+  for (Id id = 0; id < balls_.count(); ++id) grid_.insert(id, plans_[id].cell);
   for (CellGrid::Buffer& buffer : buffers_) grid_.fit(buffer);
 }
 
@@ -289,10 +291,9 @@ std::vector<Id> Engine::near(const Triple& position, double radius) {
   }
   const Cell cell = grid_.locate(position, radius);
   for (std::size_t level = 0; level < grid_.levels(); ++level) {
-    grid_.search(0, cell, level, balls_.motion.data(), buffers_[0],
-                 [&](std::span<const Id> ids, const Image& /*image*/) {
-                   found.insert(found.end(), ids.begin(), ids.end());
-                 });
+    grid_.search(0, cell, level, buffers_[0], [&](std::span<const Id> ids, const Image& /*image*/) {
+      found.insert(found.end(), ids.begin(), ids.end());
+    });
   }
   return found;
 }

@@ -83,6 +83,7 @@ class Engine {
   void predict(Id id);
   std::span<const Id> gather_ahead(Id id, Face face);
   std::span<const Id> gather(Id id, CellGrid::Buffer& buffer) const;
+  std::span<const Id> fetched(std::span<const Id> balls) const;
   void plan(Id id, std::span<const Id> neighbours, bool keeps_hit = false);
   Hit search_slowly(Id id, const Motion& ball, Hit first);
   void count_candidates(const Cell& cell, std::size_t level, std::size_t candidates);

@@ -11,15 +11,7 @@ struct Exit {
   bool forwards;
 };
 
-/// When a ball at a steady `velocity` has covered `ahead`, or `behind`, which is negative.
-Exit steady_exit(double now, double velocity, double behind, double ahead) {
-  const bool forwards = velocity > 0;
-  const std::array<double, 2> distances{behind, ahead};
-  const double wait = distances[static_cast<std::size_t>(forwards)] / velocity;
-  return {velocity == 0 ? infinity : now + std::max(wait, 0.0), forwards};
-}
-
-/// The same for a parabola, in the forms that lose no digits.
+/// When a falling ball has covered `above`, or `below`, which is negative, in the forms that lose no digits.
 Exit falling_exit(double now, double velocity, double below, double above, double gravity) {
   const double at_top = square(velocity) - 2 * gravity * above;
   if (velocity > 0 && at_top > 0)
@@ -40,13 +32,22 @@ void Engine::predict(Id id) {
 /// The hit that was found in the last cell still holds, so only the new neighbours are tested.
 std::span<const Id> Engine::gather_ahead(Id id, Face face) {
   const Cell& cell = plans_[id].cell;
-  return grid_.is_plain(cell) ? grid_.ahead(id, cell, face, balls_.motion.data(), buffers_[0])
-                              : std::span<const Id>();
+  return grid_.is_plain(cell) ? fetched(grid_.ahead(id, cell, face, buffers_[0])) : std::span<const Id>();
 }
 
 std::span<const Id> Engine::gather(Id id, CellGrid::Buffer& buffer) const {
   const Cell& cell = plans_[id].cell;
-  return grid_.is_plain(cell) ? grid_.around(id, cell, balls_.motion.data(), buffer) : std::span<const Id>();
+  return grid_.is_plain(cell) ? fetched(grid_.around(id, cell, buffer)) : std::span<const Id>();
+}
+
+/// Asks memory for the balls' records.
+inline std::span<const Id> Engine::fetched(std::span<const Id> balls) const {
+  const Motion* motion = balls_.motion.data();
+  for (std::size_t first = 0; first < balls.size(); first += candidate_padding) {
+#pragma GCC unroll 4
+    for (std::size_t k = 0; k < candidate_padding; ++k) __builtin_prefetch(motion + balls.data()[first + k]);
+  }
+  return balls;
 }
 
 /// Gives the ball its next event. `neighbours` are those that the grid's quick searches have found.
@@ -88,18 +89,18 @@ Hit Engine::search_slowly(Id id, const Motion& ball, Hit first) {
   for (std::size_t level = 0; level < grid_.levels(); ++level) {
     const auto test = [&](std::span<const Id> ids, const Image& image) {
       const Hit hit = find_hit_across_(ball, ids, motion, image, gravity);
-      if (hit.wait < first.wait || (hit.wait == first.wait && hit.partner < first.partner)) first = hit;
+      first.offer(hit.wait, hit.partner);
       count_candidates(cell, level, ids.size());
     };
     if (level > cell.level) {
       const double sweep = grid_.greatest_width(level);
       const Shell shell{ball.position, ball.radius, ball.radius + sweep + grid_.diameter(level) / 2};
-      grid_.search_shell(id, shell, level, motion, buffers_[0], test);
+      grid_.search_shell(id, shell, level, buffers_[0], test);
       const double speed = std::sqrt(dot(ball.velocity, ball.velocity));
       const double wait = 2 * sweep / (speed + std::sqrt(square(speed) + 2 * gravity * sweep));
       if (wait < first.wait) first = {wait, no_ball};
     } else if (level < cell.level || !grid_.is_plain(cell)) {
-      grid_.search(id, cell, level, motion, buffers_[0], test);
+      grid_.search(id, cell, level, buffers_[0], test);
     }
   }
   return first;
@@ -111,25 +112,30 @@ void Engine::count_candidates(const Cell& cell, std::size_t level, std::size_t c
 }
 
 /// When and by which face the ball's centre leaves its cell, or comes within its radius of a wall.
-double Engine::find_exit(const Motion& ball, Plan& plan) const {
+[[gnu::always_inline]] inline double Engine::find_exit(const Motion& ball, Plan& plan) const {
   const Triple& width = grid_.width(plan.cell);
   const double gravity = balls_.space.gravity;
-  std::array<Exit, 3> exits{};
+  const auto distance_to_face = [&](int axis, bool forwards) {
+    const double inset = wall_factor_[axis] * ball.radius;
+    const double face = (plan.cell.index[axis] + static_cast<int>(forwards)) * width[axis];
+    return std::min(std::max(face, inset), balls_.space.size[axis] - inset) - ball.position[axis];
+  };
+  double first = infinity;
+  int code = 0;  // twice the axis, plus 1 if forwards
 #pragma GCC unroll 3
   for (int axis = 0; axis < 3; ++axis) {
-    const double inset = wall_factor_[axis] * ball.radius;
-    const double index = plan.cell.index[axis];
-    const double behind = std::max(index * width[axis], inset) - ball.position[axis];
-    const double ahead =
-        std::min((index + 1) * width[axis], balls_.space.size[axis] - inset) - ball.position[axis];
-    exits[axis] = axis == 2 && gravity > 0 ? falling_exit(now_, ball.velocity[axis], behind, ahead, gravity)
-                                           : steady_exit(now_, ball.velocity[axis], behind, ahead);
+    const double velocity = ball.velocity[axis];
+    Exit exit{infinity, velocity > 0};
+    if (axis == 2 && gravity > 0) {
+      exit = falling_exit(now_, velocity, distance_to_face(2, false), distance_to_face(2, true), gravity);
+    } else if (velocity != 0) {
+      exit.time = std::max(now_, now_ + distance_to_face(axis, exit.forwards) / velocity);
+    }
+    code += (2 * axis + static_cast<int>(exit.forwards) - code) * static_cast<int>(exit.time < first);
+    first = std::min(first, exit.time);
   }
-  auto axis = static_cast<std::size_t>(exits[1].time < exits[0].time);
-  axis += (2 - axis) * static_cast<std::size_t>(exits[2].time < exits[axis].time);
-  plan.exit = {static_cast<std::uint8_t>(axis),
-               static_cast<std::int8_t>(2 * static_cast<int>(exits[axis].forwards) - 1)};
-  return exits[axis].time;
+  plan.exit = {static_cast<std::uint8_t>(code >> 1U), static_cast<std::int8_t>(2 * (code & 1) - 1)};
+  return first;
 }
 
 }  // namespace talus::spheres

@@ -102,15 +102,14 @@ std::vector<double> pair_distribution(const Balls& balls, double time, double ra
   for (std::size_t k = 0; k < centres; ++k) {
     const auto centre = static_cast<Id>(k * balls.count() / centres);
     const Triple from = position(centre);
-    grid.search(centre, grid.locate(from, 0), 0, balls.motion.data(), buffer,
-                [&](std::span<const Id> ids, const Image& image) {
-                  for (const Id id : ids) {
-                    const Triple separation = image.separation(from, position(id));
-                    if (id == centre || dot(separation, separation) >= square(range)) continue;
-                    const auto bin = static_cast<std::size_t>(std::sqrt(dot(separation, separation)) / step);
-                    counts[std::min(bin, bins - 1)] += 1;
-                  }
-                });
+    grid.search(centre, grid.locate(from, 0), 0, buffer, [&](std::span<const Id> ids, const Image& image) {
+      for (const Id id : ids) {
+        const Triple separation = image.separation(from, position(id));
+        if (id == centre || dot(separation, separation) >= square(range)) continue;
+        const auto bin = static_cast<std::size_t>(std::sqrt(dot(separation, separation)) / step);
+        counts[std::min(bin, bins - 1)] += 1;
+      }
+    });
   }
 
   const double mean_diameter = mean_diameter_of(balls);

@@ -1,6 +1,7 @@
 #include "spheres/next_hit.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
 
 #include "core/simd.hpp"
@@ -27,6 +28,7 @@ namespace hn = hwy::HWY_NAMESPACE;
 
 constexpr std::size_t lanes = HWY_CAP_GE256 ? 4 : 2;
 static_assert(lanes <= candidate_padding);
+constexpr std::size_t batch = 64;
 using Tag = hn::FixedTag<double, lanes>;
 using Doubles = hn::Vec<Tag>;
 
@@ -34,23 +36,23 @@ HWY_INLINE Doubles all(double value) {
   return hn::Set(Tag(), value);
 }
 
-/// The members 2 `pair` and 2 `pair` + 1 of the record of every second ball from `ids` on.
-HWY_INLINE Doubles load_pairs(const Motion* motion, const Id* ids, std::size_t pair) {
-  const auto load = [&](Id id) HWY_ATTR {
-    return hn::Load(hn::FixedTag<double, 2>(), reinterpret_cast<const double*>(motion + id) + 2 * pair);
-  };
+using Records = std::array<const double*, lanes>;
+
+/// The members 2 `pair` and 2 `pair` + 1 of every second record from `first` on.
+HWY_INLINE Doubles load_pairs(const Records& records, std::size_t first, std::size_t pair) {
+  const auto load = [&](std::size_t k)
+                        HWY_ATTR { return hn::Load(hn::FixedTag<double, 2>(), records[k] + 2 * pair); };
 #if HWY_CAP_GE256
-  return hn::Combine(Tag(), load(ids[2]), load(ids[0]));
+  return hn::Combine(Tag(), load(first + 2), load(first));
 #else
-  return load(ids[0]);
+  return load(first);
 #endif
 }
 
 /// Two neighbouring members of the records, each with one ball in a lane.
-HWY_INLINE void load_members(const Motion* motion, const Id* ids, std::size_t pair, Doubles& first,
-                             Doubles& second) {
-  const Doubles even = load_pairs(motion, ids, pair);
-  const Doubles odd = load_pairs(motion, ids + 1, pair);
+HWY_INLINE void load_members(const Records& records, std::size_t pair, Doubles& first, Doubles& second) {
+  const Doubles even = load_pairs(records, 0, pair);
+  const Doubles odd = load_pairs(records, 1, pair);
   first = hn::InterleaveLower(Tag(), even, odd);
   second = hn::InterleaveUpper(Tag(), even, odd);
 }
@@ -63,20 +65,32 @@ HWY_INLINE Doubles separation(const Motion& ball, Doubles other, const Image& im
   return plain - all(image.size[axis]) * boxes;
 }
 
-/// In each lane just what scalar_hit() does, with no branch. Terms that are known to be 0 are left out.
+/// What the wait for a hit follows from, for each of a batch of candidates.
+struct Courses {
+  alignas(32) std::array<double, batch> b;
+  alignas(32) std::array<double, batch> c;
+  alignas(32) std::array<double, batch> discriminant;
+};
+
+/// In each lane just what scalar_hit() does, with no branch; terms that are known to be 0 are left out.
+/// Returns a bit for each of `ids` that is on course to hit.
 template <bool Images, bool Gravity>
-Hit vector_hit(const Motion& ball, std::span<const Id> candidates, const Motion* motion, const Image& image,
-               double gravity) {
+HWY_INLINE std::uint64_t find_courses(const Motion& ball, std::span<const Id> candidates,
+                                      const Motion* motion, const Image& image, double gravity,
+                                      Courses& courses) {
   const Doubles zero = hn::Zero(Tag());
-  Doubles soonest = all(infinity);
-  Doubles partner = all(no_ball);
+  std::uint64_t on_course = 0;
   for (std::size_t k = 0; k < candidates.size(); k += lanes) {
     const Id* ids = candidates.data() + k;
+    Records records;
+#pragma GCC unroll 4
+    for (std::size_t lane = 0; lane < lanes; ++lane)
+      records[lane] = reinterpret_cast<const double*>(motion + ids[lane]);
     Doubles x, y, z, time, vx, vy, vz, radius;  // NOLINT(readability-isolate-declaration)
-    load_members(motion, ids, 0, x, y);
-    load_members(motion, ids, 1, z, time);
-    load_members(motion, ids, 2, vx, vy);
-    load_members(motion, ids, 3, vz, radius);
+    load_members(records, 0, x, y);
+    load_members(records, 1, z, time);
+    load_members(records, 2, vx, vy);
+    load_members(records, 3, vz, radius);
 
     const Doubles age = all(ball.time) - time;
     if constexpr (Gravity) {
@@ -97,18 +111,32 @@ Hit vector_hit(const Motion& ball, std::span<const Id> candidates, const Motion*
     const Doubles b = x * vx + y * vy + z * vz;
     const Doubles c = (x * x + y * y + z * z) - reach * reach;
     const Doubles discriminant = b * b - (vx * vx + vy * vy + vz * vz) * c;
-    const Doubles wait = hn::Max(c, zero) / (hn::Sqrt(hn::Abs(discriminant)) - b);
-
-    const Doubles id = hn::PromoteTo(
-        Tag(), hn::LoadU(hn::Rebind<std::int32_t, Tag>(), reinterpret_cast<const std::int32_t*>(ids)));
-    const auto sooner = hn::Or(wait < soonest, hn::And(wait == soonest, id < partner));
-    const auto better = hn::And(hn::And(b<zero, discriminant> zero), sooner);
-    soonest = hn::IfThenElse(better, wait, soonest);
-    partner = hn::IfThenElse(better, id, partner);
+    hn::Store(b, Tag(), &courses.b[k]);
+    hn::Store(c, Tag(), &courses.c[k]);
+    hn::Store(discriminant, Tag(), &courses.discriminant[k]);
+    std::array<std::uint8_t, 8> bits{};
+    hn::StoreMaskBits(Tag(), hn::And(hn::Lt(b, zero), hn::Gt(discriminant, zero)), bits.data());
+    on_course |= std::uint64_t{bits[0]} << k;
   }
-  const Doubles first = hn::MinOfLanes(Tag(), soonest);
-  const Doubles lowest = hn::MinOfLanes(Tag(), hn::IfThenElse(soonest == first, partner, all(no_ball)));
-  return {hn::GetLane(first), static_cast<Id>(hn::GetLane(lowest))};
+  return on_course;
+}
+
+/// Only the few candidates that are on course get the root and the quotient, which are slow.
+template <bool Images, bool Gravity>
+Hit vector_hit(const Motion& ball, std::span<const Id> candidates, const Motion* motion, const Image& image,
+               double gravity) {
+  Hit first;
+  while (!candidates.empty()) {
+    const std::span<const Id> ids = candidates.first(std::min(batch, candidates.size()));
+    candidates = candidates.subspan(ids.size());
+    Courses courses;
+    for (std::uint64_t left = find_courses<Images, Gravity>(ball, ids, motion, image, gravity, courses);
+         left != 0; left &= left - 1) {
+      const std::size_t k = std::countr_zero(left);
+      first.offer(wait_for_hit(courses.b[k], courses.c[k], courses.discriminant[k]), ids.data()[k]);
+    }
+  }
+  return first;
 }
 
 HitFinder vector_hit_finder(bool images, bool gravity) {
@@ -140,9 +168,7 @@ Hit scalar_hit(const Motion& ball, std::span<const Id> candidates, const Motion*
     const double b = dot(r, v);
     const double c = dot(r, r) - square(ball.radius + other.radius);
     const double discriminant = b * b - dot(v, v) * c;
-    if (b >= 0 || discriminant <= 0) continue;
-    const double wait = std::max(c, 0.0) / (std::sqrt(discriminant) - b);
-    if (wait < first.wait || (wait == first.wait && id < first.partner)) first = {wait, id};
+    if (b < 0 && discriminant > 0) first.offer(wait_for_hit(b, c, discriminant), id);
   }
   return first;
 }

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <algorithm>
+#include <cmath>
 #include <cstddef>
 #include <span>
 
@@ -14,7 +16,21 @@ inline constexpr std::size_t candidate_padding = 4;
 struct Hit {
   double wait = infinity;
   Id partner = no_ball;
+
+  void offer(double other_wait, Id other) {
+    // Which is sooner is a toss-up, so there is no branch on it.
+    const Id takes = -static_cast<Id>(other_wait < wait);
+    if (other_wait == wait) partner = std::min(partner, other);
+    partner ^= (partner ^ other) & takes;
+    wait = std::min(wait, other_wait);
+  }
 };
+
+/// For two balls at r from one another, with the relative velocity v and the sum of radii s: b = r . v < 0,
+/// c = r . r - s^2, and the discriminant b^2 - (v . v) c > 0.
+inline double wait_for_hit(double b, double c, double discriminant) {
+  return std::max(c, 0.0) / (std::sqrt(discriminant) - b);
+}
 
 /// The first of the `candidates` that `ball` meets if nothing else happens, counted from `ball.time`. Of
 /// several at once it is the one with the lowest id. `motion` is indexed by id.

@@ -150,7 +150,7 @@ TEST(EventQueue, AnnouncesMostItemsBeforeTheyAreDue) {
   int on_time = 0;
   for (int step = 0; step < 20000; ++step) {
     const Event event = queue.next();
-    for (const std::uint32_t item : queue.take_arrivals()) announced[item] = true;
+    for (const std::uint32_t item : queue.take_upcoming()) announced[item] = true;
     on_time += static_cast<int>(announced[event.item]);
     announced[event.item] = false;
     queue.schedule(event.item, event.time + wait(random));
