@@ -5,13 +5,12 @@
 #include <iostream>
 
 #include "interruption.hpp"
-#include "io/calibrate/calibration.hpp"
 #include "progress_bar.hpp"
 
 namespace talus {
 
-void calibrate_command(const ScenarioArguments& arguments, const CalibrationRequest& request,
-                       RunOptions options, bool quiet) {
+void calibrate_command(const ScenarioArguments& arguments, const CalibrationSpec& spec, RunOptions options,
+                       bool quiet) {
   const Scenario scenario = scenario_from(arguments);
   // There is no work to save, so Ctrl-C ends it at once.
   catch_interruption();
@@ -21,10 +20,10 @@ void calibrate_command(const ScenarioArguments& arguments, const CalibrationRequ
     bar.clear();
     print_warning(warning);
   };
-  const Calibration calibration = calibrate(scenario, request, options);
+  const Calibration calibration = calibrate(scenario, spec, options);
   bar.clear();
   if (quiet) return;
-  std::cout << describe(calibration)
+  std::cout << calibration.text
             << fmt::format("\nThe fitted scenario is {}.\n", (options.output / "scenario.toml").string());
 }
 

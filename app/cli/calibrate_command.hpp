@@ -1,11 +1,11 @@
 #pragma once
 
-#include "io/calibrate/request.hpp"
 #include "run_command.hpp"
+#include "talus/tools.hpp"
 
 namespace talus {
 
-void calibrate_command(const ScenarioArguments& arguments, const CalibrationRequest& request,
-                       RunOptions options, bool quiet);
+void calibrate_command(const ScenarioArguments& arguments, const CalibrationSpec& spec, RunOptions options,
+                       bool quiet);
 
 }  // namespace talus

@@ -125,7 +125,7 @@ void add_commands(CLI::App& app, Request& request) {
 
 void add_calibrate_command(CLI::App& app, Request& request) {
   CLI::App& command = *app.add_subcommand("calibrate", "Fit values of the ground to mapped deposits");
-  CalibrationRequest& calibration = request.calibration;
+  CalibrationSpec& calibration = request.calibration;
   add_scenario_options(command, request.scenario);
   command.add_option("--deposits", calibration.deposits, "Where real rocks stopped, as points")
       ->type_name("FILE")
@@ -138,7 +138,7 @@ void add_calibrate_command(CLI::App& app, Request& request) {
       .add_option("--hold-out", calibration.hold_out,
                   "The share of the deposits that only checks the fit (0.3)")
       ->type_name("SHARE");
-  command.add_option("--trial-rocks", calibration.rocks, "How many rocks each trial runs (300)")
+  command.add_option("--trial-rocks", calibration.trial_rocks, "How many rocks each trial runs (300)")
       ->type_name("N");
   add_output_options(command, request);
   add_threads_option(command, request);

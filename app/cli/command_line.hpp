@@ -23,7 +23,7 @@ struct Request {
   std::optional<std::string> sweep;
   std::array<std::string, 2> operands;  ///< of compare, rerun and import
   RockOptions rock;
-  CalibrationRequest calibration;
+  CalibrationSpec calibration;
   std::optional<std::string> shell;  ///< whose completion script is wanted
   bool man = false;
 };

@@ -3,6 +3,7 @@
 #include <array>
 #include <cstdint>
 #include <filesystem>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -29,6 +30,33 @@ std::array<Summary, 2> compare(const std::filesystem::path& before, const std::f
 /// Runs one rock of a finished ensemble again, and writes its tables and a page with its profile. Returns how
 /// it ended, as text for a person to read.
 std::string rerun(const std::filesystem::path& results, std::uint64_t id, const RunOptions& options);
+
+/// What `talus calibrate` takes as flags; docs/calibration.md explains each.
+struct CalibrationSpec {
+  std::filesystem::path deposits;
+  std::string layer;
+  std::vector<std::string> fit;  ///< each "[CLASS.]KEY[=LOW:HIGH]"; none means the usual ones of the law
+  double hold_out = 0.3;         ///< the share of the deposits that the fit never sees
+  std::uint64_t trial_rocks = 300;
+};
+
+struct FittedValue {
+  std::string key;  ///< such as "ground.scree.drag"
+  double value = 0;
+  double low = 0;  ///< the ends of what fits about as well
+  double high = 0;
+};
+
+struct Calibration {
+  Scenario scenario;  ///< with the fitted values
+  std::vector<FittedValue> values;
+  double misfit = 0;  ///< m, to the deposits that were used
+  std::optional<double> held_out_misfit;
+  std::string text;  ///< the values and the fit as tables, for a person to read
+};
+
+/// Fits values of the ground to mapped deposits, and writes the fitted scenario and the trials.
+Calibration calibrate(const Scenario& scenario, const CalibrationSpec& spec, const RunOptions& options);
 
 /// Turns the folder of a Rockyfor3D project into a scenario.toml and the files that it needs. Returns how
 /// each thing was mapped, as text for a person to read.

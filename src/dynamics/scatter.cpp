@@ -3,26 +3,21 @@
 #include <algorithm>
 
 #include "core/math.hpp"
+#include "core/normal.hpp"
 
 namespace talus {
-namespace {
-
-/// Within 5e-4 (Abramowitz and Stegun 26.2.23).
-double normal_quantile(double share) {
-  const double t = std::sqrt(-2 * portable::log(std::min(share, 1 - share)));
-  const double above =
-      t - (2.515517 + t * (0.802853 + t * 0.010328)) / (1 + t * (1.432788 + t * (0.189269 + t * 0.001308)));
-  return share < 0.5 ? -above : above;
-}
-
-}  // namespace
 
 SizeTable log_normal_sizes(double median, double sigma, double cut) {
-  SizeTable sizes{};
-  for (std::size_t i = 0; i < sizes.size(); ++i) {
-    const double share = (static_cast<double>(i) + 0.5) / static_cast<double>(sizes.size());
-    sizes[i] = median * portable::exp(sigma * std::clamp(normal_quantile(share), -cut, cut));
-  }
+  static const SizeTable deviations = [] {
+    SizeTable table{};
+    for (std::size_t i = 0; i < table.size(); ++i) {
+      const double share = (static_cast<double>(i) + 0.5) / static_cast<double>(table.size());
+      table[i] = normal_quantile(-widest_normal, widest_normal, share);
+    }
+    return table;
+  }();
+  SizeTable sizes = deviations;
+  for (double& size : sizes) size = median * portable::exp(sigma * std::clamp(size, -cut, cut));
   return sizes;
 }
 

@@ -72,9 +72,9 @@ std::string describe_rock(const RockSpec& spec, const RockType& rock) {
 }  // namespace
 
 std::string check(const Scenario& scenario, const WarningHandler& on_warning) {
-  const Scenario whole = completed(scenario);
-  if (whole.simulation.mode == Mode::box) return check_box(whole, on_warning);
-  LoadedStudy study = load_study(whole);
+  if (scenario.simulation.mode == Mode::box) return check_box(completed(scenario), on_warning);
+  LoadedStudy study = load_study(scenario);
+  const Scenario& whole = study.scenario;
   const std::string last_lines = whole.simulation.mode == Mode::world
                                      ? check_world(study)
                                      : fmt::format("In all    {} rocks, each for at most {} s\n",

@@ -82,6 +82,13 @@ TEST_F(Tools, SweepGivesARowAndAFolderForEachValue) {
   EXPECT_EQ(table("lists/run_[5,0,0]/arrivals.csv").at(0)["rocks"], 10);
 }
 
+TEST_F(Tools, SweepWarnsOfValuesThatChangeNothing) {
+  EXPECT_TRUE(mentions(talus("run throw.toml --sweep ground.snow.drag=1,2").err,
+                       {"ground.snow.drag has changed no"}));
+  EXPECT_THAT(talus("run throw.toml -o heavy --sweep rock.0.density=1350,2700").err,
+              testing::Not(testing::HasSubstr("has changed no")));
+}
+
 TEST_F(Tools, SweepRefusesAnyBadValueBeforeItRunsTheFirst) {
   EXPECT_TRUE(refuses("run throw.toml --sweep terrain.ground=soft,hrad", {"hrad", "hard"}));
   EXPECT_TRUE(

@@ -1,11 +1,10 @@
-#include "io/calibrate/calibration.hpp"
-
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>
 
 #include "ensemble/ensemble.hpp"
+#include "io/calibrate/fit.hpp"
 #include "io/gis/dem.hpp"
 #include "io/gis/features.hpp"
 #include "io/results/output_folder.hpp"
@@ -116,26 +115,26 @@ class Trials {
   double cut_short_ = 0;
 };
 
-void check_request(const Scenario& scenario, const CalibrationRequest& request) {
+void check_spec(const Scenario& scenario, const CalibrationSpec& spec) {
   if (scenario.simulation.mode != Mode::ensemble) {
     refuse(
         R"(talus calibrate needs mode = "ensemble". Fit the ground there, and copy it to the other scenario.)");
   }
-  if (std::isnan(request.hold_out) || request.hold_out < 0 || request.hold_out > 0.9) {
-    refuse("--hold-out is a share from 0 to 0.9, not {}.", request.hold_out);
+  if (std::isnan(spec.hold_out) || spec.hold_out < 0 || spec.hold_out > 0.9) {
+    refuse("--hold-out is a share from 0 to 0.9, not {}.", spec.hold_out);
   }
-  if (request.rocks < fewest_rocks || request.rocks > most_rocks) {
-    refuse("--trial-rocks must be from {} to {}, not {}.", fewest_rocks, most_rocks, request.rocks);
+  if (spec.trial_rocks < fewest_rocks || spec.trial_rocks > most_rocks) {
+    refuse("--trial-rocks must be from {} to {}, not {}.", fewest_rocks, most_rocks, spec.trial_rocks);
   }
 }
 
 /// In the local frame, and in a seeded random order.
-std::vector<Vec2> read_deposits(const CalibrationRequest& request, LoadedStudy& study) {
-  const std::string file = request.deposits.string();
+std::vector<Vec2> read_deposits(const CalibrationSpec& spec, LoadedStudy& study) {
+  const std::string file = spec.deposits.string();
   const Grid& grid = study.scene.terrain.grid();
   const std::string& wkt = study.georeference.crs_wkt;
   std::optional<FeatureSet> set =
-      read_features({request.deposits, request.layer}, wkt.empty() ? Crs() : Crs::named(wkt), study.warnings);
+      read_features({spec.deposits, spec.layer}, wkt.empty() ? Crs() : Crs::named(wkt), study.warnings);
   if (!set)
     refuse("{}: it holds no vectors. Give the deposits as points: CSV, GeoPackage or Shapefile.", file);
   std::vector<Vec2> places;
@@ -170,20 +169,20 @@ std::vector<Vec2> read_deposits(const CalibrationRequest& request, LoadedStudy& 
   return places;
 }
 
-std::size_t count_held_out(const CalibrationRequest& request, std::size_t deposits) {
-  const auto share = static_cast<std::size_t>(std::lround(request.hold_out * static_cast<double>(deposits)));
-  const std::size_t held = request.hold_out == 0 ? 0 : std::max<std::size_t>(share, 2);
+std::size_t count_held_out(const CalibrationSpec& spec, std::size_t deposits) {
+  const auto share = static_cast<std::size_t>(std::lround(spec.hold_out * static_cast<double>(deposits)));
+  const std::size_t held = spec.hold_out == 0 ? 0 : std::max<std::size_t>(share, 2);
   if (deposits < held + fewest_deposits) {
     refuse(
         "{}: it has {} deposits on the map, and a fit needs {} besides the {} that are held out. Map more, "
         "or lower --hold-out.",
-        request.deposits.string(), deposits, fewest_deposits, held);
+        spec.deposits.string(), deposits, fewest_deposits, held);
   }
   return held;
 }
 
-std::uint64_t rocks_in_round(const CalibrationRequest& request, int round) {
-  return round == 0 ? request.rocks / first_round_divisor : request.rocks;
+std::uint64_t rocks_in_round(const CalibrationSpec& spec, int round) {
+  return round == 0 ? spec.trial_rocks / first_round_divisor : spec.trial_rocks;
 }
 
 /// To four digits, which is finer than any fit.
@@ -196,7 +195,7 @@ std::vector<double> values_at(std::span<const Parameter> parameters, const Share
   return values;
 }
 
-Warnings doubts_about(const Calibration& result, double cut_short) {
+Warnings doubts_about(const Fit& result, double cut_short) {
   Warnings doubts;
   for (std::size_t k = 0; k < result.parameters.size(); ++k) {
     const Parameter& parameter = result.parameters[k];
@@ -230,14 +229,13 @@ Warnings doubts_about(const Calibration& result, double cut_short) {
 
 }  // namespace
 
-Calibration calibrate(const Scenario& scenario, const CalibrationRequest& request,
-                      const RunOptions& options) {
-  check_request(scenario, request);
+Calibration calibrate(const Scenario& scenario, const CalibrationSpec& spec, const RunOptions& options) {
+  check_spec(scenario, spec);
   check_output_folder(options.output, options.force);
   LoadedStudy study = load_study(scenario);
-  Calibration result{.parameters = choose_parameters(request.fit, study.scenario, study.scene)};
-  const std::vector<Vec2> places = read_deposits(request, study);
-  const std::size_t held = count_held_out(request, places.size());
+  Fit result{.parameters = choose_parameters(spec.fit, study.scenario, study.scene)};
+  const std::vector<Vec2> places = read_deposits(spec, study);
+  const std::size_t held = count_held_out(spec, places.size());
   OutputFolder folder(options.output, options.force, Mode::ensemble, {}, study.inputs);
   const auto warn = [&](const Warnings& warnings) {
     result.warnings.insert(result.warnings.end(), warnings.begin(), warnings.end());
@@ -246,9 +244,9 @@ Calibration calibrate(const Scenario& scenario, const CalibrationRequest& reques
   warn(study.warnings);
 
   const std::size_t dimensions = result.parameters.size();
-  std::uint64_t total = 2 * check_factor * request.rocks;
+  std::uint64_t total = 2 * check_factor * spec.trial_rocks;
   for (int round = 0; round <= search_rounds(dimensions); ++round) {
-    total += trials_in_round(round, dimensions) * rocks_in_round(request, round);
+    total += trials_in_round(round, dimensions) * rocks_in_round(spec, round);
   }
   const std::vector<Ground> grounds = study.scene.grounds;
   Trials trials(study, options, total);
@@ -261,16 +259,16 @@ Calibration calibrate(const Scenario& scenario, const CalibrationRequest& reques
   downhill = downhill.isZero(0) ? Vec2(1, 0) : downhill.normalized();
   const std::span<const Deposit> used = std::span(mapped).subspan(held);
 
-  const std::vector<Deposit> as_given = trials.run(study.scenario, check_factor * request.rocks);
+  const std::vector<Deposit> as_given = trials.run(study.scenario, check_factor * spec.trial_rocks);
   const Score score = [&](const Shares& point, int round) {
     const Scenario trial =
         with_values(study.scenario, grounds, result.parameters, values_at(result.parameters, point));
-    return energy_score(trials.run(trial, rocks_in_round(request, round)), used);
+    return energy_score(trials.run(trial, rocks_in_round(spec, round)), used);
   };
   result.search = search(dimensions, study.scenario.seed, score);
   result.values = values_at(result.parameters, result.search.best);
   result.fitted = with_values(study.scenario, grounds, result.parameters, result.values);
-  const std::vector<Deposit> fitted = trials.run(result.fitted, check_factor * request.rocks);
+  const std::vector<Deposit> fitted = trials.run(result.fitted, check_factor * spec.trial_rocks);
 
   const auto verify = [&](std::span<const Deposit> deposits) {
     const double separation = mean_separation(deposits);
@@ -286,14 +284,14 @@ Calibration calibrate(const Scenario& scenario, const CalibrationRequest& reques
   const double misfit = result.used.misfit_fitted;
   add_ranges(
       result.search,
-      result.separation + misfit + misfit_by_chance(misfit, result.separation, request.rocks, used.size()),
+      result.separation + misfit + misfit_by_chance(misfit, result.separation, spec.trial_rocks, used.size()),
       score);
   result.inputs = study.inputs;
   result.compute_seconds = trials.seconds();
   warn(doubts_about(result, cut_short));
-  write_calibration(result, folder.staging(), options.output);
+  write_fit(result, folder.staging(), options.output);
   warn(folder.publish());
-  return result;
+  return calibration_of(result);
 }
 
 }  // namespace talus

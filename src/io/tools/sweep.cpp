@@ -74,6 +74,16 @@ std::string figure_charts(const std::string& subject, const FigureTable& table) 
   return html.empty() ? "" : fmt::format(R"(<h2>Charts</h2><div class="trio">{}</div>)", html);
 }
 
+bool are_all_alike(std::span<const Summary> summaries) {
+  const auto is_same_figure = [](const Figure& first, const Figure& second) {
+    return first.value == second.value || (std::isnan(first.value) && std::isnan(second.value));
+  };
+  return std::ranges::all_of(summaries, [&](const Summary& summary) {
+    return summary.simulated_seconds == summaries[0].simulated_seconds &&
+           std::ranges::equal(summary.figures, summaries[0].figures, is_same_figure);
+  });
+}
+
 std::string link_to_report(std::string_view folder) {
   std::string address;
   for (const char letter : folder) address += fmt::format("%{:02X}", static_cast<unsigned char>(letter));
@@ -144,12 +154,11 @@ std::vector<Summary> sweep(const std::string& subject, const std::vector<Variant
       return run(variants[i].scenario, options_for(folders[i], labels[i], options));
     }));
   }
-  const auto is_as_first = [&](const Summary& summary) {
-    return summary.simulated_seconds == summaries.front().simulated_seconds;
-  };
-  if (subject == "terrain.ground" && variants.size() > 1 && std::ranges::all_of(summaries, is_as_first)) {
+  if (variants.size() > 1 && are_all_alike(summaries)) {
     announce(
-        {"terrain.ground has changed nothing, since every rock stayed on the zones. Sweep their classes."},
+        {fmt::format("{} has changed no rock's fall and no figure. {}", excerpt(subject),
+                     subject == "terrain.ground" ? "Every rock stayed on the zones, so sweep their classes."
+                                                 : "Check that the rocks meet what it sets.")},
         options.on_warning);
   }
   const FigureTable table(labels, summaries);

@@ -7,10 +7,9 @@
 
 #include "io/calibrate/misfit.hpp"
 #include "io/calibrate/parameters.hpp"
-#include "io/calibrate/request.hpp"
 #include "io/calibrate/search.hpp"
 #include "io/loaded_study.hpp"
-#include "talus/study.hpp"
+#include "talus/tools.hpp"
 
 namespace talus {
 
@@ -21,7 +20,8 @@ struct Verification {
   double misfit_fitted = 0;
 };
 
-struct Calibration {
+/// All that a calibration has found.
+struct Fit {
   std::vector<Parameter> parameters;
   std::vector<double> values;
   SearchResult search;
@@ -37,15 +37,10 @@ struct Calibration {
   double compute_seconds = 0;
 };
 
-/// Fits values of the ground to mapped deposits, and writes scenario.toml, summary.json and trials.csv. Bad
-/// input throws an InputError before any trial.
-Calibration calibrate(const Scenario& scenario, const CalibrationRequest& request, const RunOptions& options);
+/// The part that a caller gets.
+Calibration calibration_of(const Fit& fit);
 
-/// The values and the fit as tables, for a person to read.
-std::string describe(const Calibration& calibration);
-
-/// Into `staging`, with paths that hold for `folder`.
-void write_calibration(const Calibration& calibration, const std::filesystem::path& staging,
-                       const std::filesystem::path& folder);
+/// Writes scenario.toml, summary.json and trials.csv into `staging`, with paths that hold for `folder`.
+void write_fit(const Fit& fit, const std::filesystem::path& staging, const std::filesystem::path& folder);
 
 }  // namespace talus

@@ -1,0 +1,104 @@
+#include "program.hpp"
+#include "talus/tools.hpp"
+
+namespace talus::test {
+namespace {
+
+/// Balls that are thrown over level ground: they bounce by its restitution, and then roll to rest.
+class Calibrate : public Program {
+ protected:
+  void SetUp() override {
+    folder.write("study.toml", R"([simulation]
+step = 0.05
+[terrain]
+generate = "plane"
+size = [200, 40]
+cell = 10
+slope = 0
+ground = "lab"
+[ground.lab]
+restitution = 0.3
+friction = 0.8
+rolling_resistance = 0.45
+[[rock]]
+shape = "sphere"
+[[release]]
+file = "line.csv"
+velocity = [7, 0, 0]
+count = 100
+)");
+    folder.write("line.csv", "WKT\n\"LINESTRING(5 18,7 22)\"\n");
+    ASSERT_TRUE(succeeds("run study.toml --set ground.lab.rolling_resistance=0.2 --set seed=9 -o truth"));
+  }
+
+  static constexpr const char* command =
+      "calibrate study.toml --deposits truth/deposits.csv --trial-rocks 30 ";
+};
+
+TEST_F(Calibrate, RecoversAKnownValueAndWritesAScenarioThatRuns) {
+  const Ending ending = talus(command + std::string("--fit rolling_resistance=0.1:0.6 -o fit --threads 1"));
+  ASSERT_EQ(ending.status, 0) << ending.err;
+  EXPECT_EQ(ending.err, "");
+  EXPECT_TRUE(mentions(ending.out, {"ground.lab.rolling_resistance", "mapped, held out           30"}));
+
+  const std::string scenario = read("fit/scenario.toml");
+  const std::string key = "rolling_resistance = ";
+  EXPECT_NEAR(std::stod(scenario.substr(scenario.find(key) + key.size())), 0.2, 0.01);
+  const std::string summary = read("fit/summary.json");
+  const auto held_out = [&](const std::string& name) {
+    return std::stod(summary.substr(summary.find(name, summary.find("\"held_out\"")) + name.size() + 2));
+  };
+  EXPECT_GT(held_out("misfit_as_given"), 5);
+  EXPECT_LT(held_out("misfit_fitted"), 0.5);
+  EXPECT_TRUE(succeeds("run fit/scenario.toml -o again"));
+
+  ASSERT_TRUE(
+      succeeds(command + std::string("--fit ground.lab.rolling_resistance=0.1:0.6 -o other --threads 3")));
+  EXPECT_EQ(read("fit/trials.csv"), read("other/trials.csv"));
+}
+
+TEST_F(Calibrate, GivesAProgramTheValuesAndTheScenario) {
+  const Calibration fit = calibrate(
+      read_scenario(folder / "study.toml"),
+      {.deposits = folder / "truth/deposits.csv", .fit = {"rolling_resistance=0.1:0.6"}, .trial_rocks = 30},
+      {.output = folder / "fit"});
+  ASSERT_EQ(fit.values.size(), 1U);
+  const auto& [key, value, low, high] = fit.values[0];
+  EXPECT_EQ(key, "ground.lab.rolling_resistance");
+  EXPECT_NEAR(value, 0.2, 0.01);
+  EXPECT_TRUE(low <= value && value <= high && high - low < 0.1);
+  EXPECT_EQ(fit.scenario.grounds.at("lab").rolling_resistance, value);
+  EXPECT_LT(fit.held_out_misfit.value_or(1), 0.5);
+}
+
+TEST_F(Calibrate, MixesReleasesByTheirRates) {
+  const std::string rare = "rate = 0.01\n[[release]]\npoint = [150, 20]\ncount = 100\nrate = 1e-6\n";
+  folder.write("study.toml", read("study.toml") + rare);
+  EXPECT_EQ(talus(command + std::string("--fit rolling_resistance=0.1:0.6")).err, "");
+  const std::string scenario = read("out/scenario.toml");
+  const std::string key = "rolling_resistance = ";
+  EXPECT_NEAR(std::stod(scenario.substr(scenario.find(key) + key.size())), 0.2, 0.01);
+}
+
+TEST_F(Calibrate, WarnsWhereTheRangeCannotReachTheDeposits) {
+  EXPECT_TRUE(mentions(talus(command + std::string("--fit rolling_resistance=0.4:0.6")).err,
+                       {"edge of its range", "misses the deposits"}));
+}
+
+TEST_F(Calibrate, RefusesBadInputBeforeAnyTrial) {
+  const std::string base = command;
+  EXPECT_TRUE(refuses(base + "--fit frction", {"--fit frction", "friction"}));
+  EXPECT_TRUE(refuses(base + "--fit drag", {"--fit drag", "slip"}));
+  EXPECT_TRUE(refuses(base + "--fit scree.friction", {"scree", "lab"}));
+  EXPECT_TRUE(refuses(base + "--fit restitution=0.5:2", {"restitution", "from 0 to 1"}));
+  EXPECT_TRUE(refuses(base + "--fit friction=1:0.5", {"LOW:HIGH"}));
+  EXPECT_TRUE(refuses(base + "--hold-out 1", {"--hold-out"}));
+  EXPECT_TRUE(refuses(base + "-o truth", {"--force"}));
+  folder.write("few.csv", "x,y\n20,20\n30,20\n");
+  EXPECT_TRUE(refuses("calibrate study.toml --deposits few.csv", {"few.csv", "2 deposits"}));
+  folder.write("far.csv", "x,y\n2000,20\n");
+  EXPECT_TRUE(refuses("calibrate study.toml --deposits far.csv", {"far.csv", "off the map"}));
+}
+
+}  // namespace
+}  // namespace talus::test
