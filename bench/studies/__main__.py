@@ -4,6 +4,7 @@ import argparse
 from collections.abc import Callable
 
 import forest_speed
+import recovery
 import scars
 import sensitivity
 import tschamut
@@ -16,7 +17,7 @@ PARTS: dict[str, Callable[[], None]] = {
     "cell": sensitivity.cell_size,
     "step": sensitivity.step,
     "classes": sensitivity.classes,
-    "recovery": sensitivity.recovery,
+    "recovery": recovery.main,
     "forest": forest_speed.main,
 }
 

@@ -1,10 +1,9 @@
-"""How results answer to the cell, the step and the class of ground, and whether a fit finds known values."""
+"""How results answer to the cell, the step and the class of ground."""
 
 import math
-import resource
 
 import tschamut
-from runs import DATA, FOLDER, has_data, print_heading, print_row, quantile, run, site, talus
+from runs import DATA, FOLDER, has_data, print_heading, print_row, quantile, run, site
 
 SMOOTH = "ground.medium.roughness=0"
 CLASSES = ("extra_soft", "soft", "medium_soft", "medium", "medium_hard", "hard", "extra_hard", "snow")
@@ -66,53 +65,3 @@ def classes() -> None:
                 run(tschamut.scenario_of("1", repeats=8), *settings).median_interval("runout"),
             ]
         )
-
-
-SMALL_MOUNTAIN = """[terrain]
-generate = "mountain"
-size = [400, 400]
-cell = 2
-[[rock]]
-shape = "eota"
-[[release]]
-slope_above = 55
-count = 500
-[output]
-trajectories = 0
-"""
-LAB = 'terrain.ground="lab"', "ground.lab.restitution=0.1", "ground.lab.friction=1"
-# What the scenario starts from, and the truth.
-KNOWN_GROUNDS: list[tuple[tuple[str, ...], dict[str, float]]] = [
-    ((), {"ground.medium.roughness_cover": 0.015}),
-    ((), {"ground.medium.drag": 1.5, "ground.medium.roughness_cover": 0.015}),
-    (LAB, {"ground.lab.friction": 0.6, "ground.lab.restitution": 0.4}),
-]
-
-
-def processor_seconds() -> float:
-    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
-    return usage.ru_utime + usage.ru_stime
-
-
-def recovery() -> None:
-    print_heading("value", "start", "truth", "fitted", "fits about as well", "misfit held out (m)", "CPU seconds")
-    for start, truth in KNOWN_GROUNDS:
-        run(SMALL_MOUNTAIN, *start, *(f"{key}={value}" for key, value in truth.items()), "seed=77")
-        arguments = ["--deposits", str(FOLDER / "run/deposits.csv"), "--threads", "2"]
-        arguments += [word for setting in start for word in ("--set", setting)]
-        arguments += [word for key in truth for word in ("--fit", key)]
-        began = processor_seconds()
-        fit = talus("calibrate", SMALL_MOUNTAIN, *arguments)
-        seconds = processor_seconds() - began
-        for value in fit["parameters"]:
-            print_row(
-                [
-                    "`{}`".format(value["key"].split(".")[-1]),
-                    value["as_given"],
-                    truth[value["key"]],
-                    value["value"],
-                    "{low:.2g} to {high:.2g}".format(**value),
-                    "{misfit_as_given:.2f} → {misfit_fitted:.2f}".format(**fit["held_out"]),
-                    f"{seconds:.0f}",
-                ]
-            )

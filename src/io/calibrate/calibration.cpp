@@ -25,6 +25,10 @@ constexpr std::uint64_t sampled_starts = 2000;
 // The first round only looks for the right region, with a part of the rocks. The two checks take more.
 constexpr std::uint64_t first_round_divisor = 3;
 constexpr std::uint64_t check_factor = 4;
+// What the surrogate foresees is about as exact as this many trials together.
+constexpr std::uint64_t pooled_trials = 5;
+// m. It matters only where all deposits lie in one place.
+constexpr double least_chance = 1e-6;
 
 // Shares of a parameter's range, of the mapped deposits' separation, and of the rocks.
 constexpr double at_bound = 0.03;
@@ -189,7 +193,8 @@ std::uint64_t rocks_in_round(const CalibrationSpec& spec, int round) {
 std::vector<double> values_at(std::span<const Parameter> parameters, const Shares& point) {
   std::vector<double> values;
   for (const Parameter& parameter : parameters) {
-    const double rounded = *parse_number(fmt::format("{:.4g}", parameter.value_at(point[values.size()])));
+    const double rounded =
+        *parse_number(fmt::format("{:.4g}", parameter.value_at(point[std::ssize(values)])));
     values.push_back(std::clamp(rounded, parameter.low, parameter.high));
   }
   return values;
@@ -199,8 +204,9 @@ Warnings doubts_about(const Fit& result, double cut_short) {
   Warnings doubts;
   for (std::size_t k = 0; k < result.parameters.size(); ++k) {
     const Parameter& parameter = result.parameters[k];
-    const double share = result.search.best[k];
-    if (result.search.high[k] - result.search.low[k] > barely_fixed) {
+    const auto index = static_cast<Eigen::Index>(k);
+    const double share = result.search.best[index];
+    if (result.search.high[index] - result.search.low[index] > barely_fixed) {
       doubts.push_back(
           fmt::format("The deposits hardly fix {}: much of its range fits as well. Set it from other "
                       "knowledge, and fit the rest.",
@@ -245,7 +251,7 @@ Calibration calibrate(const Scenario& scenario, const CalibrationSpec& spec, con
 
   const std::size_t dimensions = result.parameters.size();
   std::uint64_t total = 2 * check_factor * spec.trial_rocks;
-  for (int round = 0; round <= search_rounds(dimensions); ++round) {
+  for (int round = 0; round < search_rounds(dimensions); ++round) {
     total += trials_in_round(round, dimensions) * rocks_in_round(spec, round);
   }
   const std::vector<Ground> grounds = study.scene.grounds;
@@ -260,12 +266,19 @@ Calibration calibrate(const Scenario& scenario, const CalibrationSpec& spec, con
   const std::span<const Deposit> used = std::span(mapped).subspan(held);
 
   const std::vector<Deposit> as_given = trials.run(study.scenario, check_factor * spec.trial_rocks);
-  const Score score = [&](const Shares& point, int round) {
-    const Scenario trial =
-        with_values(study.scenario, grounds, result.parameters, values_at(result.parameters, point));
-    return energy_score(trials.run(trial, rocks_in_round(spec, round)), used);
+  result.separation = mean_separation(used);
+  const auto run_trial = [&](const Shares& point, int round) {
+    const std::uint64_t rocks = rocks_in_round(spec, round);
+    const std::vector<Deposit> deposits = trials.run(
+        with_values(study.scenario, grounds, result.parameters, values_at(result.parameters, point)), rocks);
+    return Trial{round, point, rocks, sketch_of(deposits, downhill),
+                 energy_score(deposits, used) - result.separation};
   };
-  result.search = search(dimensions, study.scenario.seed, score);
+  const auto chance = [&](double misfit) {
+    return least_chance +
+           misfit_by_chance(misfit, result.separation, pooled_trials * spec.trial_rocks, used.size());
+  };
+  result.search = run_search({dimensions, study.scenario.seed, sketch_of(used, downhill), run_trial, chance});
   result.values = values_at(result.parameters, result.search.best);
   result.fitted = with_values(study.scenario, grounds, result.parameters, result.values);
   const std::vector<Deposit> fitted = trials.run(result.fitted, check_factor * spec.trial_rocks);
@@ -275,20 +288,13 @@ Calibration calibrate(const Scenario& scenario, const CalibrationSpec& spec, con
     return Verification{pattern_of(deposits, downhill), energy_score(as_given, deposits) - separation,
                         energy_score(fitted, deposits) - separation};
   };
-  result.separation = mean_separation(used);
   result.as_given = pattern_of(as_given, downhill);
   result.as_fitted = pattern_of(fitted, downhill);
   result.used = verify(used);
   if (held > 0) result.held_out = verify(std::span(mapped).first(held));
-  const double cut_short = trials.cut_short();
-  const double misfit = result.used.misfit_fitted;
-  add_ranges(
-      result.search,
-      result.separation + misfit + misfit_by_chance(misfit, result.separation, spec.trial_rocks, used.size()),
-      score);
   result.inputs = study.inputs;
   result.compute_seconds = trials.seconds();
-  warn(doubts_about(result, cut_short));
+  warn(doubts_about(result, trials.cut_short()));
   write_fit(result, folder.staging(), options.output);
   warn(folder.publish());
   return calibration_of(result);

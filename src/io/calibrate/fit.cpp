@@ -12,8 +12,9 @@ namespace {
 
 FittedValue fitted_value(const Fit& fit, std::size_t k) {
   const Parameter& parameter = fit.parameters[k];
-  return {parameter.name(), fit.values[k], parameter.value_at(fit.search.low[k]),
-          parameter.value_at(fit.search.high[k])};
+  const auto index = static_cast<Eigen::Index>(k);
+  return {parameter.name(), fit.values[k], parameter.value_at(fit.search.low[index]),
+          parameter.value_at(fit.search.high[index])};
 }
 
 Json json_of(const Pattern& pattern) {
@@ -59,8 +60,8 @@ std::string trials_of(const Fit& fit) {
   std::string text = "round,misfit";
   for (const Parameter& parameter : fit.parameters) text += "," + csv_text(parameter.name());
   for (const Trial& trial : fit.search.trials) {
-    text += fmt::format("\n{},{}", trial.round, trial.score - fit.separation);
-    for (std::size_t k = 0; k < trial.point.size(); ++k) {
+    text += fmt::format("\n{},{}", trial.round, trial.misfit);
+    for (Eigen::Index k = 0; k < trial.point.size(); ++k) {
       text += fmt::format(",{:.4g}", fit.parameters[k].value_at(trial.point[k]));
     }
   }

@@ -25,7 +25,7 @@ struct Fit {
   std::vector<Parameter> parameters;
   std::vector<double> values;
   SearchResult search;
-  double separation = 0;  ///< what a trial's score has more than its misfit
+  double separation = 0;  ///< m, of the deposits that are used
   Scenario fitted;
 
   Pattern as_given;
