@@ -245,6 +245,17 @@ double ObbTree::distance(const Vec3& from, const Vec3& to, double limit) const {
   return limit;
 }
 
+Vec3 ObbTree::nearest_point(const Vec3& point, Vec3 known) const {
+  double limit = (known - point).norm();
+  descend_near(point, point, limit, [&](std::uint32_t triangle) {
+    const Vec3 foot = nearest_on(points_of(triangle), point);
+    if ((foot - point).squaredNorm() >= square(limit)) return;
+    known = foot;
+    limit = (foot - point).norm();
+  });
+  return known;
+}
+
 void ObbTree::list_near(const Vec3& from, const Vec3& to, double distance,
                         std::vector<std::uint32_t>& triangles) const {
   triangles.clear();
@@ -307,10 +318,24 @@ bool TreePair::overlap() {
   return limit < 0;
 }
 
+/// Each mesh's nearest point to the other's, by turns. That is seldom the least distance, but near enough to
+/// spare much of the descent.
+PointPair TreePair::near_points() const {
+  const Transform back = placement_.inverse();
+  PointPair points{trees_[0]->mesh().vertices[trees_[0]->mesh().triangles[0][0]], placed(0)[0]};
+  points.first = trees_[0]->nearest_point(placement_.position, points.first);
+  for (int turn = 0; turn < 2; ++turn) {
+    points.second = placement_(trees_[1]->nearest_point(back(points.first), back(points.second)));
+    points.first = trees_[0]->nearest_point(points.second, points.first);
+  }
+  return points;
+}
+
 PointPair TreePair::nearest_points() {
-  double limit = infinity;
-  PointPair best{Vec3::Zero(), Vec3::Zero()};
-  Vec3 direction = Vec3::Zero();
+  PointPair best = near_points();
+  double limit = std::sqrt(best.squared_distance());
+  if (limit == 0) return best;
+  Vec3 direction = (best.second - best.first) / limit;
   descend(limit, true, [&](const Triangles& pair, double /*bound*/) {
     const TrianglePoints first = trees_[0]->points_of(pair[0]);
     const TrianglePoints second = placed(pair[1]);

@@ -80,6 +80,8 @@ class ObbTree {
   void fill(std::size_t node, std::size_t lane, std::span<std::uint32_t> triangles);
   void deal(std::size_t node, std::size_t first_lane, std::size_t lanes, const Vec3& axis,
             std::span<std::uint32_t> triangles);
+  /// `known` is any point of the mesh.
+  Vec3 nearest_point(const Vec3& point, Vec3 known) const;
   template <class Bound, class Visit>
   void descend(const Bound& bound, double& limit, const Visit& visit) const;
   template <class Visit>
@@ -114,6 +116,7 @@ class TreePair {
  private:
   template <class Visit>
   void descend(double& limit, bool nearest_first, const Visit& visit);
+  PointPair near_points() const;
   TrianglePoints placed(std::uint32_t triangle) const { return placement_(trees_[1]->points_of(triangle)); }
 
   std::array<const ObbTree*, 2> trees_;
