@@ -9,6 +9,15 @@
 #include "io/report/markup.hpp"
 
 namespace talus {
+namespace {
+
+std::string with_unit(std::string label, std::string unit) {
+  if (unit.starts_with("1/")) unit.replace(0, 2, "a ");
+  if (label == "1" && unit.ends_with('s')) unit.pop_back();
+  return label.insert(std::min(label.find(" or more"), label.size()), " " + unit);
+}
+
+}  // namespace
 
 std::string qgis_style(const MapLayer& layer, const MapSource& values) {
   const ColourScale scale(layer, values);
@@ -22,10 +31,8 @@ std::string qgis_style(const MapLayer& layer, const MapSource& values) {
     // A class of QGIS holds its upper limit, and ours their lower one. The margin is more than a float's
     // rounding.
     const double limit = scale.upper_limit(i);
-    std::string label = scale.label(i);
-    if (layer.labels.empty())
-      label.insert(std::min(label.find(" or more"), label.size()), " " + scale.unit());
-    add(limit * (1 - std::copysign(1e-7, limit)), scale.colours()[i], 255, label);
+    add(limit * (1 - std::copysign(1e-7, limit)), scale.colours()[i], 255,
+        layer.labels.empty() ? with_unit(scale.label(i), scale.unit()) : scale.label(i));
   }
   return fmt::format(R"(<?xml version="1.0" encoding="UTF-8"?>
 {}
