@@ -78,11 +78,14 @@ State Arc::stepped(State state, double time) const {
 }
 
 State Arc::on_path(double time) const {
+  if (!top_) return on_driven_path(time);
   const Parabola path = centre();
-  if (top_) {
-    return body_->state(path.position_at(time), path.velocity_at(time), top_->orientation_at(time),
-                        start_.momentum);
-  }
+  return body_->state(path.position_at(time), path.velocity_at(time), top_->orientation_at(time),
+                      start_.momentum);
+}
+
+State Arc::on_driven_path(double time) const {
+  const Parabola path = centre();
   Quat orientation =
       turn_by(time * (start_.spin + (time / 2) * start_angular_acceleration_)) * start_.orientation;
   // One Newton step to unit length, which is enough against round-off.

@@ -38,6 +38,12 @@ struct Motion {
     const Vec3 rate = state.spin.cross(arm);
     return {arm, rate, angular_acceleration.cross(arm) + state.spin.cross(rate)};
   }
+  /// Those of the point at its end.
+  Parabola path_of(const Vec3& arm) const {
+    const Vec3 rate = state.spin.cross(arm);
+    return {state.position + arm, state.velocity + rate,
+            acceleration + (angular_acceleration.cross(arm) + state.spin.cross(rate))};
+  }
 };
 
 /// Constant rates through one step, from whatever cause.
@@ -83,6 +89,7 @@ class Arc {
  private:
   Vec3 angular_acceleration(const State& state) const;
   double lifting_work(double time) const;
+  State on_driven_path(double time) const;
   State stepped(State state, double time) const;
   void bound_turning(double length);
 

@@ -66,7 +66,7 @@ inline Vec2 ContactCone::adjugate_times(const Vec2& slip) const {
 // is linear in lambda and d quadratic. Sticking is lambda = 0. Sliding needs |w| = friction (smooth d +
 // coupling_ . w), a quadratic once |w| is replaced by its tangent; as |w| is convex, repeating that climbs to
 // the root.
-Vec3 ContactCone::inelastic_impulse(const Vec3& velocity, double friction) const {
+Vec3 ContactCone::inelastic_impulse(const Vec3& velocity, double friction, const Vec3& guess) const {
   if (velocity.x() >= 0) return Vec3::Zero();
   const double smooth = -velocity.x() * normal_mass_;
   const double grip = friction * smooth;
@@ -81,7 +81,9 @@ Vec3 ContactCone::inelastic_impulse(const Vec3& velocity, double friction) const
   for (int iteration = 0; iteration < most_cone_iterations; ++iteration) {
     const double length = w.norm();
     if (length * (1 - cone_error) <= grip * d + friction * coupling_.dot(w)) break;
-    const Vec2 tangent = w * (1 / length) - friction * coupling_;
+    const double guessed = iteration == 0 ? guess.tail<2>().norm() : 0;
+    const Vec2 along = guessed > 0 ? Vec2(guess.tail<2>() * (-1 / guessed)) : Vec2(w * (1 / length));
+    const Vec2 tangent = along - friction * coupling_;
     const double lambda =
         greater_root(grip, grip * trace - tangent.dot(slip), grip * determinant - tangent.dot(stuck));
     w = stuck + lambda * slip;
@@ -105,8 +107,8 @@ void ContactSolver::solve(const Response& response, std::span<Contact> contacts,
   if (contacts.size() == 1 && rolling.arm == 0) {
     Contact& contact = contacts[0];
     const ContactBlock block(response, contact);
-    const Vec3 impulse =
-        block.inelastic_impulse(block.velocity(twist) + block.to_local(contact.bias), contact.friction);
+    const Vec3 impulse = block.inelastic_impulse(block.velocity(twist) + block.to_local(contact.bias),
+                                                 contact.friction, block.to_local(contact.impulse));
     block.apply(impulse, twist);
     contact.impulse = block.to_map(impulse);
     return;
@@ -140,7 +142,7 @@ double ContactSolver::relax_contacts(double share, Twist& twist) {
   double greatest = 0;
   for (Row& row : rows_) {
     const Vec3 without = row.block.velocity(twist) + row.bias - row.block.velocity_from(row.impulse);
-    const Vec3 impulse = row.block.inelastic_impulse(without, row.friction);
+    const Vec3 impulse = row.block.inelastic_impulse(without, row.friction, row.impulse);
     const Vec3 change = share * (impulse - row.impulse);
     row.impulse += change;
     row.block.apply(change, twist);

@@ -31,8 +31,8 @@ class ContactCone {
   Vec3 velocity_from(const Vec3& impulse) const { return mobility_ * impulse; }
 
   /// The impulse that stops the contact from closing, and that either stops its slip or opposes what is left
-  /// of it from the rim of Coulomb's cone.
-  Vec3 inelastic_impulse(const Vec3& velocity, double friction) const;
+  /// of it from the rim of Coulomb's cone. A `guess` at it only shortens the search.
+  Vec3 inelastic_impulse(const Vec3& velocity, double friction, const Vec3& guess = Vec3::Zero()) const;
   /// The law of Chatterjee and Ruina (1998) with tangential restitution 0: restitution is exact, and energy
   /// never grows.
   Vec3 bouncing_impulse(const Vec3& velocity, double friction, double restitution) const;

@@ -39,9 +39,7 @@ Verdict sweep_corner(const Motion& motion, std::uint32_t corner, const FacePrism
                            body.scale * body.shape->rounding - tolerance::skin;
   if (clearance > outlook.speed * horizon) return {clearance, horizon, horizon};
 
-  const Parabola arm = motion.turning_of(offset);
-  const Parabola path{motion.state.position + arm.position, motion.state.velocity + arm.velocity,
-                      motion.acceleration + arm.acceleration};
+  const Parabola path = motion.path_of(offset);
   const double jerk = body.shape->is_sphere() ? 0 : motion.turning.jerk * body.radius;
   const Gap gap = path.above(face.plane.normal, face.plane.offset + body.scale * body.shape->rounding, jerk);
 

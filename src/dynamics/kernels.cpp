@@ -40,13 +40,6 @@ HWY_INLINE Floats apply(const Linear& f, Floats x, Floats y, Floats z) {
   return dot(f, x, y, z) + all(f[3]);
 }
 
-HWY_INLINE Floats least(Floats a, Floats b, Floats c) {
-  return hn::Min(hn::Min(a, b), c);
-}
-HWY_INLINE Floats most(Floats a, Floats b, Floats c) {
-  return hn::Max(hn::Max(a, b), c);
-}
-
 /// Keeps the greatest score and, of equal ones, the first.
 struct Best {
   Floats score;
@@ -62,8 +55,15 @@ struct Best {
   }
 };
 
-void find_reaching_corners(const HullLanes& hull, const ControlPoints& path, std::span<FaceTarget> targets,
-                           std::vector<CornerOnFace>& pairs) {
+template <std::size_t Points>
+void find_corners_reaching_from(const HullLanes& hull, ControlPoints path, std::span<FaceTarget> targets,
+                                std::vector<CornerOnFace>& pairs) {
+  constexpr std::size_t middle = Points / 2;
+  constexpr std::size_t last = Points - 1;
+  const auto least = [](Floats a, Floats b, Floats c)
+                         HWY_ATTR { return Points == 1 ? a : hn::Min(hn::Min(a, b), c); };
+  const auto most = [](Floats a, Floats b, Floats c)
+                        HWY_ATTR { return Points == 1 ? a : hn::Max(hn::Max(a, b), c); };
   for (std::size_t first = 0; first < hull.corners.size; first += hn::Lanes(Tag())) {
     const auto place = [&](std::size_t point, std::size_t axis) HWY_ATTR {
       return apply(path[point][axis], load(hull.corners, 0, first), load(hull.corners, 1, first),
@@ -72,12 +72,12 @@ void find_reaching_corners(const HullLanes& hull, const ControlPoints& path, std
     const Floats x0 = place(0, 0);
     const Floats y0 = place(0, 1);
     const Floats z0 = place(0, 2);
-    const Floats x1 = place(1, 0);
-    const Floats y1 = place(1, 1);
-    const Floats z1 = place(1, 2);
-    const Floats x2 = place(2, 0);
-    const Floats y2 = place(2, 1);
-    const Floats z2 = place(2, 2);
+    const Floats x1 = place(middle, 0);
+    const Floats y1 = place(middle, 1);
+    const Floats z1 = place(middle, 2);
+    const Floats x2 = place(last, 0);
+    const Floats y2 = place(last, 1);
+    const Floats z2 = place(last, 2);
     const Floats west = least(x0, x1, x2);
     const Floats east = most(x0, x1, x2);
     const Floats south = least(y0, y1, y2);
@@ -100,6 +100,12 @@ void find_reaching_corners(const HullLanes& hull, const ControlPoints& path, std
       }
     }
   }
+}
+
+void find_reaching_corners(const HullLanes& hull, ControlPoints path, std::span<FaceTarget> targets,
+                           std::vector<CornerOnFace>& pairs) {
+  (path.size() == 1 ? find_corners_reaching_from<1> : find_corners_reaching_from<3>)(hull, path, targets,
+                                                                                     pairs);
 }
 
 PlaneSweep sweep_plane(const HullLanes& hull, const Linear& value, const Linear& rate,
@@ -187,7 +193,7 @@ HWY_EXPORT(farthest_face);
 HWY_EXPORT(farthest_corner);
 HWY_EXPORT(kernel_instructions);
 
-void find_reaching_corners(const HullLanes& hull, const ControlPoints& path, std::span<FaceTarget> targets,
+void find_reaching_corners(const HullLanes& hull, ControlPoints path, std::span<FaceTarget> targets,
                            std::vector<CornerOnFace>& pairs) {
   TALUS_KERNEL(find_reaching_corners)(hull, path, targets, pairs);
 }

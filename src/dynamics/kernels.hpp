@@ -43,8 +43,10 @@ struct HullLanes {
 /// The function x a + y b + z c + d of a corner (x, y, z).
 using Linear = std::array<float, 4>;
 
-/// Every corner stays near the triangle of three control points. This gives their x, y and z from the corner.
-using ControlPoints = std::array<std::array<Linear, 3>, 3>;
+/// Gives a point's x, y and z from a corner.
+using CornerMap = std::array<Linear, 3>;
+/// Every corner stays near one point, or near the triangle of three.
+using ControlPoints = std::span<const CornerMap>;
 
 /// A corner reaches a face of the ground where `plane` is negative, within these limits of x and y.
 struct FaceTarget {
@@ -60,7 +62,7 @@ struct CornerOnFace {
 };
 
 /// Appends each corner that may reach a target, in no fixed order.
-void find_reaching_corners(const HullLanes& hull, const ControlPoints& path, std::span<FaceTarget> targets,
+void find_reaching_corners(const HullLanes& hull, ControlPoints path, std::span<FaceTarget> targets,
                            std::vector<CornerOnFace>& pairs);
 
 struct PlaneSweep {

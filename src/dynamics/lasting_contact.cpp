@@ -76,7 +76,6 @@ std::optional<Step> LastingContact::plan(const Body& body, const State& state, d
                                          ContactSolver& solver) {
   if (resistance.drag * length > 1) length = 1 / resistance.drag;
   const Mat3 inverse_inertia = body.inverse_inertia(state.rotation);
-  const bool is_iterated = contacts.size() > 1 || resistance.rolling > 0;
   while (true) {
     // Drag acts on the mean of the step's first and last velocity, which makes the body seem heavier.
     const double half_drag = resistance.drag * length / 2;
@@ -90,7 +89,7 @@ std::optional<Step> LastingContact::plan(const Body& body, const State& state, d
       if (std::abs(contact.gap) > tolerance::drift) {
         contact.bias += drift_speed(contact.gap, body.fastest_point(state)) * contact.normal;
       }
-      if (is_iterated) contact.impulse = length * last_force_near(body, contact);
+      contact.impulse = length * last_force_near(body, contact);
     }
     RollingResistance rolling{.arm = resistance.rolling * body.scale * body.shape->equal_radius};
     if (rolling.arm > 0) rolling.impulse = length * last_couple_;

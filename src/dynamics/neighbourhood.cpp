@@ -9,7 +9,7 @@ namespace {
 constexpr double float_error = 4e-6;
 
 /// The map from a corner of the hull to `offset` + `turn` x corner.
-std::array<Linear, 3> placement(const Mat3& turn, const Vec3& offset) {
+CornerMap placement(const Mat3& turn, const Vec3& offset) {
   return {linear(turn.row(0), offset.x()), linear(turn.row(1), offset.y()), linear(turn.row(2), offset.z())};
 }
 
@@ -45,19 +45,19 @@ void Neighbourhood::list_along(const Motion& motion, double horizon) {
   const std::array<Vec3, 3> centre = {Vec3::Zero(), (horizon / 2) * path.velocity, path.position_at(horizon)};
   const double stray = body.shape->is_sphere() ? 0 : motion.turning.jerk * body.radius * cube(horizon) / 6;
   list(body, motion.state.position, centre,
-       {placement(now, centre[0]), placement(middle, centre[1]), placement(end, centre[2])}, stray);
+       std::array{placement(now, centre[0]), placement(middle, centre[1]), placement(end, centre[2])}, stray);
 }
 
 void Neighbourhood::list_around(const Body& body, const State& state, double reach) {
-  const auto corners = placement(body.scale * state.rotation, Vec3::Zero());
-  list(body, state.position, {Vec3::Zero(), Vec3::Zero(), Vec3::Zero()}, {corners, corners, corners}, reach);
+  const CornerMap corners = placement(body.scale * state.rotation, Vec3::Zero());
+  list(body, state.position, {Vec3::Zero(), Vec3::Zero(), Vec3::Zero()}, {&corners, 1}, reach);
   list_end_ = odometer_ + reach;
 }
 
 /// `centre` and `corners` are measured from `origin`. Each corner stays within `margin` of its control
 /// points' triangle.
 void Neighbourhood::list(const Body& body, const Vec3& origin, const std::array<Vec3, 3>& centre,
-                         const ControlPoints& corners, double margin) {
+                         ControlPoints corners, double margin) {
   margin += tolerance::skin + float_error * (body.radius + centre[1].lpNorm<1>() + centre[2].lpNorm<1>());
   const double grown = margin + body.scale * body.shape->rounding;
   const double sphere = body.radius + margin;

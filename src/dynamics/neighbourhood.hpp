@@ -67,8 +67,8 @@ class Neighbourhood {
     std::uint64_t leaps = 0;  ///< when it was last listed; 0 if never
   };
 
-  void list(const Body& body, const Vec3& origin, const std::array<Vec3, 3>& centre,
-            const ControlPoints& corners, double margin);
+  void list(const Body& body, const Vec3& origin, const std::array<Vec3, 3>& centre, ControlPoints corners,
+            double margin);
 
   const Terrain* terrain_;
   Sinking sinking_;

@@ -38,6 +38,8 @@ class Section {
     extent_ = cosine * segment.length;
     slope_ = direction.dot(up_) / cosine;
 
+    if (separation.axis.is_edge && lies_on_one_edge(shape_.edges[separation.axis.index])) return;
+    points_ = {};
     const std::uint32_t lowest = separation.axis.is_edge ? shape_.edges[separation.axis.index].corner
                                                          : shape_.faces[separation.axis.index].corners[0];
     cut_faces_around(lowest, tolerance::skin - separation.gap);
@@ -46,6 +48,22 @@ class Section {
   const std::array<std::optional<Underside>, 3>& points() const { return points_; }
 
  private:
+  /// Mostly the cut rises out of the skin on both sides of the deepest edge. As it is convex, that is then
+  /// all.
+  bool lies_on_one_edge(const Shape::Edge& edge) {
+    auto& [deepest, first, last] = points_;
+    for (const std::uint32_t index : edge.faces) {
+      const std::size_t before = offers_;
+      if (shape_.faces[index].normal.dot(up_) < 0) cut(shape_.faces[index]);
+      if (offers_ != before + 1) return false;
+    }
+    if (!first || !last || first->end >= 0 || last->end >= 0 ||
+        last->along - first->along > tolerance::arrival)
+      return false;
+    first = last = std::nullopt;
+    return true;
+  }
+
   /// Every face that comes within a skin has a corner within `rise` of the lowest, and those corners adjoin.
   void cut_faces_around(std::uint32_t lowest, double rise) {
     const double top = up_.dot(shape_.corners[lowest]) + rise / scale_;
@@ -96,6 +114,7 @@ class Section {
 
   void offer(const Underside& point) {
     if (point.gap > tolerance::skin) return;
+    ++offers_;
     auto& [deepest, first, last] = points_;
     if (!deepest || point.gap < deepest->gap) deepest = point;
     if (!first || point.along < first->along) first = point;
@@ -111,6 +130,7 @@ class Section {
   double extent_;
   double slope_;
   std::array<std::optional<Underside>, 3> points_;
+  std::size_t offers_ = 0;  ///< of points within the skin
 };
 
 void touch_with_ball(const Body& body, const State& state, const Patch& patch, const Patch::Ridge& ridge,

@@ -120,15 +120,14 @@ class SeenStone {
 /// found as by Gilbert, Johnson and Keerthi (1988).
 struct SeenStem {
   /// It stops as soon as it has proved a gap above `enough`.
-  SeenStem(const Body& body, const State& state, const Rod& rod, double enough = infinity)
+  SeenStem(const Body& body, const State& state, const Rod& rod, LastSpot& last, double enough = infinity)
       : axis(state.rotation.row(2).transpose()),
         core(state.rotation.transpose() * rod.towards(state.position) * (-1 / body.scale)) {
     const Shape& shape = *body.shape;
-    std::uint32_t next = farthest_corner(shape.lanes, in_floats(core));
-    spot = nearest_between(shape, next, next, core, axis);
+    spot = nearest_between(shape, last.corners[0], last.corners[1], core, axis);
     for (int pass = 0; pass < most_outline_passes; ++pass) {
       inwards = from_axis(spot.point);
-      next = farthest_corner(shape.lanes, in_floats(-inwards));
+      const std::uint32_t next = farthest_corner(shape.lanes, in_floats(-inwards));
       gap = body.scale * inwards.dot(shape.corners[next] - core) - rod.radius;
       if (gap > enough || next == spot.ends[0] || next == spot.ends[1]) break;
       const HullSpot first = nearest_between(shape, spot.ends[0], next, core, axis);
@@ -137,6 +136,7 @@ struct SeenStem {
       if (nearer.squared_distance >= spot.squared_distance * (1 - 1e-14)) break;
       spot = nearer;
     }
+    last.corners = spot.ends;
   }
 
   Vec3 from_axis(const Vec3& point) const {
@@ -177,9 +177,9 @@ MovingPlane tangent_along_edge(const Motion& motion, const Rod& rod, const Vec3&
   return plane;
 }
 
-double sweep_stem(const Motion& motion, const Rod& rod, double horizon) {
+double sweep_stem(const Motion& motion, const Rod& rod, double horizon, LastSpot& last) {
   const Body& body = motion.body;
-  const SeenStem stem(body, motion.state, rod);
+  const SeenStem stem(body, motion.state, rod, last);
   const auto safe_above = [&](const MovingPlane& plane) {
     const Gap gap = plane.gap_of(body.scale * stem.spot.point);
     const double floor = gap.floor();
@@ -226,8 +226,8 @@ double touch_stone(const Body& body, const State& state, const Rod& rod, std::ui
 }
 
 /// A face or an edge may lie along a stem. The deepest point, the lowest and the highest then carry it.
-double touch_stem(const Body& body, const State& state, const Rod& rod, Contacts& contacts) {
-  const SeenStem stem(body, state, rod, tolerance::skin);
+double touch_stem(const Body& body, const State& state, const Rod& rod, LastSpot& last, Contacts& contacts) {
+  const SeenStem stem(body, state, rod, last, tolerance::skin);
   if (stem.gap > tolerance::skin) return stem.gap;
   const Shape& shape = *body.shape;
   const auto height = [&](const HullSpot& spot) { return stem.axis.dot(spot.point); };
@@ -262,12 +262,11 @@ double touch_stem(const Body& body, const State& state, const Rod& rod, Contacts
 
 double gap_to(const Body& body, const State& state, const Rod& rod) {
   if (body.shape->is_sphere()) return rod.towards(state.position).norm() - body.radius - rod.radius;
-  if (rod.is_stem) return SeenStem(body, state, rod).gap;
-  std::uint32_t any_face = 0;
-  return SeenStone(body, state, rod, any_face).gap();
+  LastSpot any;
+  return rod.is_stem ? SeenStem(body, state, rod, any).gap : SeenStone(body, state, rod, any.face).gap();
 }
 
-double sweep_rod(const Motion& motion, const Rod& rod, double horizon, std::uint32_t& last_face) {
+double sweep_rod(const Motion& motion, const Rod& rod, double horizon, LastSpot& last) {
   const Body& body = motion.body;
   const Vec3 radial = rod.towards(motion.state.position).normalized();
   const Gap sphere = motion.centre().above(radial, radial.dot(rod.centre) + rod.radius + body.radius);
@@ -277,16 +276,15 @@ double sweep_rod(const Motion& motion, const Rod& rod, double horizon, std::uint
   const bool is_concave = body.shape->is_concave();
   double safe = apart;
   if (!is_concave || gap_to(body, motion.state, rod) > tolerance::skin)
-    safe = std::max(
-        safe, rod.is_stem ? sweep_stem(motion, rod, horizon) : sweep_stone(motion, rod, horizon, last_face));
+    safe = std::max(safe, rod.is_stem ? sweep_stem(motion, rod, horizon, last)
+                                      : sweep_stone(motion, rod, horizon, last.face));
   return is_concave && safe < horizon ? std::max(safe, sweep_rod_on_mesh(motion, rod, horizon)) : safe;
 }
 
-double touch_rod(const Body& body, const State& state, const Rod& rod, std::uint32_t& last_face,
-                 Contacts& contacts) {
+double touch_rod(const Body& body, const State& state, const Rod& rod, LastSpot& last, Contacts& contacts) {
   if (!body.shape->is_sphere() && !body.shape->is_concave()) {
-    return rod.is_stem ? touch_stem(body, state, rod, contacts)
-                       : touch_stone(body, state, rod, last_face, contacts);
+    return rod.is_stem ? touch_stem(body, state, rod, last, contacts)
+                       : touch_stone(body, state, rod, last.face, contacts);
   }
   const double gap = gap_to(body, state, rod);
   if (gap > tolerance::skin) return gap;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 
 #include "dynamics/arc.hpp"
@@ -22,16 +23,20 @@ struct Rod {
   Vec3 towards(const Vec3& point) const { return across(point - centre); }
 };
 
+/// Where on the hull the last look found a rod nearest, for the next to start from. Any place will do.
+struct LastSpot {
+  std::uint32_t face = 0;                  ///< for a stone
+  std::array<std::uint32_t, 2> corners{};  ///< for a stem
+};
+
 /// m between the body's hull and the rod; negative where they overlap.
 double gap_to(const Body& body, const State& state, const Rod& rod);
 
-/// For how long, up to `horizon`, the body may move on without passing a contact. `last_face` keeps
-/// the hull's face that is nearest to a stone from one look to the next, and may start as any.
-double sweep_rod(const Motion& motion, const Rod& rod, double horizon, std::uint32_t& last_face);
+/// For how long, up to `horizon`, the body may move on without passing a contact.
+double sweep_rod(const Motion& motion, const Rod& rod, double horizon, LastSpot& last);
 
 /// Returns a gap that is no more than the true one.
-double touch_rod(const Body& body, const State& state, const Rod& rod, std::uint32_t& last_face,
-                 Contacts& contacts);
+double touch_rod(const Body& body, const State& state, const Rod& rod, LastSpot& last, Contacts& contacts);
 
 /// How the velocity of a contact with a rod changes at constant velocity and spin, as the point wanders over
 /// both surfaces and the normal turns.

@@ -126,12 +126,12 @@ double RodSweep::safe_for(const Motion& motion, double horizon, double speed) {
   cover(footprint(motion.centre(), horizon), motion.state.velocity.head<2>());
   if (near_.empty()) return horizon;
   move_to(motion.state);
-  for (auto& [rod, clear_until, last_face] : near_) {
+  for (auto& [rod, clear_until, last] : near_) {
     const double travel = speed * horizon;
     if (clear_until > odometer_ + travel) continue;
     if (rod.towards(position_).squaredNorm() > square(radius_ + rod.radius + tolerance::skin + travel))
       continue;
-    horizon = sweep_rod(motion, rod, horizon, last_face);
+    horizon = sweep_rod(motion, rod, horizon, last);
   }
   return horizon;
 }
@@ -143,10 +143,10 @@ void RodSweep::add_contacts(const Body& body, const State& state, Contacts& cont
   free_way_ = (place - area_.min()).cwiseMin(area_.max() - place).minCoeff() - radius_ - 2 * tolerance::skin;
   if (near_.empty()) return;
   move_to(state);
-  for (auto& [rod, clear_until, last_face] : near_) {
+  for (auto& [rod, clear_until, last] : near_) {
     if (clear_until <= odometer_) {
       double gap = rod.towards(position_).norm() - radius_ - rod.radius;
-      if (gap <= tolerance::skin) gap = touch_rod(body, state, rod, last_face, contacts);
+      if (gap <= tolerance::skin) gap = touch_rod(body, state, rod, last, contacts);
       clear_until = odometer_ + gap - tolerance::skin;
     }
     free_way_ = std::min(free_way_, clear_until - odometer_);

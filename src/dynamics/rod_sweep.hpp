@@ -51,7 +51,7 @@ class RodSweep : public Collider {
   struct Near {
     Rod rod;
     double clear_until = 0;  ///< on the odometer
-    std::uint32_t last_face = 0;
+    LastSpot last;
   };
 
   void cover(Box2 area, const Vec2& heading);

@@ -33,6 +33,9 @@ void add_edges(Shape& shape) {
   for (const Shape::Face& face : shape.faces) {
     for (std::size_t k = 0; k < 3; ++k) face_beside[{face.corners[k], face.corners[(k + 1) % 3]}] = &face;
   }
+  const auto index_of = [&](const Shape::Face* face) {
+    return static_cast<std::uint32_t>(face - shape.faces.data());
+  };
   for (const auto& [ends, left] : face_beside) {
     if (ends.first > ends.second) continue;
     const Shape::Face* right = face_beside.at({ends.second, ends.first});
@@ -40,8 +43,12 @@ void add_edges(Shape& shape) {
     const Vec3& b = right->normal;
     if ((a - b).norm() < flat_angle) continue;
     const Vec3 span = shape.corners[ends.second] - shape.corners[ends.first];
-    shape.edges.push_back(
-        {ends.first, span.normalized(), span.norm(), (a + b).normalized(), (a + b).norm() / 2});
+    shape.edges.push_back({ends.first,
+                           span.normalized(),
+                           span.norm(),
+                           (a + b).normalized(),
+                           (a + b).norm() / 2,
+                           {index_of(left), index_of(right)}});
     shape.lanes.edges.push({a.x(), a.y(), a.z(), left->offset, b.x(), b.y(), b.z(), right->offset, a.dot(b)});
   }
 }

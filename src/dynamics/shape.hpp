@@ -40,6 +40,7 @@ struct Shape {
     double length;
     Vec3 outwards;        ///< between the normals of its faces
     double least_cosine;  ///< of those normals with it
+    std::array<std::uint32_t, 2> faces;
   };
 
   Quat principal_axes;  ///< turns the principal axes into the solid's own

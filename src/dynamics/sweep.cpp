@@ -65,19 +65,22 @@ void Sweep::go_back(const State& state, double distance, Contacts& contacts) {
 
 Sweep::End Sweep::follow(const Arc& arc, double length, Contacts& contacts, double patience) {
   const double acceleration = arc.centre().acceleration.norm();
-  End end{.state = arc.is_stepped() ? arc.on_path(0) : arc.start()};
+  End end;
+  end.state = arc.is_stepped() ? arc.on_path(0) : arc.start();
   double listed_until = 0;
   neighbourhood_.start_arc();
   while (end.time < length) {
-    if (end.time >= listed_until) listed_until = old_list_holds_until(arc, end, length);
+    double speed = speed_bound(*body_, arc, end.state);
+    if (end.time >= listed_until)
+      listed_until = old_list_holds_until(arc, end.time, length, speed, acceleration);
     if (end.time >= listed_until && arc.is_ballistic() && contacts.empty()) {
       leap_while_clear(arc, length, end);
       if (end.time >= length) break;
+      speed = speed_bound(*body_, arc, end.state);
     }
 
     const double now = end.time;
     const Motion motion = arc.motion(end.state);
-    const double speed = speed_bound(*body_, arc, end.state);
     if (now >= listed_until) {
       const bool hops = !contacts.empty() && speed * slow_hop < least_reach * body_->radius;
       const double lasts =
@@ -106,13 +109,13 @@ Sweep::End Sweep::follow(const Arc& arc, double length, Contacts& contacts, doub
 }
 
 /// What is left of a list's reach is used if it lasts a step, or a fair part of a hop.
-double Sweep::old_list_holds_until(const Arc& arc, const End& now, double length) const {
+double Sweep::old_list_holds_until(const Arc& arc, double now, double length, double speed,
+                                   double acceleration) const {
   const double left = neighbourhood_.reach_left();
-  if (left <= 0) return now.time;
-  const double until =
-      now.time + time_to_cover(left, speed_bound(*body_, arc, now.state), arc.centre().acceleration.norm());
-  const bool is_enough = arc.is_flight() ? left > least_reach * body_->radius / 4 : until >= length;
-  return is_enough ? std::min(length, until) : now.time;
+  if (!arc.is_flight())
+    return (length - now) * (speed + acceleration * (length - now) / 2) < left ? length : now;
+  if (left <= least_reach * body_->radius / 4) return now;
+  return std::min(length, now + time_to_cover(left, speed, acceleration));
 }
 
 void Sweep::leap_while_clear(const Arc& arc, double length, End& end) {

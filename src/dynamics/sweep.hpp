@@ -40,7 +40,8 @@ class Sweep {
 
  private:
   void find_contacts(const State& state, double now, Contacts& contacts);
-  double old_list_holds_until(const Arc& arc, const End& now, double length) const;
+  double old_list_holds_until(const Arc& arc, double now, double length, double speed,
+                              double acceleration) const;
   void leap_while_clear(const Arc& arc, double length, End& end);
   double leap(const Parabola& centre, double limit);
   double list_features(const Arc& arc, const Motion& motion, double limit, bool stays_close);

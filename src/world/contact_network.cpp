@@ -139,9 +139,9 @@ void ContactNetwork::solve(double residual, int passes) {
 inline double ContactNetwork::relax_row(Row& row, double share) {
   const Vec3 now = velocity(row);
   if (row.impulse.x() == 0 && now.x() >= 0) return 0;
-  const Vec3 change =
-      share *
-      (row.cone.inelastic_impulse(now - row.cone.velocity_from(row.impulse), row.friction) - row.impulse);
+  const Vec3 change = share * (row.cone.inelastic_impulse(now - row.cone.velocity_from(row.impulse),
+                                                          row.friction, row.impulse) -
+                               row.impulse);
   row.impulse += change;
   apply(row, change);
   return row.cone.velocity_from(change).squaredNorm();
