@@ -88,7 +88,7 @@ void EventQueue::open_next_bucket() {
   counts_[bucket] = static_cast<std::uint16_t>(later);
   if (found < bucket_load / 4 || found < later) waste_ += 1 + later;
 
-  std::copy_n(sorted_.begin() + head_, foresight, sorted_.begin());
+  std::shift_left(sorted_.begin(), sorted_.begin() + head_ + foresight, static_cast<std::ptrdiff_t>(head_));
   end_ -= std::exchange(head_, 0);
   for (const Event& event : std::span(due).first(found)) {
     std::size_t place = end_++;

@@ -108,6 +108,7 @@ void CellGrid::empty_lists(std::size_t count) {
   for (const Level& level : levels_)
     cells += std::size_t{1} * (level.cells[0] + 1) * (level.cells[1] + 1) * (level.cells[2] + 1);
   lists_.reset(cells, count);
+  is_simple_ = levels_.size() == 1 && levels_[0].plain;
 }
 
 void CellGrid::archive(Archive& archive, std::size_t count) {

@@ -82,6 +82,9 @@ class CellGrid {
   /// Whether one search with the nearest image covers a ball's neighbours in its own level.
   bool is_plain(const Cell& cell) const { return levels_[cell.level].plain; }
 
+  /// Whether that search covers all neighbours of every ball.
+  bool is_simple() const { return is_simple_; }
+
   /// The balls in the 27 cells around one that is_plain(), `self` among them and as the padding.
   std::span<const Id> around(Id self, const Cell& cell, Buffer& buffer) const {
     const Level& level = levels_[cell.level];
@@ -204,7 +207,8 @@ class CellGrid {
 
   Space space_;
   std::vector<Level> levels_;  ///< from the coarsest
-  CellLists lists_;            ///< of all levels
+  bool is_simple_ = false;
+  CellLists lists_;  ///< of all levels
 };
 
 }  // namespace talus::spheres

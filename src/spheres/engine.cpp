@@ -101,14 +101,17 @@ bool Engine::handle_next_event(double until) {
 
 void Engine::handle_hit(Id id) {
   const Id partner = plans_[id].partner;
-  const std::span<const Id> neighbours = gather(id, buffers_[0]);
   if (partner == no_ball || plans_[partner].changed > plans_[id].found) {
-    retire(id);
+    // If the hit that has gone stale was the only one, any new one is known to the other ball.
+    const bool was_only_hit = grid_.is_simple() && plans_[id].hits == 1;
+    const std::span<const Id> neighbours = was_only_hit ? std::span<const Id>() : gather(id, buffers_[0]);
+    fetch_ahead();
     plan(id, neighbours);
     return;
   }
+  const std::span<const Id> neighbours = gather(id, buffers_[0]);
   const std::span<const Id> partners_neighbours = gather(partner, buffers_[1]);
-  retire(id);
+  fetch_ahead();
   collide(std::min(id, partner), std::max(id, partner));
   plan(id, neighbours);
   plan(partner, partners_neighbours);
@@ -120,7 +123,7 @@ void Engine::handle_exit(Id id) {
   if (grid_.is_outermost(cell, face)) {
     if (!balls_.space.periodic[face.axis]) {
       const std::span<const Id> neighbours = gather(id, buffers_[0]);
-      retire(id);
+      fetch_ahead();
       bounce(id, face);
       plan(id, neighbours);
       return;
@@ -131,14 +134,13 @@ void Engine::handle_exit(Id id) {
   }
   grid_.move(id, cell, face);
   const std::span<const Id> newcomers = gather_ahead(id, face);
-  retire(id);
+  fetch_ahead();
   effort_.crossings += static_cast<std::uint64_t>(cell.level + 1U == grid_.levels());
   plan(id, newcomers, true);
 }
 
-/// Takes the present event from the queue, and asks memory for what the events after it will read first.
-void Engine::retire(Id id) {
-  queue_.remove(id);
+/// Asks memory for what the coming events will read first.
+void Engine::fetch_ahead() {
   for (const Id due : queue_.take_upcoming()) {
     __builtin_prefetch(&plans_[due]);
     __builtin_prefetch(&balls_.motion[due]);

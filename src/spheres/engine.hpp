@@ -60,6 +60,7 @@ class Engine {
     Cell cell;
     Face exit;
     bool exits_first = false;
+    std::uint8_t hits = 0;  ///< that were found since the last whole search: 0, 1, or 2 for more
   };
 
   /// What an epoch cost in the finest level of the grid, which tells how wide its cells should be.
@@ -72,7 +73,7 @@ class Engine {
   bool handle_next_event(double until);
   void handle_hit(Id id);
   void handle_exit(Id id);
-  void retire(Id id);
+  void fetch_ahead();
   void end_epoch();
   void begin_epoch();
   void choose_contact_time();

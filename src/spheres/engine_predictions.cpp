@@ -32,12 +32,14 @@ void Engine::predict(Id id) {
 /// The hit that was found in the last cell still holds, so only the new neighbours are tested.
 std::span<const Id> Engine::gather_ahead(Id id, Face face) {
   const Cell& cell = plans_[id].cell;
-  return grid_.is_plain(cell) ? fetched(grid_.ahead(id, cell, face, buffers_[0])) : std::span<const Id>();
+  return grid_.is_simple() || grid_.is_plain(cell) ? fetched(grid_.ahead(id, cell, face, buffers_[0]))
+                                                   : std::span<const Id>();
 }
 
 std::span<const Id> Engine::gather(Id id, CellGrid::Buffer& buffer) const {
   const Cell& cell = plans_[id].cell;
-  return grid_.is_plain(cell) ? fetched(grid_.around(id, cell, buffer)) : std::span<const Id>();
+  return grid_.is_simple() || grid_.is_plain(cell) ? fetched(grid_.around(id, cell, buffer))
+                                                   : std::span<const Id>();
 }
 
 /// Asks memory for the balls' records.
@@ -60,8 +62,14 @@ void Engine::plan(Id id, std::span<const Id> neighbours, bool keeps_hit) {
 
   const HitFinder find_hit = grid_.is_at_periodic_face(plan.cell) ? find_hit_across_ : find_hit_within_;
   Hit first = find_hit(ball, neighbours, motion, nearest_image_, gravity);
-  count_candidates(plan.cell, plan.cell.level, neighbours.size());
-  if (grid_.levels() > 1 || !grid_.is_plain(plan.cell)) first = search_slowly(id, ball, first);
+  if (grid_.is_simple()) {
+    work_ += neighbours.size();
+    effort_.candidates += neighbours.size();
+    plan.hits = static_cast<std::uint8_t>(std::min(2U, first.offers + (keeps_hit ? plan.hits : 0U)));
+  } else {
+    count_candidates(plan.cell, plan.cell.level, neighbours.size());
+    first = search_slowly(id, ball, first);
+  }
 
   const double hit_time = now_ + first.wait;
   if (!keeps_hit || hit_time < plan.hit_time) {

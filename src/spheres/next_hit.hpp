@@ -16,8 +16,10 @@ inline constexpr std::size_t candidate_padding = 4;
 struct Hit {
   double wait = infinity;
   Id partner = no_ball;
+  std::uint32_t offers = 0;  ///< the hits that it is the first of
 
   void offer(double other_wait, Id other) {
+    ++offers;
     // Which is sooner is a toss-up, so there is no branch on it.
     const Id takes = -static_cast<Id>(other_wait < wait);
     if (other_wait == wait) partner = std::min(partner, other);

@@ -68,4 +68,14 @@ class Program : public testing::Test {
 /// The path, as a word for the shell.
 std::string shell_word(const std::filesystem::path& path);
 
+/// Every kind of erosion, each strong enough to show within seconds.
+inline constexpr const char* brisk_erosion = R"([erosion]
+interval = 0.7
+retreat = 0.003
+creep = 0.01
+repose = 36
+crater_strength = 1e5
+burial_time = 0.5
+)";
+
 }  // namespace talus::test

@@ -45,7 +45,7 @@ interval = 7
 frames = 4
 )";
 
-constexpr const char* world = R"(
+const std::string world = std::string(test::brisk_erosion) + R"(
 [simulation]
 mode = "world"
 duration = 6
@@ -59,13 +59,6 @@ end = 4.5
 centre = [40, 40]
 radius = 15
 lift = 1
-[erosion]
-interval = 0.7
-retreat = 0.003
-creep = 0.01
-repose = 36
-crater_strength = 1e5
-burial_time = 0.5
 [[rock]]
 collision = "hull"
 [[release]]
@@ -79,7 +72,7 @@ terrain_interval = 2
 )";
 
 /// The parameter is a scenario that takes a good part of a second.
-class Resume : public test::Program, public testing::WithParamInterface<const char*> {
+class Resume : public test::Program, public testing::WithParamInterface<std::string> {
  protected:
   void SetUp() override { folder.write("study.toml", GetParam()); }
 

@@ -281,7 +281,7 @@ lift = 1.2
 }
 
 TEST_F(WorldRun, GivesTheSameBytesOnAnyThreadsAndWhateverIsSampled) {
-  write(4, R"([terrain]
+  write(4, std::string(test::brisk_erosion) + R"([terrain]
 generate = "mountain"
 size = [120, 80]
 cell = 1.5
@@ -291,13 +291,6 @@ end = 3.3
 centre = [30, 40]
 radius = 12
 lift = 2
-[erosion]
-interval = 0.7
-retreat = 0.003
-creep = 0.01
-repose = 36
-crater_strength = 1e5
-burial_time = 0.5
 [[release]]
 point = [28, 40]
 block = [2, 2, 2]
