@@ -45,9 +45,10 @@ std::span<const Id> Engine::gather(Id id, CellGrid::Buffer& buffer) const {
 /// Asks memory for the balls' records.
 inline std::span<const Id> Engine::fetched(std::span<const Id> balls) const {
   const Motion* motion = balls_.motion.data();
+  const Id* padded = balls.data();
   for (std::size_t first = 0; first < balls.size(); first += candidate_padding) {
 #pragma GCC unroll 4
-    for (std::size_t k = 0; k < candidate_padding; ++k) __builtin_prefetch(motion + balls.data()[first + k]);
+    for (std::size_t k = 0; k < candidate_padding; ++k) __builtin_prefetch(motion + padded[first + k]);
   }
   return balls;
 }

@@ -133,7 +133,7 @@ Hit vector_hit(const Motion& ball, std::span<const Id> candidates, const Motion*
     for (std::uint64_t left = find_courses<Images, Gravity>(ball, ids, motion, image, gravity, courses);
          left != 0; left &= left - 1) {
       const std::size_t k = std::countr_zero(left);
-      first.offer(wait_for_hit(courses.b[k], courses.c[k], courses.discriminant[k]), ids.data()[k]);
+      first.offer(wait_for_hit(courses.b[k], courses.c[k], courses.discriminant[k]), ids[k]);
     }
   }
   return first;

@@ -83,8 +83,8 @@ TEST_F(Tools, SweepGivesARowAndAFolderForEachValue) {
 }
 
 TEST_F(Tools, SweepWarnsOfValuesThatChangeNothing) {
-  EXPECT_TRUE(mentions(talus("run throw.toml --sweep ground.snow.drag=1,2").err,
-                       {"ground.snow.drag has changed no"}));
+  EXPECT_TRUE(test::mentions(talus("run throw.toml --sweep ground.snow.drag=1,2").err,
+                             {"ground.snow.drag has changed no"}));
   EXPECT_THAT(talus("run throw.toml -o heavy --sweep rock.0.density=1350,2700").err,
               testing::Not(testing::HasSubstr("has changed no")));
 }
