@@ -5,11 +5,12 @@
 #include <new>
 #include <vector>
 
-#ifdef __linux__
-#include <sys/mman.h>
-#endif
-
 namespace talus {
+
+/// Memory straight from the system and back to it, in huge pages if it has them. Within the C library's heap,
+/// such blocks would leave holes that stay resident.
+void* map_huge_pages(std::size_t bytes);
+void unmap_huge_pages(void* memory, std::size_t bytes);
 
 /// Asks for huge pages for a long array. Read at random, it would otherwise wait for the page table as long
 /// as for its data.
@@ -22,28 +23,26 @@ struct HugePageAllocator {
   explicit HugePageAllocator(const HugePageAllocator<Other>& /*other*/) {}
 
   Value* allocate(std::size_t count) {
-    const std::size_t unit = alignment(count);
-    const std::size_t bytes = (count * sizeof(Value) + unit - 1) / unit * unit;
-    void* memory = ::operator new(bytes, std::align_val_t{unit});
-#ifdef __linux__
-    if (unit == huge_page) madvise(memory, bytes, MADV_HUGEPAGE);  // a hint: a refusal costs only speed
-#endif
-    return static_cast<Value*>(memory);
+    const std::size_t bytes = count * sizeof(Value);
+    return static_cast<Value*>(bytes >= long_array ? map_huge_pages(bytes)
+                                                   : ::operator new(bytes, alignment));
   }
 
   void deallocate(Value* memory, std::size_t count) {
-    ::operator delete(memory, std::align_val_t{alignment(count)});
+    const std::size_t bytes = count * sizeof(Value);
+    if (bytes >= long_array) {
+      unmap_huge_pages(memory, bytes);
+    } else {
+      ::operator delete(memory, alignment);
+    }
   }
 
   bool operator==(const HugePageAllocator&) const = default;
 
  private:
-  static constexpr std::size_t huge_page = std::size_t{1} << 21;
+  static constexpr std::size_t long_array = std::size_t{1} << 19;
   static constexpr std::size_t cache_line = 64;
-
-  static std::size_t alignment(std::size_t count) {
-    return count * sizeof(Value) >= huge_page / 4 ? huge_page : std::max(cache_line, alignof(Value));
-  }
+  static constexpr std::align_val_t alignment{std::max(cache_line, alignof(Value))};
 };
 
 template <class Value>

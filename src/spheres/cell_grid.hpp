@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <cstdint>
+#include <memory>
 #include <span>
 #include <utility>
 #include <vector>
@@ -41,14 +42,27 @@ double natural_width(const Space& space, std::size_t count);
 /// Lists of balls by cell, in a grid of several levels. A cell is at least as wide as the balls of its level.
 class CellGrid {
  public:
-  /// Room for the ids that a search finds.
-  using Buffer = std::vector<Id>;
+  /// Room for the ids that a search finds. It could be all, but what is never written takes no memory.
+  class Buffer {
+   public:
+    Id* data() { return ids_.get(); }
+    /// What it held is lost.
+    void make_room(std::size_t count) {
+      if (count <= room_) return;
+      room_ = std::max(count, 2 * room_);
+      ids_ = std::make_unique_for_overwrite<Id[]>(room_);  // NOLINT(modernize-avoid-c-arrays)
+    }
+
+   private:
+    std::unique_ptr<Id[]> ids_;  // NOLINT(modernize-avoid-c-arrays): a vector would write to all of it
+    std::size_t room_ = 0;
+  };
 
   /// An empty grid for ids below `count`. The finest level gets cells of about `width`, memory permitting.
   void reset(const Space& space, std::span<const double> diameters, double width, std::size_t count);
   /// Makes room for one more id.
   void grow() { lists_.grow(); }
-  void fit(Buffer& buffer) const { buffer.resize(lists_.balls() + candidate_padding); }
+  void fit(Buffer& buffer) const { buffer.make_room(lists_.balls() + candidate_padding); }
 
   /// A grid that is loaded is empty, with room for ids below `count`.
   void archive(Archive& archive, std::size_t count);

@@ -16,7 +16,8 @@ class ClosePairs {
   void for_each(const Space& space, std::span<const Motion> balls, double time, double margin,
                 Visit&& visit) {
     if (balls.empty()) return;
-    const double width = natural_width(space, balls.size());
+    // One cell a ball, since this grid stands beside the engine's in memory.
+    const double width = natural_width(space, balls.size() / 2);
     std::vector<double> diameters = choose_levels(balls, width);
     for (double& diameter : diameters) diameter *= margin;
     grid_.reset(space, diameters, width, balls.size());

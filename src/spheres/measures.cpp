@@ -92,7 +92,7 @@ std::vector<double> pair_distribution(const Balls& balls, double time, double ra
   const auto position = [&](Id id) { return balls.motion[id].at(time, space.gravity).position; };
   CellGrid grid;
   CellGrid::Buffer buffer;
-  grid.reset(space, std::array{range}, natural_width(space, balls.count()), balls.count());
+  grid.reset(space, std::array{range}, natural_width(space, balls.count() / 2), balls.count());
   grid.fit(buffer);
   for (Id id = 0; id < balls.count(); ++id) grid.insert(id, grid.locate(position(id), 0));
 
