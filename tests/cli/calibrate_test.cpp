@@ -85,6 +85,16 @@ TEST_F(Calibrate, WarnsWhereTheRangeCannotReachTheDeposits) {
                        {"edge of its range", "misses the deposits"}));
 }
 
+TEST_F(Calibrate, MatchesDepositsThatLieInOnePlace) {
+  folder.write("line.csv", "WKT\n\"POINT(5 20)\"\n");
+  folder.write("heap.csv", "x,y\n25,20\n25,20\n25,20\n25,20\n25,20\n25,20\n25,20\n");
+  EXPECT_EQ(
+      talus("calibrate study.toml --deposits heap.csv --trial-rocks 20 --fit rolling_resistance=0.1:0.6").err,
+      "");
+  ASSERT_TRUE(succeeds("run out/scenario.toml -o again"));
+  EXPECT_NEAR(table("again/deposits.csv").at(0)["x"], 25, 0.05);
+}
+
 TEST_F(Calibrate, RefusesBadInputBeforeAnyTrial) {
   const std::string base = command;
   EXPECT_TRUE(refuses(base + "--fit frction", {"--fit frction", "friction"}));

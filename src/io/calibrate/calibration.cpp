@@ -20,8 +20,8 @@ constexpr std::uint64_t first_round_divisor = 3;
 constexpr std::uint64_t check_factor = 4;
 // What the surrogate foresees is about as exact as this many trials together.
 constexpr std::uint64_t pooled_trials = 5;
-// m. It matters only where all deposits lie in one place.
-constexpr double least_chance = 1e-6;
+// m. No map is more exact, however close together its deposits lie.
+constexpr double least_chance = 0.05;
 
 // Shares of a parameter's range, of the mapped deposits' separation, and of the rocks.
 constexpr double at_bound = 0.03;
@@ -74,7 +74,7 @@ Warnings doubts_about(const Fit& result, double cut_short) {
                       parameter.name(), parameter.low, parameter.high));
     }
   }
-  if (result.used.misfit_fitted > poor_misfit * result.separation) {
+  if (result.used.misfit_fitted > std::max(least_chance, poor_misfit * result.separation)) {
     doubts.push_back(
         fmt::format("Even the fitted ground misses the deposits, by a misfit of {:.3g} m. Check the "
                     "releases, the rocks' sizes "
@@ -132,8 +132,8 @@ Calibration calibrate(const Scenario& scenario, const CalibrationSpec& spec, con
                  energy_score(deposits, used) - result.separation};
   };
   const auto chance = [&](double misfit) {
-    return least_chance +
-           misfit_by_chance(misfit, result.separation, pooled_trials * spec.trial_rocks, used.size());
+    return std::max(least_chance, misfit_by_chance(misfit, result.separation,
+                                                   pooled_trials * spec.trial_rocks, used.size()));
   };
   result.search = run_search({dimensions, study.scenario.seed, sketch_of(used, downhill), run_trial, chance});
   result.values = values_at(result.parameters, result.search.best);
