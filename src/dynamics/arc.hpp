@@ -38,7 +38,7 @@ struct Motion {
     const Vec3 rate = state.spin.cross(arm);
     return {arm, rate, angular_acceleration.cross(arm) + state.spin.cross(rate)};
   }
-  /// Those of the point at its end.
+  /// Those of the point at its end. Built on turning_of(), it would go through memory and stall.
   Parabola path_of(const Vec3& arm) const {
     const Vec3 rate = state.spin.cross(arm);
     return {state.position + arm, state.velocity + rate,

@@ -73,7 +73,7 @@ struct Courses {
 };
 
 /// In each lane just what scalar_hit() does, with no branch; terms that are known to be 0 are left out.
-/// Returns a bit for each of `ids` that is on course to hit.
+/// Returns a bit for each candidate that is on course to hit.
 template <bool Images, bool Gravity>
 HWY_INLINE std::uint64_t find_courses(const Motion& ball, std::span<const Id> candidates,
                                       const Motion* motion, const Image& image, double gravity,
