@@ -133,7 +133,7 @@ struct RockSpec {
   double friction = 0.6;               ///< against other rocks
 };
 
-/// Needs one of `point`, `file` and `slope_above`.
+/// Needs `point`, or else `file`, `slope_above` or both.
 struct ReleaseSpec {
   std::string name;
   std::vector<double> point;  ///< x and y, or x, y and the z of the centre of mass
@@ -152,6 +152,9 @@ struct ReleaseSpec {
   double time = 0;                                    ///< s: when its rocks enter a world
   std::optional<std::array<std::uint64_t, 3>> block;  ///< a stack of so many rocks along x, y and z
   std::optional<std::array<double, 3>> spacing;       ///< m between their centres
+
+  std::optional<double> return_period;  ///< years: its rock is the block of that period
+  std::optional<bool> weighted;         ///< whether the values of a raster `file` weight its cells
 };
 
 /// A fixed mesh of any shape, open or closed.
@@ -225,7 +228,26 @@ struct BarrierSpec {
 struct PlaceSpec {
   std::string name;
   OutlineSpec outline;
-  std::optional<double> segment;  ///< m: the length of the pieces that are reported apart
+  std::optional<double> segment;   ///< m: the length of the pieces that are reported apart
+  std::optional<bool> by_feature;  ///< whether the features of a file are reported apart too
+  std::string name_attribute;      ///< the attribute that names them; "name", if the file has it
+
+  /// These are a line's.
+  std::optional<double> width;              ///< m
+  std::optional<double> traffic;            ///< vehicles a day, in both directions together
+  std::optional<double> speed;              ///< km/h
+  std::optional<double> vehicle_length;     ///< m
+  std::optional<double> occupancy;          ///< people in a vehicle
+  std::optional<double> stopping_distance;  ///< m
+  std::optional<double> crash_lethality;    ///< the chance of death on driving into a rock
+  std::optional<double> trips;              ///< a day, by the person who passes most often
+
+  /// These are an area's.
+  std::optional<double> people;    ///< in each feature
+  std::string people_attribute;    ///< the attribute that gives them, in place of `people`
+  std::optional<double> presence;  ///< the share of the time for which they are there
+
+  std::vector<std::array<double, 2>> lethality;  ///< pairs of an energy in kJ and the chance of death
 };
 
 struct HazardSpec {
@@ -234,6 +256,20 @@ struct HazardSpec {
   std::uint64_t min_rocks = 20;  ///< a cell with fewer is marked as too thin for a quantile
   double design_energy_quantile = 0.99;
   double design_height_quantile = 0.95;
+
+  double target_width = 10;          ///< m: the hazard maps hold for a round target of this diameter
+  double intensity_quantile = 0.95;  ///< of a block's energies, which gives its class
+  double min_reach_probability = 0;  ///< a block gives no class where it comes more rarely than this
+  std::vector<double> danger_periods = {30, 100, 300};  ///< years: the limits of the matrix's columns
+  /// A row for each intensity class, the highest first. If empty, the Swiss one.
+  std::vector<std::vector<std::uint64_t>> danger_matrix;
+
+  double energy_safety_factor = 1.15;
+  double height_safety_factor = 1.3;
+  std::vector<double> fence_classes = {100,  250,  500,  1000, 1500, 2000,
+                                       3000, 4500, 5000, 8000, 10000};  ///< kJ
+  double dam_freeboard = 2;                                             ///< in diameters of the largest block
+  double risk_limit = 1e-5;  ///< a year: the individual risk that is tolerated
 };
 
 /// A ball that joins a box while it runs.
@@ -284,6 +320,7 @@ struct Scenario {
   BoxTable box;  ///< in mode "box", in place of the terrain, grounds, rocks and releases
   OutputSpec output;
   ScenarioSource source;
+  std::string author;  ///< who signs the report
 };
 
 /// Reads a TOML file. Each override is KEY=VALUE, such as "release.0.count=50". Throws an InputError.

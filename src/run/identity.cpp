@@ -36,6 +36,7 @@ Identity identity_of(const Scenario& scenario, std::span<const InputFile> inputs
     for (const auto& [key, text] : table.values) identity.values[child_key(table.path, key.name)] = text;
   });
   identity.values.erase("title");
+  identity.values.erase("author");
   for (const InputFile& input : inputs)
     identity.values[std::string(content_prefix) + input.key] += input.sha256;
   return identity;

@@ -200,6 +200,7 @@ void for_each_key(ReleaseSpec& spec, auto& visit) {
   visit(spec.layer, {"layer", "The layer, where the file has several."});
   visit(spec.slope_above,
         {"slope_above", "Rocks start wherever it is steeper than this.", "degrees", {0, 90}});
+  visit(spec.weighted, {"weighted", "Whether a raster's values weight its cells.", "", {}, "false"});
   visit(spec.height, {"height", "How far a rock falls until it first touches.", "m", {0, 1e6}, "1"});
   visit(spec.rock, {"rock", "The name of one rock. Without it, all take turns."});
   visit(spec.count, {"count", "How many rocks are released.", "", {1, max_rocks}});
@@ -208,6 +209,8 @@ void for_each_key(ReleaseSpec& spec, auto& visit) {
   visit(OrWord<decltype(spec.orientation)>{&spec.orientation, "random", std::nullopt},
         {"orientation", "A quaternion w, x, y, z.", "", any_quaternion});
   visit(spec.rate, {"rate", "How often a rock really falls from here.", "1/year", above_zero(1e12)});
+  visit(spec.return_period,
+        {"return_period", "Its rock is the block of this return period.", "years", above_zero(1e9)});
   visit(spec.time, {"time", "When its rocks enter a world.", "s", any_time});
   visit(spec.block, {"block", "A stack of so many rocks along x, y and z, in a world.", "", {1, 1e6}});
   visit(OneOrEach{&spec.spacing}, {"spacing", "The distance between their centres.", "m", above_zero(1e6)});
@@ -290,6 +293,28 @@ void for_each_key(PlaceSpec& spec, auto& visit) {
   for_each_outline_key(spec.outline, visit);
   visit(spec.segment,
         {"segment", "The length of the pieces that are reported apart.", "m", {0.01, 1e7}, "10"});
+  visit(spec.by_feature, {"by_feature", "Whether a file's features are reported apart too.", "", {}, "true"});
+  visit(spec.name_attribute, {"name_attribute", "The attribute that names the features."});
+  visit(spec.width, {"width", "The width of a line. Without traffic it is 0.", "m", {0, 1000}, "6"});
+  visit(spec.traffic, {"traffic", "The vehicles on a line, in both directions.", "a day", {0, 1e7}});
+  visit(spec.speed, {"speed", "Their speed.", "km/h", {0.1, 1000}, "50"});
+  visit(spec.vehicle_length, {"vehicle_length", "Their length.", "m", {0, 1e4}, "5"});
+  visit(spec.occupancy, {"occupancy", "The people in each.", "", above_zero(1e4), "1.6"});
+  visit(spec.stopping_distance, {"stopping_distance",
+                                 "The distance that they need to stop. By default from the speed.",
+                                 "m",
+                                 {0, 1e5}});
+  visit(spec.crash_lethality,
+        {"crash_lethality", "The chance of death on driving into a rock.", "", any_share, "0.1"});
+  visit(spec.trips, {"trips", "How often the most exposed person passes.", "a day", {0, 1e4}, "4"});
+  visit(spec.people, {"people", "The people in an area, or in each of its features.", "", {0, 1e7}});
+  visit(spec.people_attribute, {"people_attribute", "The attribute that gives the people instead."});
+  visit(spec.presence, {"presence", "The share of the time for which they are there.", "", any_share, "0.8"});
+  visit(spec.lethality, {"lethality",
+                         "Pairs of an energy in kJ and the chance of death.",
+                         "",
+                         {0, 1e12},
+                         "[[3, 0.1], [30, 0.3], [300, 1]]"});
 }
 
 void for_each_key(HazardSpec& spec, auto& visit) {
@@ -301,6 +326,20 @@ void for_each_key(HazardSpec& spec, auto& visit) {
         {"design_energy_quantile", "The quantile that is the design energy.", "", above_zero(1)});
   visit(spec.design_height_quantile,
         {"design_height_quantile", "The quantile that is the design height.", "", above_zero(1)});
+  visit(spec.target_width, {"target_width", "The width of the target in the hazard maps.", "m", {0, 100}});
+  visit(spec.intensity_quantile,
+        {"intensity_quantile", "The quantile of a block's energy that gives its class.", "", above_zero(1)});
+  visit(spec.min_reach_probability,
+        {"min_reach_probability", "A block gives no class where it comes more rarely.", "", any_share});
+  visit(spec.danger_periods,
+        {"danger_periods", "The limits between the columns of the matrix.", "years", above_zero(1e9)});
+  visit(spec.danger_matrix, {"danger_matrix", "The danger for each intensity and period.", "", {0, 4}});
+  visit(spec.energy_safety_factor, {"energy_safety_factor", "A factor on the design energy.", "", {1, 100}});
+  visit(spec.height_safety_factor, {"height_safety_factor", "A factor on the design height.", "", {1, 100}});
+  visit(spec.fence_classes, {"fence_classes", "The fences that can be had.", "kJ", above_zero(1e12)});
+  visit(spec.dam_freeboard,
+        {"dam_freeboard", "The freeboard that a dam needs, in diameters of a block.", "", {0, 100}});
+  visit(spec.risk_limit, {"risk_limit", "The individual risk that is tolerated.", "a year", above_zero(1)});
 }
 
 void for_each_key(BallSpec& spec, auto& visit) {
@@ -353,6 +392,7 @@ void for_each_key(OutputSpec& spec, auto& visit) {
 
 void for_each_key(Scenario& scenario, auto& visit) {
   visit(scenario.title, {"title", "The heading of the report."});
+  visit(scenario.author, {"author", "Who signs the report."});
   visit(scenario.seed, {"seed", "Chooses all that is drawn at random.", "", any_seed});
   visit(scenario.simulation, {"simulation", "The mode, and how time advances."});
   const Mode mode = scenario.simulation.mode;
@@ -371,7 +411,7 @@ void for_each_key(Scenario& scenario, auto& visit) {
   of_rocks(scenario.barriers, {"barrier", "A net, a dam or a ditch."});
   of_rocks(scenario.lines, {"line", "A measuring line, such as a road."});
   of_rocks(scenario.areas, {"area", "A measuring area, such as a house."});
-  of_rocks(scenario.hazard, {"hazard", "Return periods, classes and design values."});
+  of_rocks(scenario.hazard, {"hazard", "Return periods, classes, design values and risk."});
   only_if(mode == Mode::box, Mode::box, scenario.box, {"box", "The box and its balls."});
   only_if(mode != Mode::ensemble, Mode::world, scenario.impulses, {"impulse", "A push on one rock or ball."});
   only_if(mode == Mode::world, Mode::world, scenario.erosion, {"erosion", "How a world's ground erodes."});

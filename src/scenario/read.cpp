@@ -143,6 +143,11 @@ class Reader {
     }
   }
 
+  void read(const toml::node& node, const std::string& key, bool& value) const {
+    if (!node.is_boolean()) expected(node, key, "true or false, without quotes");
+    value = node.as_boolean()->get();
+  }
+
   void read(const toml::node& node, const std::string& key, std::string& value) const {
     if (!node.is_string() && !typed_.contains(key)) expected(node, key, "text in quotes");
     value = node.is_string() ? node.as_string()->get() : typed_.at(key);
@@ -175,6 +180,7 @@ class Reader {
   void read(const toml::node& node, const std::string& key, std::vector<Value>& values) const {
     const toml::array* list = node.as_array();
     const char* elements = std::is_arithmetic_v<Value> ? "numbers" : "[x, y] pairs";
+    if (std::is_same_v<Value, std::vector<std::uint64_t>>) elements = "rows";
     if (std::is_constructible_v<Value, std::string>) elements = "names";
     if (list == nullptr || list->empty())
       expected(node, key, fmt::format("a list of {} in [brackets]", elements));
@@ -355,6 +361,8 @@ template std::uint64_t default_of(const Key&);
 template RockShape default_of(const Key&);
 template std::array<double, 2> default_of(const Key&);
 template Boundary default_of(const Key&);
+template bool default_of(const Key&);
+template std::vector<std::array<double, 2>> default_of(const Key&);
 
 Scenario read_with_settings(const std::filesystem::path& file, const std::vector<Setting>& settings) {
   Scenario scenario;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <concepts>
 #include <functional>
 #include <map>
 #include <ranges>
@@ -26,6 +27,7 @@ struct Spelling {
     return value == 0 && std::signbit(value) ? "-0.0" : fmt::format("{}", value);
   }
   static std::string of(std::uint64_t value) { return fmt::format("{}", value); }
+  static std::string of(std::same_as<bool> auto value) { return value ? "true" : "false"; }
   std::string of(const std::string& text) const { return text.empty() ? "" : quote(text); }
   std::string of(const std::filesystem::path& file) const { return file.empty() ? "" : quote(path(file)); }
   std::string of(const std::map<std::int64_t, std::string>& codes) const;
