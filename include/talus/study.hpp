@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <filesystem>
 #include <functional>
+#include <limits>
 #include <optional>
 #include <string>
 #include <vector>
@@ -25,13 +26,15 @@ struct BoxSummary {
 
 /// One of the numbers that answer a study's questions. docs/results.md lists them. NaN is no value.
 struct Figure {
-  std::string subject;   ///< "line", "area", "net", or "rocks" for all of them
-  std::string name;      ///< of the line, the area or the net
+  std::string subject;   ///< "line", "area", "net", "dam", "ditch", or "rocks" for all of them
+  std::string name;      ///< of the place; "houses/Mill" for a feature of its file
   std::string quantity;  ///< such as "design_energy"
   double value = 0;
   double low = 0;  ///< the ends of its 95% confidence interval
   double high = 0;
   std::uint64_t rocks = 0;  ///< how many it rests on
+  /// Where lost rocks could still have reached the place, `value` is a lower bound and this the upper one.
+  double upper = std::numeric_limits<double>::quiet_NaN();
 };
 
 /// The totals of a run, as in summary.json. A box has only the seconds, the warnings and `box`.

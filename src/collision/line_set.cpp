@@ -1,26 +1,15 @@
 #include "collision/line_set.hpp"
 
 #include <algorithm>
-#include <array>
 #include <bit>
+#include <span>
 #include <utility>
 
 namespace talus {
 namespace {
 
-// Each segment is lengthened by this (m), so that round-off leaves no gap at a corner.
-constexpr double corner_margin = 1e-9;
-// Crossings of two segments within this time (s) are one crossing of their common corner.
-constexpr double same_instant = 1e-8;
-
-/// By bisection, the first instant after `before` at which `has_crossed` holds, as it does at `after`.
-double bisect(double before, double after, const auto& has_crossed) {
-  for (int pass = 0; pass < 64; ++pass) {
-    const double middle = before + (after - before) / 2;
-    (has_crossed(middle) ? after : before) = middle;
-  }
-  return after;
-}
+// m. Two lines whose ends are closer than this are joined.
+constexpr double joint_gap = 0.05;
 
 }  // namespace
 
@@ -34,21 +23,58 @@ Box2 footprint(const Parabola& path, double length) {
   return box;
 }
 
+LineSet::Foot::Foot(const Piece& its_piece, const Vec2& other) : piece(&its_piece) {
+  const Vec2 span = piece->to - piece->from;
+  const Vec2 offset = other - piece->from;
+  const double share = std::clamp(span.dot(offset) / span.squaredNorm(), 0.0, 1.0);
+  point = piece->from + share * span;
+  along = piece->along + share * span.norm();
+  distance = (other - point).norm();
+  is_left = span.x() * offset.y() >= span.y() * offset.x();
+}
+
 LineSet::LineSet(std::vector<Polyline> lines) : lines_(std::move(lines)) {
-  for (const Polyline& line : lines_) {
+  for (std::size_t index = 0; index < lines_.size(); ++index) {
+    const Polyline& line = lines_[index];
     for (std::size_t i = 1; i < line.size(); ++i) {
       if (line[i] == line[i - 1]) continue;
-      pieces_.push_back({line[i - 1], line[i], length_});
+      pieces_.push_back({line[i - 1], line[i], length_, index});
       length_ += (line[i] - line[i - 1]).norm();
     }
   }
-  const std::size_t leaves = std::bit_ceil(pieces_.size());
-  boxes_.resize(2 * leaves);
   for (std::size_t i = 0; i < pieces_.size(); ++i) {
     const Piece& piece = pieces_[i];
-    boxes_[leaves + i] = grown_by(Box2(piece.from).extend(piece.to), corner_margin);
+    if (i == 0 || pieces_[i - 1].line != piece.line)
+      ends_.push_back({piece.to, piece.from, piece.along, piece.line});
+    if (i + 1 == pieces_.size() || pieces_[i + 1].line != piece.line) ends_.push_back(piece);
   }
+  const std::size_t leaves = std::bit_ceil(pieces_.size());
+  sort_in_space(0, leaves);
+  boxes_.resize(2 * leaves);
+  for (std::size_t i = 0; i < pieces_.size(); ++i)
+    boxes_[leaves + i] = Box2(pieces_[i].from).extend(pieces_[i].to);
   for (std::size_t n = leaves - 1; n > 0; --n) boxes_[n] = boxes_[2 * n].merged(boxes_[2 * n + 1]);
+  std::erase_if(ends_, [this](const Piece& end) { return is_joined(end); });
+}
+
+/// Puts the pieces under one box in order along its longer side, and then those under each of its children.
+void LineSet::sort_in_space(std::size_t first, std::size_t leaves) {
+  if (leaves <= 2 || first >= pieces_.size()) return;
+  const std::span pieces = std::span(pieces_).subspan(first, std::min(leaves, pieces_.size() - first));
+  Box2 box;
+  for (const Piece& piece : pieces) box.extend(piece.from);
+  const int axis = box.sizes().x() >= box.sizes().y() ? 0 : 1;
+  std::ranges::stable_sort(pieces, {},
+                           [axis](const Piece& piece) { return piece.from[axis] + piece.to[axis]; });
+  sort_in_space(first, leaves / 2);
+  sort_in_space(first + leaves / 2, leaves / 2);
+}
+
+bool LineSet::is_joined(const Piece& end) const {
+  const Polyline& line = lines_[end.line];
+  return (line.front() - line.back()).norm() < joint_gap ||
+         std::ranges::any_of(
+             near(end.to, joint_gap), [&](const Foot& foot) { return foot.piece->line != end.line; });
 }
 
 void LineSet::search(const auto& matters, const auto& visit) const {
@@ -68,37 +94,23 @@ void LineSet::search(const auto& matters, const auto& visit) const {
   } while (n > 1);
 }
 
-std::vector<LineHit> LineSet::crossings(const Parabola& path, double length) const {
-  std::vector<LineHit> hits;
-  const Box2 swept = footprint(path, length);
-  const auto cross = [&](const Piece& piece) {
-    const double span = (piece.to - piece.from).norm();
-    const Vec2 direction = (piece.to - piece.from) / span;
-    const Vec2 left(-direction.y(), direction.x());
-    const auto offset = [&](double time) { return Vec2(path.position_at(time).head<2>() - piece.from); };
-    const auto is_left = [&](double time) { return left.dot(offset(time)) >= 0; };
+std::vector<LineSet::Foot> LineSet::near(const Vec2& point, double reach) const {
+  std::vector<Foot> feet;
+  search([&](const Box2& box) { return box.squaredExteriorDistance(point) <= square(reach); },
+         [&](const Piece& piece) {
+           if (const Foot foot(piece, point); foot.distance <= reach) feet.push_back(foot);
+         });
+  std::ranges::stable_sort(feet, {}, &Foot::distance);
+  return feet;
+}
 
-    // The path may turn back once, and on either side of that instant it crosses at most once.
-    const double turn = -left.dot(path.velocity.head<2>()) / left.dot(path.acceleration.head<2>());
-    const std::array times = {0.0, turn > 0 && turn < length ? turn : length, length};
-    for (const int part : {0, 1}) {
-      const bool leftwards = is_left(times[part + 1]);
-      if (is_left(times[part]) == leftwards) continue;
-      const double time =
-          bisect(times[part], times[part + 1], [&](double t) { return is_left(t) == leftwards; });
-      const double along = direction.dot(offset(time));
-      if (along < -corner_margin || along > span + corner_margin) continue;
-      hits.push_back({time, piece.along + std::clamp(along, 0.0, span), leftwards ? left : -left, leftwards});
-    }
-  };
-  search([&](const Box2& box) { return box.intersects(swept); }, cross);
-
-  std::ranges::stable_sort(hits, {}, &LineHit::time);
-  const auto twins = std::ranges::unique(hits, [](const LineHit& first, const LineHit& second) {
-    return second.time - first.time < same_instant && first.leftwards == second.leftwards;
-  });
-  hits.erase(twins.begin(), twins.end());
-  return hits;
+LineSet::Foot LineSet::nearest(const Vec2& point) const {
+  Foot best(pieces_.front(), point);
+  search([&](const Box2& box) { return box.squaredExteriorDistance(point) < square(best.distance); },
+         [&](const Piece& piece) {
+           if (const Foot foot(piece, point); foot.distance < best.distance) best = foot;
+         });
+  return best;
 }
 
 double LineSet::distance(const Vec2& point, double limit) const {
@@ -112,17 +124,26 @@ double LineSet::distance(const Vec2& point, double limit) const {
   return std::sqrt(least);
 }
 
-bool LineSet::encloses(const Vec2& point) const {
-  bool inside = false;
+void LineSet::for_each_east_of(const Vec2& point, const auto& visit) const {
   const Box2 eastwards(point, Vec2(infinity, point.y()));
   search([&](const Box2& box) { return box.intersects(eastwards); },
          [&](const Piece& piece) {
            if ((piece.from.y() > point.y()) == (piece.to.y() > point.y())) return;
            const Vec2 span = piece.to - piece.from;
-           if (piece.from.x() + span.x() * (point.y() - piece.from.y()) / span.y() > point.x())
-             inside = !inside;
+           if (piece.from.x() + span.x() * (point.y() - piece.from.y()) / span.y() > point.x()) visit(piece);
          });
+}
+
+bool LineSet::encloses(const Vec2& point) const {
+  bool inside = false;
+  for_each_east_of(point, [&](const Piece& /*piece*/) { inside = !inside; });
   return inside;
+}
+
+std::vector<std::size_t> LineSet::lines_east_of(const Vec2& point) const {
+  std::vector<std::size_t> found;
+  for_each_east_of(point, [&](const Piece& piece) { found.push_back(piece.line); });
+  return found;
 }
 
 }  // namespace talus

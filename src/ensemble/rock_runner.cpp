@@ -1,10 +1,7 @@
 #include "ensemble/rock_runner.hpp"
 
 #include <algorithm>
-#include <cmath>
 #include <utility>
-
-#include "hazard/recording.hpp"
 
 namespace talus {
 
@@ -14,28 +11,35 @@ Outcome RockRunner::run(std::uint64_t id) {
   body_ = &launch.body;
   outcome_ = {
       .id = id, .rock = launch.rock, .scale = body_->scale, .mass = body_->mass, .start = start.position};
-  tracer_.start(*body_, start);
-  crossings_.start(0, *body_, start, outcome_.crossings);
+  is_kept_ = kept_.contains(id);
+  tracer_.start(0, *body_, start, outcome_);
 
   const FallResult result = fall_.run(*body_, start, scene_->duration, *this, id);
   outcome_.end = result.state.position;
   outcome_.time = result.time;
   outcome_.fate = result.fate;
   outcome_.max_penetration = result.max_penetration;
-  if (is_kept()) add_sample(result.time, result.state);
+  if (is_kept_) add_sample(result.time, result.state);
 
-  const std::span<const Passage> passages = tracer_.finish();
-  note_maxima(passages, outcome_);
-  passages_.add(passages, launch.release->weight);
-  if (outcome_.fate == Fate::stopped) maps_->add_deposit(tracer_.cell(), outcome_.reach_slope());
+  add_to_maps(tracer_.finish(result.state, outcome_, *maps_), launch.release - scene_->releases.data());
   return std::move(outcome_);
+}
+
+void RockRunner::add_to_maps(std::span<const Stride> path, std::size_t release) {
+  const double radius = body_->equal_radius();
+  passages_.add(swath_.passages(path, radius), release);
+  if (maps_->targets().classes() == 0) return;
+  // Where the cells are wider than the target, a rock must not slip between their centres.
+  const double reach =
+      std::max(scene_->target_width / 2 + radius, scene_->terrain.grid().cell_size.maxCoeff() / 2);
+  maps_->targets().add_rock(release, outcome_.start.head<2>(),
+                            swath_.target_hits(path, reach, scene_->intensities));
 }
 
 void RockRunner::on_arc(double time, const Arc& arc, double length, const State& end) {
   if (stop_ != nullptr && stop_->load(std::memory_order_relaxed)) throw Dropped{};
-  tracer_.trace(arc, length, end);
-  crossings_.trace(time, arc, length, outcome_.crossings);
-  if (!is_kept()) return;
+  tracer_.on_arc(time, arc, length, end, outcome_);
+  if (!is_kept_) return;
   while (true) {
     const double due = static_cast<double>(outcome_.samples.size()) * scene_->interval;
     if (due >= std::min(time + length, scene_->duration)) return;
@@ -50,12 +54,13 @@ void RockRunner::add_sample(double time, const State& state) {
 }
 
 void RockRunner::on_encounter(double time, const Encounter& encounter) {
-  count_encounter(time, encounter, *body_, scene_->terrain, outcome_, *maps_);
+  tracer_.on_encounter(time, encounter, outcome_);
 }
 
 void RockRunner::on_impact(const Impact& impact) {
   ++outcome_.impact_count;
-  if (is_kept()) outcome_.impacts.emplace_back(impact).rock = outcome_.id;
+  tracer_.on_impact(impact, outcome_);
+  if (is_kept_) outcome_.impacts.emplace_back(impact).rock = outcome_.id;
 }
 
 }  // namespace talus

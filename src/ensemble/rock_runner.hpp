@@ -5,9 +5,9 @@
 
 #include "fall/fall.hpp"
 #include "hazard/hazard_maps.hpp"
-#include "hazard/measuring_lines.hpp"
 #include "hazard/passage_buffer.hpp"
-#include "hazard/path_tracer.hpp"
+#include "hazard/recording.hpp"
+#include "hazard/swath.hpp"
 #include "scene/launcher.hpp"
 #include "scene/outcome.hpp"
 #include "scene/scene.hpp"
@@ -28,8 +28,9 @@ class RockRunner : private FallObserver {
         maps_(&maps),
         passages_(maps),
         fall_(surroundings_of(scene)),
-        tracer_(scene.terrain),
-        crossings_(scene.measuring_lines, scene.terrain) {}
+        tracer_(scene, scene.terrain),
+        swath_(scene.terrain.grid()),
+        kept_(scene, scene.trajectories) {}
 
   Outcome run(std::uint64_t id);
   /// Makes sure that the maps hold every rock that was run.
@@ -40,7 +41,7 @@ class RockRunner : private FallObserver {
   void on_impact(const Impact& impact) override;
   void on_encounter(double time, const Encounter& encounter) override;
   void add_sample(double time, const State& state);
-  bool is_kept() const { return outcome_.id < scene_->trajectories; }
+  void add_to_maps(std::span<const Stride> path, std::size_t release);
 
   const std::atomic<bool>* stop_;
   const Scene* scene_;
@@ -48,8 +49,10 @@ class RockRunner : private FallObserver {
   HazardMaps* maps_;
   PassageBuffer passages_;
   Fall fall_;
-  PathTracer tracer_;
-  CrossingTracer crossings_;
+  RockTracer tracer_;
+  Swath swath_;
+  RockSample kept_;
+  bool is_kept_ = false;
   const Body* body_ = nullptr;
   Outcome outcome_;
 };

@@ -15,7 +15,7 @@ std::vector<std::uint64_t> WorkQueue::fetch(std::size_t most) {
     const std::uint64_t id = ids_[fetched_];
     if (already_done_.erase(id) > 0) continue;
     ids.push_back(id);
-    weight += id < kept_ ? weight_of_kept_rock : 1;
+    weight += kept_.contains(id) ? weight_of_kept_rock : 1;
   }
   return ids;
 }

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "scene/outcome.hpp"
+#include "scene/scene.hpp"
 
 namespace talus {
 
@@ -26,9 +27,9 @@ struct IdRange {
 /// thread may fetch and submit.
 class WorkQueue {
  public:
-  /// Rocks with an id below `kept` are kept in full. The sink is called from one thread at a time.
-  WorkQueue(IdRange ids, std::uint64_t kept, std::function<void(std::span<Outcome>)> sink)
-      : ids_(ids), kept_(kept), sink_(std::move(sink)) {}
+  /// `kept` are the rocks that are kept in full. The sink is called from one thread at a time.
+  WorkQueue(IdRange ids, RockSample kept, std::function<void(std::span<Outcome>)> sink)
+      : ids_(ids), kept_(std::move(kept)), sink_(std::move(sink)) {}
 
   /// At most `most` ids, and fewer if their rocks are kept in full. None once all are handed out.
   std::vector<std::uint64_t> fetch(std::size_t most);
@@ -44,7 +45,7 @@ class WorkQueue {
 
  private:
   IdRange ids_;
-  std::uint64_t kept_;
+  RockSample kept_;
   std::function<void(std::span<Outcome>)> sink_;
 
   std::mutex fetching_;

@@ -58,6 +58,7 @@ void GroundContact::start(const Body& body, const State& state, Contacts& contac
   memory_ = {.stones = {.layout = layout}, .stems = {.layout = layout}};
   if (stones_ != nullptr) stones_->ignore_at_start(body, state, memory_.stones);
   if (stems_ != nullptr) stems_->ignore_at_start(body, state, memory_.stems);
+  for (const Net& net : nets_) memory_.nets.push_back(net.start(body, state));
   resume(body, state, contacts);
 }
 
@@ -122,7 +123,12 @@ Sweep::End GroundContact::follow(const Arc& arc, double length, Contacts& contac
   if (surroundings_.terrain == nullptr) return sweep_.follow(arc, length, contacts, impact_threshold);
   const double exit = time_on_map(surroundings_.terrain->grid(), arc.centre(), length);
   length = std::min(length, exit);
-  for (const Net& net : nets_) length = net.time_to_hit(*surroundings_.terrain, arc.centre(), length);
+  for (std::size_t i = 0; i < nets_.size(); ++i) {
+    NetPassage passage = memory_.nets[i];
+    foreseen_.clear();
+    if (nets_[i].height > 0)
+      length = nets_[i].follow(*surroundings_.terrain, *body_, arc, length, passage, foreseen_);
+  }
   Sweep::End end = sweep_.follow(arc, length, contacts, impact_threshold);
   end.left_map = end.left_map || end.time >= exit;
   label_earthworks(end.state, contacts);
@@ -133,7 +139,8 @@ void GroundContact::commit(const Arc& arc, double time, bool presses) {
   memory_.slippage.advance(arc.centre(), time, presses);
   encounters_.clear();
   reported_ = 0;
-  for (const Net& net : nets_) net.add_crossings(*surroundings_.terrain, arc, time, encounters_);
+  for (std::size_t i = 0; i < nets_.size(); ++i)
+    nets_[i].follow(*surroundings_.terrain, *body_, arc, time, memory_.nets[i], encounters_);
 }
 
 std::span<const Encounter> GroundContact::give_way(State& state, Contacts& contacts) {

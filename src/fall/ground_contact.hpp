@@ -38,10 +38,11 @@ struct GroundMemory {
   PrimitiveFilter stones;
   PrimitiveFilter stems;
   std::vector<StemDamage> stem_damage;
+  std::vector<NetPassage> nets;
 
   void serialize(auto& archive) {
     archive(slippage, scar_depth, scar_drag, is_caught, stones.layout, stones.ignored, stems.layout,
-            stems.ignored, stem_damage);
+            stems.ignored, stem_damage, nets);
   }
 };
 
@@ -123,7 +124,8 @@ class GroundContact {
   const Body* body_ = nullptr;
   GroundMemory memory_;
   std::vector<Encounter> encounters_;
-  std::size_t reported_ = 0;  ///< how many of the encounters give_way() has returned
+  std::vector<Encounter> foreseen_;  ///< scratch space for follow()
+  std::size_t reported_ = 0;         ///< how many of the encounters give_way() has returned
 };
 
 }  // namespace talus

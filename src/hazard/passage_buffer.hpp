@@ -1,7 +1,6 @@
 #pragma once
 
 #include <cstddef>
-#include <cstdint>
 #include <span>
 #include <vector>
 
@@ -15,7 +14,7 @@ class PassageBuffer {
  public:
   explicit PassageBuffer(HazardMaps& maps) : maps_(&maps) {}
 
-  void add(std::span<const Passage> passages, std::uint64_t weight = 0);
+  void add(std::span<const Passage> passages, std::size_t release);
   /// Adds what is still held. Call it before the maps are read.
   void flush();
 
@@ -25,7 +24,7 @@ class PassageBuffer {
     std::size_t tile;
     std::size_t first;
     std::size_t count;
-    std::uint64_t weight;
+    std::size_t release;
   };
 
   HazardMaps* maps_;

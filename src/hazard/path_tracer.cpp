@@ -6,7 +6,9 @@
 namespace talus {
 namespace {
 
-constexpr std::size_t fewest_slots = 256;
+// A stride ends where the path is longer than its chord by this share of the longest stride. The path then
+// keeps within 2% of that length from the chord.
+constexpr double greatest_detour = 0.0008;
 // m between the points at which the height over a dam or a ditch is taken.
 constexpr double earthwork_stride = 0.02;
 
@@ -55,13 +57,14 @@ void PathTracer::start(const Body& body, const State& state) {
   body_ = &body;
   scale_ = {2 / grid.cell_size.x(), 2 / grid.cell_size.y(), 1};
   shift_ = {2.0 * grid.middle().column, 2.0 * grid.middle().row, 0};
-  passages_.clear();
-  slots_.assign(fewest_slots, 0);
+  longest_stride_ = std::max(body.equal_radius(), grid.cell_size.minCoeff() / 4);
+  from_ = at_ = state.position.head<2>();
+  travelled_ = 0;
+  strides_.clear();
 
   const Vec3 position = state.position.cwiseProduct(scale_) + shift_;
   quarter_ = {static_cast<int>(std::clamp(position.x(), 0.0, 2.0 * grid.columns - 3)),
               static_cast<int>(std::clamp(position.y(), 0.0, 2.0 * grid.rows - 3))};
-  cell_ = {(quarter_[0] + 1) / 2, (quarter_[1] + 1) / 2};
   peaks_ = {body.kinetic_energy(state), state.velocity.squaredNorm()};
   enter_quarter();
   note_height({position, Vec3::Zero(), Vec3::Zero()}, 0, 0);
@@ -72,51 +75,62 @@ void PathTracer::trace(const Arc& arc, double length, const State& end) {
   const Parabola path{centre.position.cwiseProduct(scale_) + shift_, centre.velocity.cwiseProduct(scale_),
                       centre.acceleration.cwiseProduct(scale_)};
   // The squared speed is convex in time, and the energy of turning is constant in flight and all but linear
-  // in a step. So both are greatest where a cell is entered or left, or at an arc's ends.
+  // in a step. So both are greatest at the ends of any part of an arc.
   const double first_turning = Body::turning_energy(arc.start());
   const double last_turning = Body::turning_energy(end);
-  const auto note_motion = [&](const Vec3& velocity, double turning_energy) {
+  const auto note_motion = [&](const Vec3& velocity, double share) {
     const double squared_speed = velocity.squaredNorm();
+    const double turning = share == 1 ? last_turning : first_turning + share * (last_turning - first_turning);
     peaks_.squared_speed = std::max(peaks_.squared_speed, squared_speed);
-    peaks_.energy = std::max(peaks_.energy, body_->mass * squared_speed / 2 + turning_energy);
+    peaks_.energy = std::max(peaks_.energy, body_->mass * squared_speed / 2 + turning);
   };
-  note_motion(centre.velocity, first_turning);
 
-  double now = 0;
-  const Vec3 last = path.position_at(length);
+  const double whole = (end.position.head<2>() - at_).norm();
+  const int parts = 1 + static_cast<int>(whole / longest_stride_);
+  for (int part = 1; part <= parts; ++part) {
+    const double before = (part - 1.0) / parts;
+    const double after = static_cast<double>(part) / parts;
+    const Vec2 next = centre.position_at(after * length).head<2>();
+    const double step = whole / parts;
+    const double least_chord = travelled_ + step - greatest_detour * longest_stride_;
+    if (travelled_ + step > longest_stride_ ||
+        (least_chord > 0 && (next - from_).squaredNorm() < square(least_chord)))
+      close_stride();
+    note_motion(centre.velocity_at(before * length), before);
+    follow_surface(path, before * length, after * length);
+    note_motion(part == parts ? end.velocity : centre.velocity_at(after * length), after);
+    travelled_ += step;
+    at_ = next;
+  }
+}
+
+/// Notes the greatest height between two times of a path.
+void PathTracer::follow_surface(const Parabola& path, double from, double to) {
+  const Vec3 last = path.position_at(to);
   const auto stays = [&](int axis) {
     return last[axis] >= quarter_[axis] && last[axis] < quarter_[axis] + 1;
   };
   if (!stays(0) || !stays(1)) {
     const std::array<int, 2> last_quarter = {2 * terrain_->grid().columns - 3, 2 * terrain_->grid().rows - 3};
-    std::array<Exit, 2> exits = {exit_from(path, 0, 0, quarter_[0], last_quarter[0]),
-                                 exit_from(path, 1, 0, quarter_[1], last_quarter[1])};
+    std::array<Exit, 2> exits = {exit_from(path, 0, from, quarter_[0], last_quarter[0]),
+                                 exit_from(path, 1, from, quarter_[1], last_quarter[1])};
     while (true) {
       const int axis = exits[1].time < exits[0].time ? 1 : 0;
       const Exit exit = exits[axis];
-      if (exit.time >= length) break;
-      note_height(path, now, exit.time);
-      now = exit.time;
+      if (exit.time >= to) break;
+      note_height(path, from, exit.time);
+      from = exit.time;
       quarter_[axis] += exit.direction;
-      if (const Cell cell{(quarter_[0] + 1) / 2, (quarter_[1] + 1) / 2}; cell != cell_) {
-        const Vec3 velocity = centre.velocity_at(now);
-        const double turning_energy = first_turning + (last_turning - first_turning) * (now / length);
-        note_motion(velocity, turning_energy);
-        close_cell();
-        cell_ = cell;
-        note_motion(velocity, turning_energy);
-      }
       enter_quarter();
-      exits[axis] = exit_from(path, axis, now, quarter_[axis], last_quarter[axis]);
+      exits[axis] = exit_from(path, axis, from, quarter_[axis], last_quarter[axis]);
     }
   }
-  note_height(path, now, length);
-  note_motion(end.velocity, last_turning);
+  note_height(path, from, to);
 }
 
-std::span<const Passage> PathTracer::finish() {
-  close_cell();
-  return passages_;
+std::span<const Stride> PathTracer::finish() {
+  close_stride();
+  return strides_;
 }
 
 inline void PathTracer::enter_quarter() {
@@ -169,30 +183,17 @@ void PathTracer::note_height(const Parabola& path, double from, double to) {
   peaks_.height = std::max(peaks_.height, greatest_height(path, square_.heights[last < 0 ? 0 : 1], from, to));
 }
 
-std::uint32_t& PathTracer::slot_of(Cell cell) {
-  const std::size_t mask = slots_.size() - 1;
-  std::size_t slot = (terrain_->grid().index(cell) * 0x9E3779B97F4A7C15ULL >> 32U) & mask;
-  while (slots_[slot] != 0 && passages_[slots_[slot] - 1].cell != cell) slot = (slot + 1) & mask;
-  return slots_[slot];
-}
-
-void PathTracer::close_cell() {
-  const Passage visit{cell_, peaks_.energy, std::sqrt(peaks_.squared_speed),
-                      peaks_.height == -infinity ? no_value : peaks_.height};
+// A fence is as high as the rock's top is above the fence's foot. On a slope, that foot is lower than the
+// ground under the rock's centre.
+void PathTracer::close_stride() {
+  const double height = peaks_.height == -infinity ? no_value : peaks_.height;
+  const Vec2 gradient = (square_.heights[0] + square_.heights[1]).cwiseProduct(scale_).head<2>() / 2;
+  const double fall = square_.has_surface ? body_->equal_radius() * gradient.norm() : 0;
+  strides_.push_back(
+      {from_, at_, peaks_.energy, std::sqrt(peaks_.squared_speed), height, height + body_->radius + fall});
+  from_ = at_;
+  travelled_ = 0;
   peaks_ = {};
-  std::uint32_t& slot = slot_of(cell_);
-  if (slot != 0) {
-    Passage& earlier = passages_[slot - 1];
-    earlier = {cell_, std::max(earlier.energy, visit.energy), std::max(earlier.speed, visit.speed),
-               std::fmax(earlier.height, visit.height)};
-    return;
-  }
-  passages_.push_back(visit);
-  slot = static_cast<std::uint32_t>(passages_.size());
-  if (4 * passages_.size() > slots_.size()) {
-    slots_.assign(4 * slots_.size(), 0);
-    for (std::uint32_t i = 0; i < passages_.size(); ++i) slot_of(passages_[i].cell) = i + 1;
-  }
 }
 
 }  // namespace talus

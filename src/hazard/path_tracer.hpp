@@ -1,19 +1,27 @@
 #pragma once
 
 #include <array>
-#include <cstdint>
 #include <span>
 #include <vector>
 
-#include "hazard/hazard_maps.hpp"
 #include "motion/arc.hpp"
 #include "terrain/terrain.hpp"
 
 namespace talus {
 
-/// Follows a rock's centre of mass through every cell that it passes over, and keeps its greatest values in
-/// each. The squares of the surface have their corners at the cells' centres, so it traverses a grid of
-/// quarter cells, each of which lies in one cell and in one square.
+/// A short, straight stretch of a rock's path on the map, with its greatest values there.
+struct Stride {
+  Vec2 from = Vec2::Zero();
+  Vec2 to = Vec2::Zero();
+  double energy = 0;  ///< J
+  double speed = 0;   ///< m/s
+  double height = 0;  ///< m, of its centre; NaN where it was over no surface
+  double top = 0;     ///< m
+};
+
+/// Cuts a rock's path into strides. To find its exact height, it follows the centre over the surface. The
+/// squares of the surface have their corners at the cells' centres, so it traverses a grid of quarter cells,
+/// each of which lies in one cell and in one square.
 class PathTracer {
  public:
   explicit PathTracer(const Terrain& terrain) : terrain_(&terrain) {}
@@ -21,15 +29,14 @@ class PathTracer {
   void start(const Body& body, const State& state);
   /// The rock followed `arc` for `length` seconds, to `end`.
   void trace(const Arc& arc, double length, const State& end);
-  /// One for each cell, in the order in which they were first reached.
-  std::span<const Passage> finish();
+  std::span<const Stride> finish();
   /// Where the rock is now.
-  Cell cell() const { return cell_; }
+  Cell cell() const { return {(quarter_[0] + 1) / 2, (quarter_[1] + 1) / 2}; }
   /// Reads the heights under the rock again, which have changed.
   void note_moved_ground() { enter_square(square_.corner); }
 
   /// To load, start it with the same body first.
-  void serialize(auto& archive) { archive(quarter_, square_, cell_, peaks_, passages_, slots_); }
+  void serialize(auto& archive) { archive(quarter_, square_, from_, at_, travelled_, peaks_, strides_); }
 
  private:
   /// The square under the rock. Each Vec3 holds a, b and c of a x + b y + c, with x and y in quarter cells.
@@ -40,7 +47,7 @@ class PathTracer {
     Vec3 diagonal;                ///< its sign tells the two triangles apart
     std::array<Vec3, 2> heights;  ///< where `diagonal` is negative, and where not
   };
-  /// Greatest values since the current cell was entered.
+  /// Greatest values since the current stride began.
   struct Peaks {
     double energy = 0;  ///< J
     double squared_speed = 0;
@@ -50,8 +57,8 @@ class PathTracer {
   void enter_quarter();
   void enter_square(Cell corner);
   void note_height(const Parabola& path, double from, double to);
-  void close_cell();
-  std::uint32_t& slot_of(Cell cell);
+  void follow_surface(const Parabola& path, double from, double to);
+  void close_stride();
 
   const Terrain* terrain_;
   const Body* body_ = nullptr;
@@ -59,11 +66,13 @@ class PathTracer {
   Vec3 shift_;
   std::array<int, 2> quarter_{};
   Square square_;
-  Cell cell_;
-  Peaks peaks_;
 
-  std::vector<Passage> passages_;
-  std::vector<std::uint32_t> slots_;  ///< a hash table from a cell to 1 + its index in passages_; 0 is free
+  double longest_stride_ = 0;  ///< m
+  Vec2 from_;                  ///< where the current stride began
+  Vec2 at_;
+  double travelled_ = 0;  ///< m on the map, since then
+  Peaks peaks_;
+  std::vector<Stride> strides_;
 };
 
 }  // namespace talus

@@ -1,19 +1,56 @@
 #pragma once
 
+#include <span>
+
+#include "hazard/earthwork_tracer.hpp"
 #include "hazard/hazard_maps.hpp"
+#include "hazard/measuring_lines.hpp"
+#include "hazard/path_tracer.hpp"
 #include "protection/encounter.hpp"
 #include "scene/outcome.hpp"
-#include "terrain/terrain.hpp"
+#include "scene/scene.hpp"
 
 /// What both engines record of a rock.
 namespace talus {
 
-/// Counts a tree in a rock's outcome and on the maps, or notes a net in the outcome.
-void count_encounter(double time, const Encounter& encounter, const Body& body, const Terrain& terrain,
-                     Outcome& outcome, HazardMaps& maps);
+/// Follows one rock over the terrain, and notes in its outcome what it reaches. The body and the outcome must
+/// be the same from start() to finish().
+class RockTracer {
+ public:
+  /// A world has a `terrain` of its own, which may move.
+  RockTracer(const Scene& scene, const Terrain& terrain)
+      : terrain_(&terrain),
+        path_(terrain),
+        crossings_(scene.measuring_lines, terrain),
+        earthworks_(scene.earthwork_lines, terrain) {}
 
-/// Raises the outcome's greatest speed, energy and height to those of its passages.
-void note_maxima(std::span<const Passage> passages, Outcome& outcome);
+  void start(double time, const Body& body, const State& state, Outcome& outcome);
+  /// The rock followed `arc` from `time` for `length` seconds, to `end`.
+  void on_arc(double time, const Arc& arc, double length, const State& end, Outcome& outcome) {
+    path_.trace(arc, length, end);
+    crossings_.trace(time, arc, length, outcome.crossings);
+    earthworks_.trace(time, arc, length, end, outcome.barrier_hits);
+  }
+  void on_impact(const Impact& impact, Outcome& outcome) {
+    earthworks_.note_impact(impact, outcome.barrier_hits);
+  }
+  void on_encounter(double time, const Encounter& encounter, Outcome& outcome);
+  void note_moved_ground() { path_.note_moved_ground(); }
+  /// The outcome must have its fate, its end and its time. Adds the rock's deposit and the trees that it
+  /// struck to the maps, and returns its path.
+  std::span<const Stride> finish(const State& state, Outcome& outcome, HazardMaps& maps);
+
+  /// To load, start it with the same body first.
+  void serialize(auto& archive) { archive(path_, crossings_, earthworks_, tree_hits_); }
+
+ private:
+  const Terrain* terrain_;
+  const Body* body_ = nullptr;
+  PathTracer path_;
+  CrossingTracer crossings_;
+  EarthworkTracer earthworks_;
+  std::vector<Cell> tree_hits_;
+};
 
 /// `ground_height` gives the height of the ground at a point of the map.
 Sample sample_of(double time, const Body& body, const State& state, const Grid& grid,

@@ -6,6 +6,7 @@
 
 #include "core/units.hpp"
 #include "ground/stone_field.hpp"
+#include "hazard/earthwork_tracer.hpp"
 #include "load/outline.hpp"
 #include "load/zones.hpp"
 #include "protection/cover.hpp"
@@ -65,9 +66,12 @@ void load_barriers(const Crs& crs, LoadedStudy& study, Cover& cover) {
     const Earthwork& work = earthworks->works()[i];
     const std::string& name = scenario.barriers[work.barrier].name;
     const bool is_dam = work.rise > 0;
+    const auto line = std::make_shared<const EarthworkLine>(
+        EarthworkLine{work.barrier, LineSet(work.lines), work.rise, volumes[i]});
+    study.scene.earthwork_lines.push_back(line);
     study.cover_facts.emplace_back(
         is_dam ? "Dam" : "Ditch",
-        fmt::format("{}: {:.1f} m long, {} m {}, {:.0f} m3 of {}", name, LineSet(work.lines).length(),
+        fmt::format("{}: {:.1f} m long, {} m {}, {:.0f} m3 of {}", name, line->lines.length(),
                     std::abs(work.rise), is_dam ? "high" : "deep", std::abs(volumes[i]),
                     is_dam ? "fill" : "cut"));
     if (volumes[i] == 0) {

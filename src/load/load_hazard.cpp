@@ -2,65 +2,23 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <cmath>
 
 #include "core/units.hpp"
-#include "formats/text/words.hpp"
-#include "hazard/measuring_lines.hpp"
-#include "load/outline.hpp"
+#include "hazard/statistics/place_figures.hpp"
 #include "scenario/messages.hpp"
 
 namespace talus {
 namespace {
 
-constexpr double most_segments = 1e5;
-// The weights of all rocks add up to this, apart from rounding, so that any sum of weights fits in 64 bits.
-constexpr double total_weight = 0x1p62;
-// A lighter rock's weight would be rounded by more than a millionth.
-constexpr double least_weight = 1e6;
-
-void add_measuring_line(const PlaceSpec& spec, OutlineKind kind, const std::string& key, const Crs& crs,
-                        LoadedStudy& study) {
-  const Scenario& scenario = study.scenario;
-  const Grid& grid = study.scene.terrain.grid();
-  const std::string place_key = key + (spec.outline.file.empty() ? ".points" : ".file");
-  LoadedOutline outline = on_behalf_of(scenario.source, place_key, [&] {
-    return load_outline(spec.outline, kind, grid, crs, study.warnings);
-  });
-  study.add_inputs(place_key, outline.files);
-
-  MeasuringLine line{spec.name, kind == OutlineKind::area, LineSet(std::move(outline.lines)), *spec.segment};
-  if (line.lines.length() > most_segments * line.segment) {
-    refuse_key(scenario.source, key + ".segment", "cuts {:.0f} m into more than {:.0f} pieces. Lengthen it.",
-               line.lines.length(), most_segments);
-  }
-  study.scene.measuring_lines.push_back(std::make_shared<const MeasuringLine>(std::move(line)));
-}
-
-void add_weights(const Scenario& scenario, Scene& scene) {
-  double total_rate = 0;
-  for (const ReleaseSpec& spec : scenario.releases) total_rate += spec.rate.value_or(0);
-  if (total_rate == 0) return;
-  scene.rate_per_weight = total_rate / total_weight;
-  for (const double limit : scenario.hazard.intensities) scene.intensities.push_back(limit * kilojoule);
-  for (std::size_t i = 0; i < scenario.releases.size(); ++i) {
-    const ReleaseSpec& spec = scenario.releases[i];
-    const double weight = *spec.rate / total_rate * total_weight / static_cast<double>(spec.count);
-    if (!(weight >= least_weight) || !std::isnormal(scene.rate_per_weight)) {
-      refuse_key(
-          scenario.source, fmt::format("release.{}.rate", i),
-          "is too small to count beside the {} rockfalls a year of all releases. Raise it, or run this "
-          "release alone.",
-          total_rate);
-    }
-    scene.releases[i].weight = static_cast<std::uint64_t>(std::llround(weight));
-  }
-}
+// Rockfalls a year. Below this, a weight or its square could be too small for a double.
+constexpr double least_rate = 1e-12;
 
 /// A release stands for count / rate years. If that is less than a return period, the map of intensity for
 /// that period has gaps between the simulated paths.
 void warn_of_few_years(const Scenario& scenario, Warnings& warnings) {
-  const double period = scenario.hazard.return_periods.back();
+  const double period = return_periods_of(scenario).back();
   for (std::size_t i = 0; i < scenario.releases.size(); ++i) {
     const ReleaseSpec& spec = scenario.releases[i];
     const double years = spec.rate ? static_cast<double>(spec.count) / *spec.rate : infinity;
@@ -73,40 +31,50 @@ void warn_of_few_years(const Scenario& scenario, Warnings& warnings) {
   }
 }
 
-}  // namespace
-
-void load_hazard(const Crs& crs, LoadedStudy& study) {
-  const Scenario& scenario = study.scenario;
-  for (std::size_t i = 0; i < scenario.lines.size(); ++i) {
-    add_measuring_line(scenario.lines[i], OutlineKind::lines, fmt::format("line.{}", i), crs, study);
+void warn_of_missing_periods(const Scenario& scenario, Warnings& warnings) {
+  const auto has_period = [](const ReleaseSpec& spec) { return spec.return_period.has_value(); };
+  if (std::ranges::none_of(scenario.releases, has_period)) return;
+  for (std::size_t i = 0; i < scenario.releases.size(); ++i) {
+    if (has_period(scenario.releases[i]) || scenario.releases[i].rate) continue;
+    warnings.push_back(
+        fmt::format("release.{} has neither a return_period nor a rate, so the hazard maps count its rocks "
+                    "in every period.",
+                    i));
   }
-  for (std::size_t i = 0; i < scenario.areas.size(); ++i) {
-    add_measuring_line(scenario.areas[i], OutlineKind::area, fmt::format("area.{}", i), crs, study);
-  }
-  add_weights(scenario, study.scene);
-  warn_of_few_years(scenario, study.warnings);
 }
 
-HazardSettings hazard_settings(const Scenario& scenario) {
-  const HazardSpec& spec = scenario.hazard;
-  HazardSettings settings{spec.min_rocks, spec.design_energy_quantile, spec.design_height_quantile};
-  for (const ReleaseSpec& release : scenario.releases) settings.rates.push_back(release.rate.value_or(0));
-  for (const BarrierSpec& barrier : scenario.barriers) settings.barrier_names.push_back(barrier.name);
-  return settings;
+}  // namespace
+
+void load_hazard(LoadedStudy& study) {
+  const Scenario& scenario = study.scenario;
+  if (scenario.simulation.mode != Mode::ensemble) return;
+  Scene& scene = study.scene;
+  for (const double limit : scenario.hazard.intensities) scene.intensities.push_back(limit * kilojoule);
+  scene.target_width = scenario.hazard.target_width;
+  for (std::size_t i = 0; i < scenario.releases.size(); ++i) {
+    const ReleaseSpec& spec = scenario.releases[i];
+    if (spec.rate && *spec.rate < least_rate)
+      refuse_key(scenario.source, fmt::format("release.{}.rate", i),
+                 "is too small to count. The least is {}.", least_rate);
+    scene.releases[i].rate = spec.rate.value_or(0);
+    scene.releases[i].return_period = spec.return_period.value_or(0);
+  }
+  warn_of_few_years(scenario, study.warnings);
+  warn_of_missing_periods(scenario, study.warnings);
 }
 
 std::string describe_hazard(const LoadedStudy& study) {
+  const Scenario& scenario = study.scenario;
   std::string text;
-  for (const std::shared_ptr<const MeasuringLine>& line : study.scene.measuring_lines) {
-    text += fmt::format("{:<10}{}: {:.1f} m {}, in segments of {} m\n", line->is_area ? "Area" : "Line",
-                        excerpt(line->name), line->lines.length(), line->is_area ? "of edge" : "long",
-                        line->segment);
+  if (study.scene.has_rates()) text = fmt::format("{:.6g} rockfalls a year; ", study.scene.total_rate());
+  for (std::size_t i = 0; i < scenario.releases.size(); ++i) {
+    if (const auto& period = scenario.releases[i].return_period)
+      text += fmt::format("release.{} is the block of {} years; ", i, *period);
   }
-  if (study.scene.rate_per_weight == 0) return text;
-  const HazardSpec& hazard = study.scenario.hazard;
-  return text + fmt::format("Hazard    {:.6g} rockfalls a year; classes from {} kJ, for {} years\n",
-                            study.scene.rate_per_weight * total_weight,
-                            fmt::join(hazard.intensities, " and "), fmt::join(hazard.return_periods, ", "));
+  if (text.empty()) return text;
+  return fmt::format("Hazard    {}classes from {} kJ, for {} years\n", text,
+                     fmt::join(scenario.hazard.intensities, " and "),
+                     fmt::join(return_periods_of(scenario), ", "));
 }
 
 }  // namespace talus

@@ -163,7 +163,8 @@ LoadedStudy load_study(const Scenario& scenario, const std::map<std::string, Mes
   spell_out(study.scene.obstacle_grounds, study.scenario);
   if (has_terrain(whole)) spell_out(study.scene.grounds, study.scenario);
   for (const ReleaseSpec& spec : whole.releases) add_release(whole, spec, dem.crs, study);
-  load_hazard(dem.crs, study);
+  load_places(dem.crs, study);
+  load_hazard(study);
   // A rock that enters after the ground has begun to move cannot be checked against the terrain as it is now.
   double first_change = infinity;
   for (const TerrainChangeSpec& change : whole.terrain.changes) {
@@ -180,6 +181,13 @@ LoadedStudy load_as_run(const Scenario& scenario, const std::string& simulated_b
   LoadedStudy study =
       load_study(is_format_1 ? format_1::with_its_classes(format_1::with_its_defaults(scenario)) : scenario);
   study.simulated_by = simulated_by;
+  if (is_format_1) {
+    study.warnings.push_back(
+        fmt::format("Talus {} simulated these rocks. It followed only their centres, and counted frequencies "
+                    "for a target as "
+                    "narrow as a cell, so these results understate the hazard. Run the study again.",
+                    format_1::version));
+  }
   std::erase_if(study.scenario.grounds, [&](const auto& entry) {
     return !scenario.grounds.contains(entry.first) &&
            find_class(study.scene.grounds, entry.first) == nullptr &&

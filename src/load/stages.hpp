@@ -3,7 +3,6 @@
 #include <string>
 
 #include "formats/gis/crs.hpp"
-#include "hazard/statistics/arrivals.hpp"
 #include "load/loaded_study.hpp"
 #include "world/run/script.hpp"
 
@@ -26,13 +25,14 @@ void load_obstacles(LoadedStudy& study);
 /// A line of text for each obstacle, for `talus check`.
 std::string describe_obstacles(const Scene& scene);
 
-/// Reads the measuring lines and areas, and weights each release's rocks by its rate. The releases must be
-/// loaded.
-void load_hazard(const Crs& crs, LoadedStudy& study);
+/// Reads the measuring lines and areas.
+void load_places(const Crs& crs, LoadedStudy& study);
 
-HazardSettings hazard_settings(const Scenario& scenario);
+/// Gives the scene its classes of energy, and its releases their rates and return periods.
+void load_hazard(LoadedStudy& study);
 
-/// What `talus check` says of the measuring lines and areas, and of the rates.
+/// What `talus check` says of these two.
+std::string describe_measuring_lines(const Scene& scene);
 std::string describe_hazard(const LoadedStudy& study);
 
 /// What a study of mode "world" has besides its scene. Adds to the study's inputs and warnings and, where

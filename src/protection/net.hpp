@@ -1,27 +1,43 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <vector>
 
 #include "collision/line_set.hpp"
+#include "collision/proximity_watch.hpp"
 #include "protection/encounter.hpp"
 #include "terrain/terrain.hpp"
 
 namespace talus {
 
-/// A rockfall net: a vertical curtain along lines, which takes energy from a rock whose centre crosses it.
+/// Where one body is on its way past a net.
+struct NetPassage {
+  enum class Phase : std::uint8_t {
+    clear,  ///< it has not reached the net's line
+    over,   ///< it is above the top rope, and may yet strike it
+    past,   ///< the net has no more effect on it, until it has left the line
+  };
+
+  ProximityWatch watch;
+  Phase phase = Phase::clear;
+};
+
+/// A rockfall net: a vertical curtain along lines. It acts on a rock that is wholly below its top and between
+/// its ends, at the instant when any part of the rock reaches it.
 struct Net {
   std::size_t barrier = 0;  ///< its index among the scenario's barriers
   LineSet lines;
   double height = 0;    ///< m, vertically above the ground
   double capacity = 0;  ///< J
 
-  /// When a centre first crosses the net below its top, or `length` if that is sooner.
-  double time_to_hit(const Terrain& terrain, const Parabola& centre, double length) const;
-  /// Appends each crossing in the first `time` seconds of an arc, as either held or passed over.
-  void add_crossings(const Terrain& terrain, const Arc& arc, double time,
-                     std::vector<Encounter>& found) const;
-  /// Takes up to the capacity from a body that did not pass over. If it has energy left, the net breaks.
+  /// A body that starts on the line is not stopped there.
+  NetPassage start(const Body& body, const State& state) const;
+  /// Appends what the body meets in the first `length` seconds of an arc. Returns when the net first holds
+  /// it, or else `length`.
+  double follow(const Terrain& terrain, const Body& body, const Arc& arc, double length, NetPassage& passage,
+                std::vector<Encounter>& found) const;
+  /// Takes up to the capacity from a body that it holds. If that has energy left, the net breaks.
   void absorb(const Body& body, State& state, Encounter& encounter) const;
 };
 

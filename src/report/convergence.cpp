@@ -25,6 +25,15 @@ double shortfall(const Figure& figure, const HazardSpec& hazard) {
   return std::fmax(times, std::max(2.0, values_to_bound(q) / static_cast<double>(figure.rocks)));
 }
 
+/// The features of a file, and figures that follow from others, would only lengthen the table.
+bool is_judged(const Figure& figure, const ArrivalTally& arrivals) {
+  if (figure.subject == "rocks") return figure.quantity.find("_q") != std::string::npos;
+  const std::array<std::string_view, 6> sampled = {"share",  "design_energy", "design_height",
+                                                   "deaths", "caught",        "frequency"};
+  return std::ranges::count(sampled, figure.quantity) > 0 &&
+         std::ranges::count(arrivals.places(), figure.name, &Place::name) > 0;
+}
+
 /// Rounded up to two digits.
 std::string about(double rocks) {
   const double step = std::pow(10.0, std::max(0.0, std::floor(std::log10(rocks)) - 1));
@@ -33,9 +42,8 @@ std::string about(double rocks) {
 
 /// How many simulated rocks must cross a cell for it to be reached once in the longest return period.
 double rocks_behind_a_class(const LoadedStudy& study) {
-  const std::uint64_t heaviest = std::ranges::max(study.scene.releases, {}, &Release::weight).weight;
-  return 1 / (static_cast<double>(heaviest) * study.scene.rate_per_weight *
-              study.scenario.hazard.return_periods.back());
+  const double heaviest = std::ranges::max(study.scene.releases, {}, &Release::rate_per_rock).rate_per_rock();
+  return 1 / (heaviest * return_periods_of(study.scenario).back());
 }
 
 }  // namespace
@@ -54,20 +62,19 @@ Section convergence_section(const Findings& findings) {
   };
   bool all_bounded = true;
   for (const Figure& figure : findings.statistics.summary.figures) {
-    if (std::isnan(figure.value) || figure.quantity == "left_map" || figure.quantity == "area_reached")
-      continue;
+    if (std::isnan(figure.value) || !is_judged(figure, findings.statistics.arrivals)) continue;
     const ShownFigure shown(figure);
     const double times = shortfall(figure, hazard);
     all_bounded = all_bounded && std::isfinite(times);
-    table.add_row({shown.title, rounded(shown.estimate.value) + " " + shown.unit,
+    table.add_row({shown.title, compact(shown.estimate.value) + " " + shown.unit,
                    interval_text(shown.estimate), grouped(figure.rocks), verdict(times)});
   }
-  if (findings.study.scene.rate_per_weight > 0) {
+  if (findings.study.scene.has_rates() && !findings.statistics.hazard.by_scenario) {
     const double behind = rocks_behind_a_class(findings.study);
-    table.add_row(
-        {fmt::format("The edges of the classes for {} years", rounded(hazard.return_periods.back())), "", "",
-         rounded(std::ceil(behind * (1 - 1e-6))),
-         verdict(static_cast<double>(hazard.min_rocks) / behind * (1 - 1e-6))});
+    table.add_row({fmt::format("The edges of the classes for {} years",
+                               rounded(return_periods_of(findings.study.scenario).back())),
+                   "", "", rounded(std::ceil(behind * (1 - 1e-6))),
+                   verdict(static_cast<double>(hazard.min_rocks) / behind * (1 - 1e-6))});
   }
 
   const double missed = maps.cells_missed_by_half / std::max(static_cast<double>(maps.reached_cells), 1.0);

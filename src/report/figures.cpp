@@ -1,5 +1,7 @@
 #include "report/figures.hpp"
 
+#include <fmt/core.h>
+
 #include <cmath>
 #include <map>
 
@@ -15,11 +17,20 @@ ShownFigure::ShownFigure(const Figure& figure) {
     double factor = 1;
   };
   static const std::map<std::string, Wording> known = {
-      {"share", {"rocks that arrive", "%", 100}},
+      {"share", {"rockfalls that arrive", "%", 100}},
       {"frequency", {"rocks a year", ""}},
       {"design_energy", {"design energy", "kJ"}},
       {"design_height", {"design height", "m"}},
       {"caught", {"arrivals that are caught", "%", 100}},
+      {"deaths", {"deaths a year", ""}},
+      {"individual_risk", {"individual risk a year", ""}},
+      {"required_height", {"height needed", "m"}},
+      {"fence_class", {"fence class", "kJ"}},
+      {"freeboard", {"freeboard", "m"}},
+      {"area_red", {"Red zone", "ha", 1e-4}},
+      {"area_blue", {"Blue zone", "ha", 1e-4}},
+      {"area_yellow", {"Yellow zone", "ha", 1e-4}},
+      {"area_residual", {"Residual danger", "ha", 1e-4}},
       {"runout_q50", {"Runout, median", "m"}},
       {"runout_q95", {"Runout, 95%", "m"}},
       {"energy_q95", {"Peak energy, 95%", "kJ"}},
@@ -33,21 +44,32 @@ ShownFigure::ShownFigure(const Figure& figure) {
   title = figure.name.empty() ? wording.title : figure.name + ": " + wording.title;
   unit = wording.unit;
   estimate = scaled({figure.value, figure.low, figure.high}, wording.factor);
-}
-
-Estimate scaled(const Estimate& estimate, double factor) {
-  return {factor * estimate.value, factor * estimate.low, factor * estimate.high};
+  upper = figure.upper * wording.factor;
 }
 
 std::string interval_text(const Estimate& estimate) {
-  const std::string low = rounded(estimate.low);
-  const std::string high = rounded(estimate.high);
+  const std::string low = compact(estimate.low);
+  const std::string high = compact(estimate.high);
   if (std::isnan(estimate.high)) return std::isnan(estimate.low) ? "" : "at least " + low;
   return std::isnan(estimate.low) ? "at most " + high : low + " to " + high;
 }
 
 Markup with_interval(const Estimate& estimate) {
-  return with_remark(rounded(estimate.value), interval_text(estimate));
+  return with_remark(compact(estimate.value), interval_text(estimate));
+}
+
+std::string at_least(double value, double upper, int digits) {
+  return (upper > value ? "≥ " : "") + compact(value, digits);
+}
+
+std::string bound_text(double value, double upper, int digits) {
+  if (std::isnan(upper) || upper <= value) return "";
+  return fmt::format("up to {} with the lost rocks", compact(upper, digits));
+}
+
+std::string how_often(double frequency) {
+  return frequency < 1 ? fmt::format("once in {} years", rounded(1 / frequency, 2))
+                       : fmt::format("{} times a year", rounded(frequency, 2));
 }
 
 }  // namespace talus

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 #include "collision/mesh/obstacles.hpp"
+#include "collision/silhouette.hpp"
 #include "hazard/measuring_lines.hpp"
 #include "protection/cover.hpp"
 #include "terrain/earthworks.hpp"
@@ -12,32 +13,18 @@
 namespace talus {
 namespace {
 
+constexpr std::size_t most_named_houses = 40;
+
 /// In the order of Landmark::Kind.
 constexpr std::array kind_styles = {"forest", "obstacle", "ditch", "dam", "net", "area", "line"};
-constexpr std::array kind_titles = {"Forest", "Obstacle",       "Ditch",         "Dam",
-                                    "Net",    "Measuring area", "Measuring line"};
+constexpr std::array kind_titles = {"Forest", "Obstacle",      "Ditch",       "Dam",
+                                    "Net",    "House or area", "Road or line"};
 
-/// The convex hull as seen from above, as a closed ring, by the monotone chain algorithm (Andrew 1979).
 Polyline outline_of(const Obstacle& obstacle) {
   Polyline points;
   for (const Vec3& vertex : obstacle.surface.mesh().vertices)
     points.emplace_back((obstacle.position() + vertex).head<2>());
-  std::ranges::sort(points, {}, [](const Vec2& point) { return std::pair(point.x(), point.y()); });
-  Polyline ring;
-  for (int half = 0; half < 2; ++half) {
-    const std::size_t start = ring.size();
-    const auto turns_left = [&](const Vec2& point) {
-      const Vec2 last = ring.back() - ring[ring.size() - 2];
-      const Vec2 next = point - ring.back();
-      return last.x() * next.y() > last.y() * next.x();
-    };
-    for (const Vec2& point : points) {
-      while (ring.size() >= start + 2 && !turns_left(point)) ring.pop_back();
-      ring.push_back(point);
-    }
-    std::ranges::reverse(points);
-  }
-  return ring;
+  return convex_outline(std::move(points));
 }
 
 /// Puts the name at the first point along the landmark where it fits the frame and covers no other name.
@@ -82,8 +69,17 @@ std::vector<Landmark> landmarks_of(const LoadedStudy& study) {
     for (const Obstacle& one : scene.obstacles->all)
       landmarks.push_back({obstacle, one.name, {outline_of(one)}});
   }
-  for (const auto& one : scene.measuring_lines)
-    landmarks.push_back({one->is_area ? area : line, one->name, one->lines.lines()});
+  for (const auto& one : scene.measuring_lines) {
+    const std::size_t features = one->features.size();
+    if (!one->is_area || features == 1 || features > most_named_houses) {
+      landmarks.push_back({one->is_area ? area : line, one->name, one->lines.lines()});
+      continue;
+    }
+    for (std::size_t i = 0; i < features; ++i) {
+      const std::span own = one->lines_of(i);
+      landmarks.push_back({area, one->features[i].name, {own.begin(), own.end()}});
+    }
+  }
   return landmarks;
 }
 
@@ -112,9 +108,9 @@ Markup landmark_drawing(std::span<const Landmark> landmarks, const MapFrame& fra
       stands += render(R"(<path class="stand" d="{{0}}"/>)", data);
       continue;
     }
-    lines += render(R"(<path class="casing" d="{{0}}"/><path class="{{1}}" d="{{0}}"/>)", data,
+    lines += render(R"(<path class="casing under-{{1}}" d="{{0}}"/><path class="{{1}}" d="{{0}}"/>)", data,
                     kind_styles[static_cast<std::size_t>(landmark.kind)]);
-    if (landmark.kind >= Landmark::Kind::net) {
+    if (landmark.kind >= Landmark::Kind::ditch && landmark.kind != Landmark::Kind::area) {
       const Vec2 start = frame.to_pixels(landmark.lines.front().front());
       lines += render(R"(<circle cx="{{0}}" cy="{{1}}" r="3"/>)", start.x(), start.y());
     }

@@ -53,14 +53,15 @@ class View {
         name_(name),
         frame_(content.basemap.grid, window),
         // Even on a narrow screen or in print a block then covers a pixel, so no thin path is dropped.
-        blocks_(frame_.blocks(1.25)) {}
+        blocks_(frame_.blocks(1.25)),
+        contours_(content.basemap.relief != nullptr ? contours(*content.basemap.relief, frame_)
+                                                    : Contours{}) {}
 
   std::string_view name() const { return name_; }
 
   Slots slots(const std::vector<ColourScale>& scales, bool is_shown) const {
     const Terrain* relief = content_.basemap.relief;
     const std::vector<Landmark>& landmarks = content_.basemap.landmarks;
-    const Contours lines = relief != nullptr ? contours(*relief, frame_) : Contours{};
     std::vector<Slots> layers;
     layers.reserve(scales.size());
     for (const ColourScale& scale : scales)
@@ -72,7 +73,7 @@ class View {
                                    {"relief", relief != nullptr ? shaded_relief(*relief, frame_) : Markup()},
                                    {"forests", forest_drawing(landmarks, frame_)},
                                    {"layers", layers},
-                                   {"contours", lines.svg},
+                                   {"contours", contours_.svg},
                                    {"shows_paths", content_.shows_paths},
                                    {"paths", frame_.path(content_.paths)},
                                    {"releases", releases()},
@@ -92,7 +93,7 @@ class View {
         {"block_height", exact(block.y())},
         {"columns", blocks_.columns()},
         {"map", frame_.figure(content, render(R"(<g id="{{0}}-border">{{1}}</g>)", name_, frame_.border()))},
-        {"caption", caption(lines.interval)},
+        {"caption", caption() + pixel_note()},
         {"thin_cells", thin_cells()}};
   }
 
@@ -105,6 +106,14 @@ class View {
     return frame_.figure(
         use("relief") + use("forests") + use(layer.name) + use("contours") + dots + use("landmarks"),
         use("border"));
+  }
+
+  std::string caption() const {
+    const std::string& crs = content_.basemap.georeference.crs_name;
+    std::string text = crs.empty() ? "Coordinates in metres, with no CRS."
+                                   : fmt::format("Coordinates in {}; the arrow points to grid north.", crs);
+    if (contours_.interval > 0) text += fmt::format(" Contours every {} m.", rounded(contours_.interval));
+    return text;
   }
 
  private:
@@ -127,6 +136,17 @@ class View {
     return values;
   }
 
+  Markup zone_drawing(const MapLayer& layer, const ColourScale& scale) const {
+    Markup svg;
+    for (const auto& [number, polygons] : layer.zones) {
+      std::string data;
+      for (const Polygon& polygon : polygons) data += frame_.path(polygon);
+      svg += render(R"(<path class="zone" fill="{{0}}" d="{{1}}"/>)",
+                    scale.colour_code(scale.class_of(number)), data);
+    }
+    return svg;
+  }
+
   Slots layer_slots(const MapLayer& layer, const ColourScale& scale) const {
     const std::vector<double> greatest = pixels(layer, scale);
     Image image{blocks_.columns(), blocks_.rows(), scale.colours(),
@@ -146,7 +166,7 @@ class View {
             {"first_label", layer.first_label},
             {"values", deflated_base64(codes)},
             {"is_shown", &layer == content_.layers.data()},
-            {"image", frame_.image(blocks_, image)},
+            {"image", layer.is_zoned() ? zone_drawing(layer, scale) : frame_.image(blocks_, image)},
             {"is_hatched", layer.is_quantile() && thin_layer(content_) != nullptr}};
   }
 
@@ -165,21 +185,17 @@ class View {
                   dots.size() > 12 ? "many" : "few", data);
   }
 
-  std::string caption(double contour_interval) const {
-    const std::string& crs = content_.basemap.georeference.crs_name;
-    std::string text = crs.empty() ? "Coordinates in metres, with no CRS."
-                                   : fmt::format("Coordinates in {}; the arrow points to grid north.", crs);
-    if (contour_interval > 0) text += fmt::format(" Contours every {} m.", rounded(contour_interval));
-    if (blocks_.side > 1) {
-      text += fmt::format(" Each pixel shows the greatest value of {0} × {0} cells.", blocks_.side);
-    }
-    return text;
+  std::string pixel_note() const {
+    return blocks_.side > 1
+               ? fmt::format(" Each pixel shows the greatest value of {0} × {0} cells.", blocks_.side)
+               : "";
   }
 
   const MapContent& content_;
   std::string_view name_;
   MapFrame frame_;
   Blocks blocks_;
+  Contours contours_;
 };
 
 /// A row of radio buttons for each group of maps.
@@ -242,6 +258,9 @@ MapFigures map_figures(const MapContent& content) {
   view_slots.reserve(views.size());
   for (const View& view : views) view_slots.push_back(view.slots(scales, &view == &first));
 
+  const Basemap& basemap = content.basemap;
+  const Markup symbols = render(embedded::symbols_html, {{"has_releases", !content.starts.empty()},
+                                                         {"symbols", landmark_symbols(basemap.landmarks)}});
   MapFigures figures;
   Markup legends;
   for (std::size_t i = 0; i < scales.size(); ++i) {
@@ -256,11 +275,17 @@ MapFigures map_figures(const MapContent& content) {
     if (layer.statistic == Statistic::sources) {
       figures.source_maps.push_back(heading + of_sources.copy(layer) +
                                     render("<div>{{0}}</div>", legend + note));
+    } else if (layer.is_zoned()) {
+      const Markup map = first.copy(layer);
+      figures.large_maps.push_back(
+          render(R"(<figure class="large {{0}}">{{1}}<figcaption>{{2}} {{3}}</figcaption></figure>)",
+                 layer.name, heading + map + legend + symbols, layer.meaning, first.caption()));
+      if (layer.statistic == Statistic::danger)
+        figures.danger_map = map + render("<div>{{0}}</div>", legend + symbols);
     } else {
       figures.atlas += render("<figure>{{0}}</figure>\n", heading + first.copy(layer) + legend);
     }
   }
-  const Basemap& basemap = content.basemap;
   const std::string paths = content.paths.size() == 1 ? "path" : grouped(content.paths.size()) + " paths";
   figures.viewer =
       render(embedded::viewer_html, {{"views", view_slots},

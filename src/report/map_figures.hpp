@@ -33,9 +33,11 @@ struct MapContent {
 /// The HTML of the maps. What has a data-layer, data-view or data-overlay is shown while the input of that
 /// name and value is checked.
 struct MapFigures {
-  Markup viewer;                    ///< with its heading, its controls and its legends
-  Markup atlas;                     ///< a small copy of each map, for print, without the maps of sources
-  std::vector<Markup> source_maps;  ///< one for each line, area and net
+  Markup viewer;  ///< with its heading, its controls and its legends
+  Markup atlas;   ///< a small copy of each map, for print, without the large maps and those of sources
+  std::vector<Markup> source_maps;  ///< one for each line, area and barrier
+  Markup danger_map;                ///< for the first page, with its legend
+  std::vector<Markup> large_maps;   ///< those of danger and intensity, for print
 };
 
 MapFigures map_figures(const MapContent& content);

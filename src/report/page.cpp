@@ -1,10 +1,27 @@
 #include "report/page.hpp"
 
+#include <fmt/chrono.h>
+
+#include <ctime>
+
 #include "embedded/report.hpp"
+#include "formats/text/words.hpp"
 #include "results/format.hpp"
 #include "talus/study.hpp"
 
 namespace talus {
+namespace {
+
+/// A CSS string. Each ASCII character is escaped, so that no text can end it.
+std::string css_string(std::string_view text) {
+  std::string escaped;
+  for (const char letter : text)
+    escaped +=
+        static_cast<unsigned char>(letter) < 0x80 ? fmt::format("\\{:06x}", +letter) : std::string(1, letter);
+  return '"' + escaped + '"';
+}
+
+}  // namespace
 
 std::string page_html(const Page& page) {
   Markup warnings;
@@ -13,7 +30,12 @@ std::string page_html(const Page& page) {
   sections.reserve(page.sections.size());
   for (const auto& [id, link, content] : page.sections)
     sections.push_back({{"id", id}, {"link", link}, {"content", content}});
-  const Slots slots = {{"style", render(embedded::report_css)},
+  const std::string byline = fmt::format("{}{}{:%Y-%m-%d}", page.author, page.author.empty() ? "" : " · ",
+                                         fmt::localtime(std::time(nullptr)));
+  const Slots slots = {{"byline", byline},
+                       {"print_title", css_string(excerpt(page.title))},
+                       {"print_byline", css_string(byline)},
+                       {"style", render(embedded::report_css)},
                        {"script", render(embedded::report_js)},
                        {"format", results_format},
                        {"version", version()},

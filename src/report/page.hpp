@@ -22,6 +22,7 @@ struct Page {
   std::vector<Section> sections;
   Markup atlas;  ///< figures that end the page in print
   Markup footer;
+  std::string author;
 };
 
 /// One HTML file that needs no other and no network.

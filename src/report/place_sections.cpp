@@ -1,162 +1,196 @@
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <cmath>
-#include <functional>
 
-#include "core/units.hpp"
 #include "embedded/report.hpp"
 #include "formats/text/number_text.hpp"
-#include "formats/text/words.hpp"
 #include "report/figures.hpp"
-#include "report/histogram.hpp"
-#include "report/line_chart.hpp"
+#include "report/place_charts.hpp"
 #include "report/sections.hpp"
 
 namespace talus {
 namespace {
 
-struct MeasureTitle {
-  const char* title;
-  const char* unit;
-};
-
-/// In the order of Measure.
-constexpr std::array<MeasureTitle, measure_names.size()> measure_titles = {
-    {{"Kinetic energy", "kJ"},
-     {"Energy of translation", "kJ"},
-     {"Energy of rotation", "kJ"},
-     {"Speed", "m/s"},
-     {"Angle below the horizontal", "degrees"},
-     {"Height of the rock's top", "m"}}};
-/// In the order of NetResult.
-constexpr std::array net_result_titles = {"Caught", "Passed over", "Broke through"};
-
-std::string title_with_unit(std::size_t measure) {
-  return fmt::format("{} ({})", measure_titles[measure].title, measure_titles[measure].unit);
-}
-
-std::string as_percent(double quantile) {
-  return rounded(100 * quantile, 6) + "%";
-}
-
-std::string return_period(const Estimate& frequency) {
-  if (frequency.value == 0) return fmt::format("rarer than once in {} years", rounded(1 / frequency.high, 2));
-  return frequency.value < 0.5 ? fmt::format("once in {} years", rounded(1 / frequency.value, 2)) : "";
-}
+constexpr std::size_t most_listed_features = 40;
+// Charts of fewer rocks than this show nothing that the table does not.
+constexpr std::uint64_t fewest_charted_rocks = 5;
 
 std::string description_of(const Place& place, const Scenario& scenario) {
-  const std::string length = rounded(place.segments.back().to);
-  if (!place.is_net())
+  const std::string length = rounded(place.length);
+  if (!place.features.empty())
+    return fmt::format("{} {}s", grouped(place.features.size()), place.kind_name());
+  if (!place.is_barrier())
     return place.is_area() ? "an area with " + length + " m of edge" : "a line of " + length + " m";
-  const BarrierSpec& net = scenario.barriers.at(place.barrier);
-  return fmt::format("a net of {} m, {} m high, for {} kJ", length, rounded(*net.height),
-                     rounded(*net.capacity));
+  const BarrierSpec& barrier = scenario.barriers.at(place.index);
+  if (place.is_earthwork()) {
+    return fmt::format("a {} of {} m, {} m {}, with faces of {} degrees", place.kind_name(), length,
+                       rounded(place.height), barrier.depth ? "deep" : "high", rounded(*barrier.slope));
+  }
+  if (place.height == 0) return fmt::format("the line of a net, {} m long, which only counts", length);
+  return fmt::format("a net of {} m, {} m high, for {} kJ", length, rounded(place.height),
+                     rounded(*barrier.capacity));
 }
 
-Markup place_headlines(const Place& place, const Statistics& statistics) {
-  const ArrivalTally& tally = statistics.arrivals;
-  const Arrivals& all = place.arrivals;
+Markup place_headlines(const Place& place, const PlaceFigures& figures, const Scene& scene) {
   Markup html;
-  const auto add = [&](const char* title, const Estimate& estimate, const char* unit, const Markup& remark) {
-    html += headline(title, rounded(estimate.value), unit, interval_text(estimate), remark);
+  const auto add = [&](const char* title, Estimate ArrivalFigures::* member, double factor, const char* unit,
+                       const Markup& remark) {
+    const Estimate estimate = scaled(figures.*member, factor);
+    const double upper = (figures.upper.*member).value * factor;
+    const std::string bound = bound_text(estimate.value, upper);
+    html += headline(title, at_least(estimate.value, upper), unit,
+                     bound.empty() ? interval_text(estimate) : bound, remark);
   };
-  add("Rocks that arrive", scaled(tally.share(all), 100), "%",
-      fmt::format("{} of {} rocks", grouped(all.rocks), grouped(statistics.summary.rocks)));
-  if (const Estimate frequency = tally.frequency(all); !std::isnan(frequency.value))
-    add("Rocks a year", frequency, "", return_period(frequency));
-  add("Design energy", tally.design_energy(all, kilojoule), "kJ",
-      as_percent(tally.settings().design_energy_quantile) + " quantile");
-  add("Design height", tally.design_height(all), "m",
-      as_percent(tally.settings().design_height_quantile) + " quantile");
-  if (place.is_area()) html += headline("Stopped within", grouped(place.stopped), "rocks");
-  for (std::size_t i = 0; place.is_net() && i < all.net_results.size(); ++i) {
-    html += headline(net_result_titles[i], grouped(all.net_results[i]), "",
-                     percent(all.net_results[i], all.rocks) + " of those", "that arrive");
+  const Arrivals& all = place.arrivals;
+  add("Rockfalls that arrive", &ArrivalFigures::share, 100, "%",
+      scene.has_rates() ? fmt::format("of {} a year", compact(scene.total_rate()))
+                        : fmt::format("{} of {} rocks", grouped(all.rocks), grouped(scene.rock_count())));
+  if (scene.has_rates())
+    add("Rocks a year", &ArrivalFigures::frequency, 1, "",
+        all.rocks > 0 ? how_often(figures.frequency.value) : "");
+  add("Design energy", &ArrivalFigures::design_energy, 1, "kJ", {});
+  add("Design height", &ArrivalFigures::design_height, 1, "m", {});
+  if (place.has_risk()) {
+    add("Deaths a year", &ArrivalFigures::deaths, 1, "", {});
+    add("Individual risk a year", &ArrivalFigures::individual_risk, 1, "", {});
   }
+  if (place.height > 0) {
+    const auto [value, low, high] = scaled(all.share_with(BarrierResult::caught), 100);
+    html += headline(place.is_net() ? "Arrivals that go on" : "Arrivals that get over", rounded(100 - value),
+                     "%", interval_text({no_value, 100 - high, 100 - low}));
+    html += headline("Freeboard", rounded(figures.freeboard), "m", "over the design height");
+  }
+  if (place.is_earthwork())
+    html += headline(place.fill >= 0 ? "Fill" : "Cut", rounded(std::abs(place.fill)), "m³");
   return html;
 }
 
-/// Charts along a place, in which each curve is level over each segment.
-Markup profiles_along(const Place& place, const HazardSettings& settings) {
-  using enum Curve::Style;
-  const auto steps = [&](std::string name, Curve::Style style, const auto& value_of) {
-    Curve curve{std::move(name), style};
-    for (const PlaceSegment& segment : place.segments) {
-      const auto value = static_cast<double>(std::invoke(value_of, segment.arrivals));
-      curve.points.insert(curve.points.end(), {{segment.from, value}, {segment.to, value}});
-    }
-    return curve;
+Markup design_table(const ArrivalTally& tally, const Place& place, const PlaceFigures& figures) {
+  const HazardSpec& hazard = tally.scenario().hazard;
+  Table table({"Design case", "#Rocks", "#Energy (kJ)", "#Height of the top (m)"});
+  const auto cell = [](const Estimate& estimate, const Estimate& governing) {
+    return estimate.value == governing.value ? render("<strong>{{0}}</strong>", with_interval(estimate))
+                                             : with_interval(estimate);
   };
-  const auto quantile = [&](const std::string& name, Curve::Style style, Measure measure, double q) {
-    return steps(name + (q == 0.5 ? "median" : as_percent(q)), style,
-                 [=](const Arrivals& there) { return there.of(measure, kilojoule).quantile(q); });
-  };
-  const auto chart = [](std::string_view title, const std::vector<Curve>& curves) {
-    return line_chart(curves, "Distance along (m)", title);
-  };
-  const auto spread = [&](Measure measure, double q) {
-    return chart(title_with_unit(static_cast<std::size_t>(measure)),
-                 {quantile("", second, measure, q), quantile("", first, measure, 0.5)});
-  };
-  std::vector<Curve> rocks = {steps("arrived", first, &Arrivals::rocks)};
-  for (std::size_t i = 1; place.is_net() && i < net_result_titles.size(); ++i) {
-    rocks.push_back(steps(lower_case(net_result_titles[i]), i == 1 ? theory : second,
-                          [i](const Arrivals& there) { return there.net_results[i]; }));
+  for (const DesignCase& one : design_cases(tally, place.arrivals)) {
+    if (std::isnan(one.energy.value)) continue;
+    table.add_row({one.release
+                       ? with_remark(release_title(tally.scenario(), *one.release),
+                                     fmt::format("{} and {}", as_percent(hazard.design_energy_quantile),
+                                                 as_percent(hazard.design_height_quantile)))
+                       : fmt::format("Reached once in {} years", rounded(one.period)),
+                   grouped(one.rocks), cell(one.energy, figures.design_energy),
+                   cell(one.height, figures.design_height)});
   }
-  return chart(fmt::format("Rocks in each {} m", rounded(place.segments.front().to)), rocks) +
-         spread(Measure::energy, settings.design_energy_quantile) +
-         spread(Measure::top, settings.design_height_quantile) +
-         chart("Energy by its kind (kJ)", {quantile("translation, ", second, Measure::translation, 0.95),
-                                           quantile("rotation, ", first, Measure::rotation, 0.95)}) +
-         spread(Measure::speed, 0.95) + spread(Measure::angle, 0.95);
+  const std::string freeboard = place.is_earthwork()
+                                    ? fmt::format(", and {} × {} m for the block", hazard.dam_freeboard,
+                                                  rounded(place.arrivals.diameter))
+                                    : "";
+  table.add_row(
+      {with_remark("Needed", fmt::format("the greatest × {} and × {}{}", hazard.energy_safety_factor,
+                                         hazard.height_safety_factor, freeboard)),
+       "", at_least(figures.required_energy, figures.upper.required_energy),
+       at_least(figures.required_height, figures.upper.required_height)});
+  return table.html();
+}
+
+Markup results_table(const Place& place) {
+  if (!(place.height > 0)) return {};
+  Table table({"What became of them", "#Simulated rocks", "#Share of the arrivals (%)"});
+  for (std::size_t i = 0; i < barrier_result_titles.size(); ++i) {
+    if (place.arrivals.results[i] == 0) continue;
+    table.add_row({barrier_result_titles[i], grouped(place.arrivals.results[i]),
+                   with_interval(scaled(place.arrivals.share_with(static_cast<BarrierResult>(i)), 100))});
+  }
+  return table.html();
+}
+
+Table figures_table(const char* heading, const Scene& scene) {
+  return Table({heading, "#Simulated rocks", "#Share of the rockfalls (%)",
+                scene.has_rates() ? "#Rocks a year" : "#", "#Design energy (kJ)", "#Design height (m)"});
+}
+
+void add_figures(const Markup& title, const ArrivalTally& tally, const Place& place, Table& table) {
+  const PlaceFigures own(tally, place);
+  const auto cell = [&](Estimate ArrivalFigures::* member, double factor) {
+    const Estimate estimate = scaled(own.*member, factor);
+    const double upper = factor * (own.upper.*member).value;
+    const std::string range = std::isnan(upper) || upper <= estimate.value ? interval_text(estimate)
+                                                                           : "lost: up to " + compact(upper);
+    return render("{{0}}<br><small>{{1}}</small>", at_least(estimate.value, upper), range);
+  };
+  table.add_row({title, grouped(place.arrivals.rocks), cell(&ArrivalFigures::share, 100),
+                 tally.scene().has_rates() ? cell(&ArrivalFigures::frequency, 1) : "",
+                 cell(&ArrivalFigures::design_energy, 1), cell(&ArrivalFigures::design_height, 1)});
+}
+
+Markup features_table(const ArrivalTally& tally, const Place& place) {
+  if (place.features.empty()) return {};
+  const std::vector<const Place*> worst = worst_features(place, most_listed_features);
+  Table table = figures_table("Feature", tally.scene());
+  for (const Place* feature : worst) add_figures(feature->name, tally, *feature, table);
+  const auto is_reached = [](const Place& feature) { return feature.arrivals.rocks > 0; };
+  return render(
+      R"({{0}}<p class="note">Rocks reach {{1}} of the {{2}}.{{#3}} These are the {{3}} that are struck most )"
+      "often, and <code>arrivals.csv</code> and <code>results.gpkg</code> have them all.{{/3}}</p>",
+      table.html(), grouped(std::ranges::count_if(place.features, is_reached)),
+      grouped(place.features.size()), worst.size() < place.features.size() ? grouped(worst.size()) : "");
 }
 
 Markup place_page(const Place& place, const Findings& findings, const Markup& source_map) {
   const ArrivalTally& tally = findings.statistics.arrivals;
   const Arrivals& all = place.arrivals;
-  std::vector<std::pair<std::string, Distribution>> measures;
-  Markup histograms;
-  for (const auto& [title, unit] : measure_titles) {
-    const std::size_t i = measures.size();
-    measures.emplace_back(title_with_unit(i), all.of(static_cast<Measure>(i), kilojoule));
-    histograms += render("<figure>{{0}}</figure>", histogram(measures[i].second, {}, title, unit));
-  }
+  const PlaceFigures figures(tally, place);
+  const bool has_charts = all.rocks >= fewest_charted_rocks;
+  // The distance along many houses means nothing.
+  const bool has_profiles = has_charts && (!place.is_area() || place.features.empty());
   return render(embedded::place_html,
                 {{"name", place.name},
-                 {"description", description_of(place, findings.study.scenario)},
-                 {"headlines", place_headlines(place, findings.statistics)},
+                 {"description", description_of(place, tally.scenario())},
+                 {"headlines", place_headlines(place, figures, tally.scene())},
                  {"released", grouped(findings.statistics.summary.rocks)},
                  {"arrived", all.rocks > 0 ? grouped(all.rocks) : ""},
-                 {"are_few", std::isnan(tally.design_energy(all).high + tally.design_height(all).high)},
-                 {"quantiles", quantile_table("On arrival", measures)},
-                 {"histograms", histograms},
-                 {"along", place.is_area() ? "its edge" : "it"},
-                 {"profiles", profiles_along(place, tally.settings())},
+                 {"lost", place.lost > 0 ? grouped(place.lost) : ""},
+                 {"are_few", std::isnan(figures.design_energy.high + figures.design_height.high)},
+                 {"features", features_table(tally, place)},
+                 {"risk", place.has_risk() ? risk_assumptions(place) : ""},
+                 {"design", design_table(tally, place, figures)},
+                 {"results", results_table(place)},
+                 {"quantiles", arrival_quantiles(all)},
+                 {"histograms", has_charts ? arrival_histograms(place) : Markup()},
+                 {"along", place.is_area() ? "its edge, anticlockwise" : "it, from the ring on the map"},
+                 {"profiles", has_profiles ? profiles_along(place, tally.scenario().hazard) : Markup()},
                  {"source_map", source_map}});
 }
 
 }  // namespace
 
+std::vector<const Place*> worst_features(const Place& place, std::size_t most) {
+  std::vector<const Place*> features;
+  features.reserve(place.features.size());
+  for (const Place& feature : place.features) features.push_back(&feature);
+  std::ranges::stable_sort(features, std::greater(), [](const Place* feature) {
+    return std::pair(feature->arrivals.weight, feature->lost);
+  });
+  features.resize(std::min(features.size(), most));
+  return features;
+}
+
 std::vector<Section> place_sections(const Findings& findings, std::span<const Markup> source_maps) {
   const ArrivalTally& tally = findings.statistics.arrivals;
   if (tally.places().empty()) return {};
-  const bool has_rates = findings.study.scene.rate_per_weight > 0;
-  Table table({"Place", "#Rocks", "#Share (%)", has_rates ? "#Rocks a year" : "#", "#Design energy (kJ)",
-               "#Design height (m)"});
-  std::vector<Section> sections = {{"places", "Lines, areas and nets"}};
+  Table table = figures_table("Place", tally.scene());
+  std::vector<Section> sections = {{"places", "Places and barriers"}};
   for (std::size_t i = 0; i < tally.places().size(); ++i) {
     const Place& place = tally.places()[i];
-    const Arrivals& all = place.arrivals;
     sections.push_back({fmt::format("place-{}", i), "", place_page(place, findings, source_maps[i])});
-    table.add_row({with_remark(render(R"(<a href="#{{0}}">{{1}}</a>)", sections.back().id, place.name),
-                               place.kind_name()),
-                   grouped(all.rocks), with_interval(scaled(tally.share(all), 100)),
-                   has_rates ? with_interval(tally.frequency(all)) : "",
-                   with_interval(tally.design_energy(all, kilojoule)),
-                   with_interval(tally.design_height(all))});
+    add_figures(with_remark(render(R"(<a href="#{{0}}">{{1}}</a>)", sections.back().id, place.name),
+                            place.kind_name()),
+                tally, place, table);
   }
   sections.front().content =
-      render(embedded::places_html, {{"table", table.html()}, {"has_rates", has_rates}});
+      render(embedded::places_html, {{"table", table.html()}, {"has_rates", tally.scene().has_rates()}});
   return sections;
 }
 

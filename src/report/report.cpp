@@ -88,7 +88,7 @@ std::string run_line(const Summary& summary, const std::string& simulated_by) {
       rounded(summary.compute_seconds), rounded(summary.max_penetration * 1000, 2));
 }
 
-Section distributions_section(const Tally& tally) {
+Section distributions_section(const Tally& tally, const Markup& headlines) {
   const Distribution energy = tally.energy.in(kilojoule);
   const Markup quantiles =
       quantile_table("Of each rock", {{"Runout (m)", tally.runout},
@@ -96,7 +96,8 @@ Section distributions_section(const Tally& tally) {
                                       {"Peak speed (m/s)", tally.speed},
                                       {"Peak height above ground (m)", tally.height},
                                       {"Reach angle, if it stopped (degrees)", tally.reach_angle}});
-  const Slots slots = {{"runout_chart", histogram(tally.runout, tally.cut_short_runout, "Runout", "m")},
+  const Slots slots = {{"headlines", headlines},
+                       {"runout_chart", histogram(tally.runout, tally.cut_short_runout, "Runout", "m")},
                        {"has_cut_short", tally.cut_short_runout.count() > 0},
                        {"energy_chart", histogram(energy, {}, "Peak kinetic energy", "kJ")},
                        {"quantiles", quantiles}};
@@ -133,27 +134,32 @@ std::string report_page(const Findings& findings) {
   const bool has_maps = !findings.maps.empty();
   const MapFigures maps =
       has_maps ? map_figures({Basemap::of(study), findings.maps, tally.starts, tally.paths}) : MapFigures{};
+  const HazardValues& hazard = findings.statistics.hazard;
+  const bool has_answers =
+      findings.world == nullptr && (hazard.has_danger || !findings.statistics.arrivals.places().empty());
   Page page{.kind = "Rockfall report",
             .title = study.scenario.title,
-            .warnings = findings.statistics.summary.warnings,
-            .headlines = headlines(findings),
+            .warnings = findings.warnings(),
+            .headlines = has_answers ? Markup() : headlines(findings),
             .atlas = maps.atlas,
-            .footer = run_line(findings.statistics.summary, study.simulated_by)};
+            .footer = run_line(findings.statistics.summary, study.simulated_by),
+            .author = study.scenario.author};
   if (const std::string& notice = findings.statistics.summary.ground_notice; !notice.empty())
     page.warnings.insert(page.warnings.begin(), notice);
-  std::ranges::copy(study.warnings, std::back_inserter(page.warnings));
   std::vector<Section>& sections = page.sections;
+  if (has_answers) sections.push_back(answers_section(findings, maps.danger_map));
   if (has_maps) sections.push_back({"maps", "Maps", maps.viewer});
+  if (!maps.large_maps.empty()) sections.push_back(hazard_section(findings, maps.large_maps));
   if (findings.world != nullptr)
     std::ranges::move(world_sections(study.scenario, *findings.world), std::back_inserter(sections));
   std::ranges::move(place_sections(findings, maps.source_maps), std::back_inserter(sections));
   // The rocks of a world meet one another, so they are not independent samples.
   if (findings.world == nullptr) sections.push_back(convergence_section(findings));
-  sections.push_back(distributions_section(tally));
+  sections.push_back(distributions_section(tally, has_answers ? headlines(findings) : Markup()));
   sections.push_back(fates_section(study, tally));
   sections.push_back(setup_section(findings));
-  sections.push_back({"notes", "How to read this",
-                      render(embedded::notes_html, {{"has_rates", study.scene.rate_per_weight > 0}})});
+  sections.push_back(
+      {"notes", "How to read this", render(embedded::notes_html, {{"has_rates", study.scene.has_rates()}})});
   return page_html(page);
 }
 

@@ -6,12 +6,23 @@
 
 #include "report/page.hpp"
 #include "results/findings.hpp"
+#include "results/place_rows.hpp"
 #include "talus/box.hpp"
 
 /// The larger sections of a report. Each is made in a file of its own.
 namespace talus {
 
-/// A table of all lines, areas and nets, and then a page for each, with its map of sources.
+/// The first page: the danger map, who is at risk, what protection is needed, and what was assumed.
+Section answers_section(const Findings& findings, const Markup& danger_map);
+/// The values behind the risk at a place, as the end of a sentence.
+std::string risk_assumptions(const Place& place);
+/// Up to so many of a place's features, those that are struck most often first.
+std::vector<const Place*> worst_features(const Place& place, std::size_t most);
+
+/// How the maps of danger and intensity are made, and for print those maps themselves.
+Section hazard_section(const Findings& findings, std::span<const Markup> large_maps);
+
+/// A table of all lines, areas and barriers, and then a page for each, with its map of sources.
 std::vector<Section> place_sections(const Findings& findings, std::span<const Markup> source_maps);
 
 /// Says, figure by figure, whether more rocks would change the answer, and how many would settle it.
@@ -25,8 +36,6 @@ Section setup_section(const Findings& findings);
 /// The same from finished tables, for any mode.
 Section setup_section(const Markup& tables, std::span<const InputFile> inputs,
                       std::string_view scenario_toml);
-/// A release's name, or else its key.
-std::string release_title(const Scenario& scenario, std::size_t index);
 
 /// The balls at the end, seen from the front and coloured by speed. Of a large box it shows the nearest.
 Section box_picture_section(const Box& box, bool has_gravity);

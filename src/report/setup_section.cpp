@@ -74,9 +74,9 @@ Markup terrain_table(const LoadedStudy& study, const TerrainSurvey& survey) {
 
 Markup simulation_table(ScenarioTables& tables) {
   Table table({"Setting", "Value", "Meaning"});
-  for (const char* path : {"", "simulation", "output"}) {
+  for (const char* path : {"", "simulation", "hazard", "output"}) {
     for (const auto& [key, value] : tables[path]) {
-      if (key.name != "title")
+      if (key.name != "title" && key.name != "author")
         table.add_row({child_key(path, key.name), value_with_unit(key, value), key.help});
     }
   }
@@ -85,7 +85,7 @@ Markup simulation_table(ScenarioTables& tables) {
 
 Markup releases_table(const LoadedStudy& study, ScenarioTables& tables) {
   const Scene& scene = study.scene;
-  const bool has_rates = scene.rate_per_weight > 0;
+  const bool has_rates = scene.has_rates();
   Table table(
       {"Release", "#Rocks", has_rates ? "#Years that they stand for" : "#", "Kinds", "Place", "Settings"});
   for (std::size_t i = 0; i < scene.releases.size(); ++i) {
@@ -154,11 +154,6 @@ Markup grounds_table(const Scene& scene, const TerrainSurvey& survey) {
 
 }  // namespace
 
-std::string release_title(const Scenario& scenario, std::size_t index) {
-  const bool named = index < scenario.releases.size() && !scenario.releases[index].name.empty();
-  return named ? scenario.releases[index].name : child_key("release", index);
-}
-
 Section setup_section(const Markup& tables, std::span<const InputFile> inputs,
                       std::string_view scenario_toml) {
   Table files({"Input", "File", "SHA-256"});
@@ -181,6 +176,8 @@ Section setup_section(const Findings& findings) {
   html += grounds_table(study.scene, survey);
   html += list_table("Forest", scenario.forests, tables);
   html += list_table("Barrier", scenario.barriers, tables);
+  html += list_table("Line", scenario.lines, tables);
+  html += list_table("Area", scenario.areas, tables);
   html += list_table("Obstacle", scenario.obstacles, tables);
   return setup_section(html, study.inputs, findings.scenario_toml);
 }

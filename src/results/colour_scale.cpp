@@ -16,25 +16,33 @@ constexpr std::size_t most_limits = 8;
 // Keeps a value such as 100 x 0.03 in the class that begins at 3.
 constexpr double round_off = 1 + 1e-12;
 
+// Red, blue and yellow mean a class of danger in law, so no other map has them.
+constexpr std::array<Colour, 4> danger_colours = {
+    {{255, 252, 214}, {255, 232, 30}, {60, 122, 255}, {240, 44, 40}}};
+
 // Each darkens steadily, so that it reads in grey print and to the colour-blind.
 using Ramp = std::array<Colour, 5>;
-constexpr Ramp count_ramp = {
-    {{255, 236, 130}, {140, 208, 120}, {40, 168, 165}, {36, 100, 176}, {36, 24, 112}}};
+constexpr Ramp count_ramp = {{{214, 246, 228}, {134, 216, 186}, {48, 172, 148}, {10, 114, 104}, {4, 54, 52}}};
+// Swiss maps of intensity are green.
+constexpr Ramp intensity_ramp = {
+    {{206, 244, 176}, {150, 218, 120}, {92, 184, 80}, {40, 136, 52}, {8, 84, 32}}};
 // Deposits are mostly lone cells, which a pale colour would hide.
-constexpr Ramp deposit_ramp = {{{246, 134, 24}, {222, 56, 44}, {164, 20, 104}, {88, 20, 128}, {16, 12, 56}}};
-constexpr Ramp energy_ramp = {{{255, 238, 140}, {252, 174, 66}, {232, 88, 48}, {164, 28, 90}, {62, 12, 88}}};
-constexpr Ramp speed_ramp = {
-    {{255, 226, 170}, {250, 152, 140}, {222, 76, 150}, {140, 36, 160}, {48, 16, 112}}};
-constexpr Ramp height_ramp = {{{190, 244, 214}, {96, 204, 214}, {56, 140, 220}, {88, 66, 186}, {78, 10, 96}}};
+constexpr Ramp deposit_ramp = {{{238, 110, 214}, {204, 48, 186}, {148, 20, 150}, {88, 12, 104}, {28, 6, 40}}};
+constexpr Ramp energy_ramp = {
+    {{250, 226, 244}, {236, 150, 214}, {196, 70, 178}, {124, 30, 150}, {48, 10, 84}}};
+constexpr Ramp speed_ramp = {{{250, 228, 204}, {228, 178, 126}, {186, 124, 66}, {126, 76, 34}, {62, 34, 14}}};
+constexpr Ramp height_ramp = {
+    {{214, 246, 228}, {120, 204, 176}, {150, 136, 170}, {128, 54, 146}, {58, 8, 72}}};
 // The flattest angles, which reach furthest, are the darkest.
-constexpr Ramp angle_ramp = {{{16, 12, 56}, {120, 20, 128}, {222, 56, 44}, {246, 134, 24}, {240, 200, 40}}};
-constexpr Ramp thin_ramp = {{{91, 143, 185}, {91, 143, 185}, {91, 143, 185}, {240, 160, 60}, {240, 160, 60}}};
+constexpr Ramp angle_ramp = {{{28, 6, 40}, {88, 12, 104}, {148, 20, 150}, {204, 48, 186}, {238, 110, 214}}};
+constexpr Ramp thin_ramp = {
+    {{48, 172, 148}, {48, 172, 148}, {48, 172, 148}, {236, 150, 214}, {236, 150, 214}}};
 constexpr Ramp change_ramp = {
-    {{16, 56, 130}, {84, 160, 214}, {232, 228, 208}, {240, 130, 80}, {140, 10, 40}}};
+    {{0, 88, 48}, {110, 190, 124}, {232, 230, 226}, {190, 132, 204}, {96, 16, 116}}};
 constexpr Ramp elevation_ramp = {
     {{56, 112, 72}, {140, 168, 92}, {216, 196, 128}, {200, 168, 140}, {246, 242, 236}}};
 // For a source from which no rock reached the place.
-constexpr Colour harmless_source = {150, 190, 220};
+constexpr Colour harmless_source = {134, 216, 186};
 
 const Ramp& ramp_of(const MapLayer& layer) {
   switch (layer.statistic) {
@@ -46,6 +54,8 @@ const Ramp& ramp_of(const MapLayer& layer) {
     case Statistic::reach:
     case Statistic::frequency:
       return count_ramp;
+    case Statistic::intensity:
+      return intensity_ramp;
     case Statistic::reach_angle:
       return angle_ramp;
     case Statistic::thin:
@@ -146,6 +156,7 @@ ColourScale::ColourScale(const MapLayer& layer) : layer_(layer) {
     colours_.push_back(colour_at(ramp_of(layer), share));
   }
   if (layer.statistic == Statistic::sources) colours_.front() = harmless_source;
+  if (layer.statistic == Statistic::danger) colours_.assign(danger_colours.begin(), danger_colours.end());
 }
 
 double ColourScale::shown(double value) const {

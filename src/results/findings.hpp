@@ -17,6 +17,13 @@ struct Findings {
   const Statistics& statistics;
   const WorldStatistics* world = nullptr;  ///< none for an ensemble
   std::vector<MapLayer> maps;              ///< none without a terrain
+
+  /// Those of the run, and then those about its inputs.
+  Warnings warnings() const {
+    Warnings all = statistics.summary.warnings;
+    all.insert(all.end(), study.warnings.begin(), study.warnings.end());
+    return all;
+  }
 };
 
 /// The basic maps, and those that the study's rates, forests, places and moving ground call for. The

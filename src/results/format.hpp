@@ -10,7 +10,7 @@ namespace talus {
 
 /// The version of the result folder as a whole. It rises when a file, key or column changes its meaning or
 /// goes away.
-inline constexpr int results_format = 1;
+inline constexpr int results_format = 2;
 
 namespace result_file {
 inline constexpr const char* summary = "summary.json";
@@ -21,6 +21,7 @@ inline constexpr const char* impacts = "impacts.csv";
 inline constexpr const char* crossings = "crossings.csv";
 inline constexpr const char* arrivals = "arrivals.csv";
 inline constexpr const char* segments = "segments.csv";
+inline constexpr const char* design = "design.csv";
 inline constexpr const char* geopackage = "results.gpkg";
 inline constexpr const char* report = "report.html";
 inline constexpr const char* rocks = "rocks";

@@ -9,8 +9,7 @@ std::vector<MapLayer> describe_basic_maps() {
   using enum Statistic;
   using enum Quantity;
   std::vector<MapLayer> layers = {
-      {"reach", reach, energy, "1", "Reach probability",
-       "The share of all released rocks that crossed the cell."},
+      {"reach", reach, energy, "1", "Reach", "The share of all released rocks that crossed the cell."},
       {"passages", passages, {}, "rocks", "Passages", "The number of rocks that crossed the cell."},
       {"deposits", deposits, {}, "rocks", "Deposits", "The number of rocks that stopped in the cell."}};
   for (MapLayer& layer : layers) layer.group = "Rocks";
@@ -29,6 +28,8 @@ std::vector<MapLayer> describe_basic_maps() {
       "The greatest speed of any rock in the cell.");
   add("height", height, "m", "Height above ground", "had their centre no higher than this above it.",
       "The greatest height of any rock's centre above the cell.");
+  add("top", top, "m", "Height of the rock's top", "had their top no higher than this, in every release.",
+      "The greatest height of any rock's top above the ground.");
   return layers;
 }
 
@@ -56,7 +57,22 @@ std::vector<MapLayer> basic_maps(const MapValues& values) {
     layer.maximum = std::bind_front(basic_value, std::cref(values), Statistic::maximum, layer.quantity);
     layer.window = values.window;
   }
+  if (!values.has_tops)
+    std::erase_if(layers, [](const MapLayer& layer) { return layer.quantity == Quantity::top; });
   return layers;
+}
+
+ClassGrid classes_of(const MapLayer& layer, const Grid& grid) {
+  const Window window = layer.window;
+  const Vec2 corner = grid.centre(window.first) - grid.cell_size / 2;
+  ClassGrid classes{
+      window.columns, window.rows, {corner.x(), grid.cell_size.x(), 0, corner.y(), 0, grid.cell_size.y()}};
+  window.for_each([&](Cell cell) {
+    const double value = layer.value(cell);
+    const double number = layer.labels.empty() ? 1 : value;
+    classes.classes.push_back(static_cast<std::uint8_t>(value > 0 ? number : 0));
+  });
+  return classes;
 }
 
 }  // namespace talus

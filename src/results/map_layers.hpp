@@ -2,9 +2,11 @@
 
 #include <cstdint>
 #include <functional>
+#include <map>
 #include <span>
 #include <string>
 #include <vector>
+#include "formats/gis/polygonize.hpp"
 #include "hazard/statistics/map_values.hpp"
 
 namespace talus {
@@ -22,6 +24,7 @@ enum class Statistic : std::uint8_t {
   thin,
   frequency,
   intensity,
+  danger,
   sources,
   change,  ///< of either sign
   elevation,
@@ -46,6 +49,8 @@ struct MapLayer {
   /// share them.
   std::function<double(Cell)> maximum;
   Window window;  ///< outside it the map is empty
+  /// For the classes of intensity and danger: smooth polygons in the local frame.
+  std::map<int, std::vector<Polygon>> zones;
 
   std::string file_name() const { return (file.empty() ? name : file) + ".tif"; }
   bool is_count() const {
@@ -55,15 +60,19 @@ struct MapLayer {
   bool is_quantile() const { return statistic == Statistic::median || statistic == Statistic::q95; }
   /// Whether a cell to which no rock came holds 0 rather than no value.
   bool is_zero_unreached() const {
-    return is_count() || statistic == Statistic::reach || statistic == Statistic::frequency ||
-           statistic == Statistic::intensity;
+    return is_count() || statistic == Statistic::reach || statistic == Statistic::frequency || is_zoned();
   }
+  bool is_zoned() const { return statistic == Statistic::intensity || statistic == Statistic::danger; }
 };
 
-/// The names and texts of the twelve maps that every run has, without their values.
+/// The names and texts of the maps that every run has, without their values.
 std::span<const MapLayer> map_layers();
 
 /// The same with their values. `values` must outlive them.
 std::vector<MapLayer> basic_maps(const MapValues& values);
+
+/// The class of each cell in the local frame, which is 0 where the map is not above 0. A map without classes
+/// has only class 1.
+ClassGrid classes_of(const MapLayer& layer, const Grid& grid);
 
 }  // namespace talus

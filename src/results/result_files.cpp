@@ -3,6 +3,7 @@
 #include "formats/mesh/mesh_writer.hpp"
 #include "formats/text/file_names.hpp"
 #include "results/format.hpp"
+#include "results/gis_files.hpp"
 #include "results/output_folder.hpp"
 #include "results/summary_file.hpp"
 
@@ -13,7 +14,7 @@ ResultFiles::ResultFiles(const std::filesystem::path& folder, const LoadedStudy&
     : folder_(folder),
       tables_(folder, study.scene),
       geopackage_(folder / result_file::geopackage, study.scene, study.georeference),
-      arrival_tables_(folder, study.scene.terrain.grid(), arrivals) {}
+      arrival_tables_(folder, arrivals) {}
 
 void ResultFiles::add(std::span<const Outcome> outcomes) {
   tables_.add(outcomes);
@@ -25,8 +26,9 @@ void ResultFiles::finish(const Findings& findings) {
   const Scene& scene = findings.study.scene;
   const Georeference& georeference = findings.study.georeference;
   tables_.close();
-  arrival_tables_.close();
+  arrival_tables_.close(findings.statistics);
   geopackage_.add_polygons(findings.maps);
+  geopackage_.add_places(findings.statistics);
   geopackage_.close();
   for (const MapLayer& map : findings.maps)
     write_raster(folder_ / map.file_name(), scene.terrain.grid(), georeference, map);

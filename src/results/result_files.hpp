@@ -7,7 +7,7 @@
 
 #include "results/arrival_tables.hpp"
 #include "results/findings.hpp"
-#include "results/gis_files.hpp"
+#include "results/geopackage.hpp"
 #include "results/tables.hpp"
 #include "scene/scene.hpp"
 

@@ -1,5 +1,9 @@
 #include <fmt/core.h>
 
+#include <algorithm>
+#include <cmath>
+#include <iterator>
+
 #include "formats/text/file_names.hpp"
 #include "results/findings.hpp"
 #include "scenario/complete.hpp"
@@ -16,29 +20,71 @@ std::vector<std::string> intensity_labels(const std::vector<double>& limits) {
   return labels;
 }
 
-void add_hazard_layers(const HazardSpec& hazard, const MapValues& values, std::vector<MapLayer>& layers) {
-  layers.push_back({.name = "frequency",
-                    .statistic = Statistic::frequency,
-                    .unit = "1/year",
-                    .title = "Yearly frequency",
-                    .meaning = "How many rocks cross the cell in a year, on average.",
-                    .group = "Hazard, by return period in years",
-                    .value = [&](Cell cell) { return values.frequency(cell); }});
-  for (const double period : hazard.return_periods) {
+void add_hazard_layers(const LoadedStudy& study, const HazardValues& values, std::vector<MapLayer>& layers) {
+  const HazardSpec& hazard = study.scenario.hazard;
+  const std::string target =
+      values.has_reach_probability ? fmt::format("a target {} m wide", hazard.target_width) : "the cell";
+  const char* group = values.periods.empty() ? "Hazard" : "Hazard, by return period in years";
+  if (values.has_danger) {
+    layers.push_back(
+        {.name = "danger",
+         .statistic = Statistic::danger,
+         .unit = "class",
+         .title = "Danger",
+         .meaning = fmt::format("The worst that the matrix gives for any block and period, for {}.", target),
+         .group = group,
+         .labels = {"residual", "yellow: low", "blue: medium", "red: high"},
+         .first_label = 1,
+         .value = [&](Cell cell) { return values.danger(cell); }});
+  }
+  for (std::size_t i = 0; i < values.periods.size(); ++i) {
+    const double period = values.periods[i];
     layers.push_back(
         {.name = fmt::format("intensity_{}", period),
          .statistic = Statistic::intensity,
          .unit = "class",
          .title = fmt::format("Intensity, {} years", period),
-         .meaning = fmt::format(
-             "The highest class of energy that rocks reach or pass in the cell at least once in {} years.",
-             period),
-         .group = layers.back().group,
+         .meaning = values.by_scenario
+                        ? fmt::format("The energy with which the blocks of up to {} years strike {}.", period,
+                                      target)
+                        : fmt::format("The energy with which {} is struck at least once in {} years.", target,
+                                      period),
+         .group = group,
          .button = fmt::format("{}", period),
          .labels = intensity_labels(hazard.intensities),
          .first_label = 1,
-         .value = [&values, period](Cell cell) { return values.intensity(cell, period); }});
+         .value = [&values, i](Cell cell) { return values.intensity(cell, i); }});
   }
+  if (study.scene.has_rates()) {
+    layers.push_back({.name = "frequency",
+                      .statistic = Statistic::frequency,
+                      .unit = "1/year",
+                      .title = "Yearly frequency",
+                      .meaning = fmt::format("How many rocks strike {} in a year, on average.", target),
+                      .group = group,
+                      .value = [&](Cell cell) { return values.frequency(cell); }});
+  }
+  if (!values.has_reach_probability) return;
+  layers.push_back(
+      {.name = "reach_probability",
+       .statistic = Statistic::reach,
+       .unit = "1",
+       .title = "Reach probability",
+       .meaning = fmt::format("Of the rocks from the sources that feed the cell, the share that strikes {}.",
+                              target),
+       .group = group,
+       .button = "reach probability",
+       .value = [&](Cell cell) { return values.reach_probability(cell); }});
+}
+
+/// A zone is smoothed on the scale of the target, and a speck is well under the target's own area.
+void add_zones(const Grid& grid, double target_width, MapLayer& layer) {
+  const double blur = std::max(0.55, target_width / 5 / grid.cell_size.maxCoeff());
+  // A margin lets the outlines close.
+  const int margin = static_cast<int>(std::ceil(blur)) + 1;
+  MapLayer wider = layer;
+  wider.window = layer.window.grown_by(margin, grid);
+  layer.zones = smooth_zones_of(classes_of(wider, grid), blur, square(target_width) / 2);
 }
 
 void add_source_layers(const ArrivalTally& arrivals, std::vector<MapLayer>& layers) {
@@ -68,7 +114,11 @@ std::vector<MapLayer> study_maps(const LoadedStudy& study, const Statistics& sta
                                  const WorldStatistics* world) {
   if (!has_terrain(study.scenario)) return {};
   const MapValues& values = statistics.maps;
-  std::vector<MapLayer> layers = basic_maps(values);
+  std::vector<MapLayer> layers;
+  // The report opens with the first map.
+  const bool leads_with_hazard = !statistics.hazard.periods.empty();
+  if (leads_with_hazard) add_hazard_layers(study, statistics.hazard, layers);
+  std::ranges::move(basic_maps(values), std::back_inserter(layers));
   const HazardSpec& hazard = study.scenario.hazard;
   layers.push_back(
       {.name = "reach_angle",
@@ -100,7 +150,7 @@ std::vector<MapLayer> study_maps(const LoadedStudy& study, const Statistics& sta
          .button = "tree hits",
          .value = [&](Cell cell) { return static_cast<double>(values.cells().tree_hits(cell)); }});
   }
-  if (study.scene.rate_per_weight > 0) add_hazard_layers(hazard, values, layers);
+  if (!leads_with_hazard) add_hazard_layers(study, statistics.hazard, layers);
   add_source_layers(statistics.arrivals, layers);
   if (world != nullptr && world->moves_ground) {
     layers.push_back({.name = "terrain_change",
@@ -112,8 +162,10 @@ std::vector<MapLayer> study_maps(const LoadedStudy& study, const Statistics& sta
                       .button = "change",
                       .value = world->rise});
   }
-  for (MapLayer& layer : layers)
-    layer.window = world != nullptr ? values.window.joined(world->rise.window) : values.window;
+  for (MapLayer& layer : layers) {
+    layer.window = values.window.joined(world != nullptr ? world->rise.window : statistics.hazard.window);
+    if (layer.is_zoned()) add_zones(study.scene.terrain.grid(), hazard.target_width, layer);
+  }
   return layers;
 }
 

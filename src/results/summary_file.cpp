@@ -28,7 +28,8 @@ Json figures_json(std::span<const Figure> figures) {
                     {"value", figure.value},
                     {"low", figure.low},
                     {"high", figure.high},
-                    {"rocks", figure.rocks}});
+                    {"rocks", figure.rocks},
+                    {"upper", figure.upper}});
   }
   return list;
 }
@@ -70,7 +71,8 @@ StoredSummary stored_summary(const Json& json) {
   for (const Json& figure : json.value("figures", Json::array())) {
     stored.totals.figures.push_back({figure.at("subject"), figure.at("name"), figure.at("quantity"),
                                      number_in(figure, "value"), number_in(figure, "low"),
-                                     number_in(figure, "high"), figure.at("rocks")});
+                                     number_in(figure, "high"), figure.at("rocks"),
+                                     number_in(figure, "upper")});
   }
   for (const Json& input : json.at("inputs")) {
     stored.inputs.push_back({.key = input.at("key"), .name = input.at("file"), .sha256 = input.at("sha256")});
@@ -94,6 +96,7 @@ std::string summary_json(const Findings& findings) {
                {"impacts", summary.impacts},
                {"max_penetration", summary.max_penetration},
                {"failed", summary.failed},
+               {"warnings", findings.warnings()},
                {"figures", figures_json(summary.figures)},
                {"inputs", inputs_json(study.inputs)},
                {"shapes", Json::array()}};
@@ -130,6 +133,7 @@ std::string box_summary_json(const Summary& summary, const LoadedBox& loaded) {
                        {"size", loaded.box.size()},
                        {"packing", loaded.box.packing()},
                        {"contact_time", loaded.box.contact_time()},
+                       {"warnings", loaded.warnings},
                        {"inputs", inputs_json(loaded.inputs)}});
 }
 

@@ -53,7 +53,8 @@ class EnsembleRun {
         run_(run),
         ids_{study.scene.rock_count(), options.shard.index, std::max<std::uint64_t>(options.shard.count, 1)},
         pool_(study.scene, options.threads, options.stop),
-        queue_(ids_, study.scene.trajectories, [this](std::span<Outcome> outcomes) { record(outcomes); }),
+        queue_(ids_, RockSample(study.scene, study.scene.trajectories),
+               [this](std::span<Outcome> outcomes) { record(outcomes); }),
         result_{pool_.empty_maps()} {
     const std::filesystem::path path = run.folder().work_file(work_file::outcomes);
     run.load(state_);

@@ -3,6 +3,7 @@
 #include <array>
 
 #include "core/units.hpp"
+#include "hazard/measuring_lines.hpp"
 
 namespace talus::format_1 {
 namespace {
@@ -58,6 +59,15 @@ struct Fields {
   }
 };
 
+/// A tile's weights are stored cell by cell. They stand in for the counts of one release.
+TargetCounts::Tile by_class(const std::vector<std::uint64_t>& weights) {
+  const std::size_t classes = weights.size() / Tiling::cells;
+  TargetCounts::Tile tile{std::vector<std::uint64_t>(weights.size())};
+  for (std::size_t i = 0; i < classes * Tiling::cells; ++i)
+    tile.counts[i % classes * Tiling::cells + i / classes] = weights[i];
+  return tile;
+}
+
 }  // namespace
 
 RunHeader read_header(BlockReader& file) {
@@ -73,6 +83,7 @@ RunHeader read_header(BlockReader& file) {
 double add_maps(BlockReader& file, const Grid& grid, HazardMaps& maps) {
   // Cells come in square tiles, row by row. A byte before each tile says whether it is there.
   constexpr int side = 16;
+  static_assert(side == Tiling::side);
   const Fields in{&file};
   const double compute_seconds = in.number();
   std::vector<CellRecord> cells(std::size_t{side} * side);
@@ -87,13 +98,13 @@ double add_maps(BlockReader& file, const Grid& grid, HazardMaps& maps) {
                 {in.histogram(), in.histogram(), in.histogram()}};
       }
       const std::vector<std::uint64_t> weights = in.list([&] { return in.count(); });
-      const std::size_t classes = weights.size() / cells.size();
       for (int i = 0; i < side * side; ++i) {
-        if (cells[i].is_empty()) continue;
-        const Cell cell{column + i % side, row + i / side};
-        if (!maps.merge(cell, cells[i], std::span(weights).subspan(i * classes, classes)))
+        if (!cells[i].is_empty() && !maps.merge({column + i % side, row + i / side}, cells[i]))
           file.refuse_as_damaged();
       }
+      if (!weights.empty() &&
+          !maps.targets().merge(Tiling(grid).tile_of({column, row}), 0, by_class(weights)))
+        file.refuse_as_damaged();
     }
   }
   return compute_seconds;
@@ -113,17 +124,18 @@ Outcome read_outcome(BlockReader& file) {
       .fate = in.choice(std::array{Fate::stopped, Fate::left_map, Fate::timed_out, Fate::caught}, 0)};
   if (in.take<std::uint8_t>() != 0) outcome.fate = Fate::failed;
   outcome.max_speed = in.number();
-  outcome.max_energy = in.energy();
+  // Its energy at the end is not stored, and cannot have been more than this.
+  outcome.end_energy = outcome.max_energy = in.energy();
   outcome.max_height = in.number();
   outcome.max_penetration = in.number();
   outcome.impact_count = in.count();
   outcome.tree_hits = in.count();
   outcome.trees_felled = in.count();
   outcome.crossings = in.list([&] { return in.crossing(); });
-  outcome.net_hits = in.list([&] {
-    return NetHit{
-        in.crossing(),
-        in.choice(std::array{NetResult::caught, NetResult::passed_over, NetResult::broke_through}, 7)};
+  outcome.barrier_hits = in.list([&] {
+    return BarrierHit{in.crossing(), in.choice(std::array{BarrierResult::caught, BarrierResult::passed_over,
+                                                          BarrierResult::broke_through},
+                                               7)};
   });
   outcome.samples = in.list([&] {
     return Sample{in.number(), in.vector(), in.vector(), in.quaternion(),
@@ -142,6 +154,13 @@ Outcome read_outcome(BlockReader& file) {
     return impact;
   });
   return outcome;
+}
+
+void mark_stops(const Scene& scene, Outcome& outcome) {
+  for (Crossing& crossing : outcome.crossings) {
+    const MeasuringLine& line = *scene.measuring_lines.at(crossing.place);
+    crossing.stops = !is_cut_short(outcome.fate) && !line.features_around(outcome.end.head<2>()).empty();
+  }
 }
 
 }  // namespace talus::format_1

@@ -7,6 +7,7 @@
 #include "load/loaded_study.hpp"
 #include "results/format.hpp"
 #include "results/result_files.hpp"
+#include "run/format_1.hpp"
 #include "run/identity.hpp"
 #include "run/result_writer.hpp"
 #include "run/run_reports.hpp"
@@ -30,9 +31,8 @@ struct StoredShard {
   std::string difference_from(const StoredShard& other) const {
     const std::string& version = header.identity.version;
     const std::string& other_version = other.header.identity.version;
-    if (version != other_version && (version == format_1::version || other_version == format_1::version) &&
-        !header.identity.difference_from(other.header.identity).empty()) {
-      return fmt::format("Talus {} ran it and not {}, whose ground differs", excerpt(version),
+    if (version != other_version && (version == format_1::version || other_version == format_1::version)) {
+      return fmt::format("Talus {} ran it and not {}, whose ground and maps differ", excerpt(version),
                          excerpt(other_version));
     }
     if (header.shard.count == other.header.shard.count)
@@ -125,8 +125,7 @@ Summary merge(const std::vector<fs::path>& shards, const RunOptions& options,
   check_output_folder(options.output, options.force);
   const Scenario whole = scenario ? *scenario : read_scenario(stored.front().folder / result_file::scenario);
   const Identity& as_run = stored.front().header.identity;
-  const LoadedStudy study =
-      scenario ? load_as_run(whole, as_run.version) : load_stored(whole, as_run.version);
+  LoadedStudy study = scenario ? load_as_run(whole, as_run.version) : load_stored(whole, as_run.version);
   if (const std::string difference =
           difference_from_stored(whole, study.inputs, identity_of(study.scenario, study.inputs), as_run);
       !difference.empty()) {
@@ -134,7 +133,7 @@ Summary merge(const std::vector<fs::path>& shards, const RunOptions& options,
            difference);
   }
 
-  Warnings warnings = study.warnings;
+  Warnings& warnings = study.warnings;
   // Shards of format 1 name no engine, so only their versions tell them apart.
   const auto program_of = [](const StoredShard& shard) {
     return shard.header.identity.version + shard.header.identity.engine;
@@ -157,16 +156,17 @@ Summary merge(const std::vector<fs::path>& shards, const RunOptions& options,
     report();
     BlockReader maps(shard.folder / shard_file::maps);
     read_header(maps);
-    result.compute_seconds += add_maps(maps, study.scene.terrain.grid(), result.maps);
+    result.compute_seconds += add_maps(maps, study.scene, result.maps);
     outcome_files.push_back(std::make_unique<BlockReader>(shard.folder / shard_file::outcomes));
   }
   while (progress.done < progress.total) {
     const std::uint64_t index = progress.done % stored.size();
-    const Outcome outcome = read_outcome(*outcome_files[index]);
+    Outcome outcome = read_outcome(*outcome_files[index]);
     if (outcome.id != progress.done || outcome.rock >= study.scene.rocks.size()) {
       refuse("{}: this file is of another shard. Copy the folder again.",
              (stored[index].folder / shard_file::outcomes).string());
     }
+    if (outcome_files[index]->format() == 1) format_1::mark_stops(study.scene, outcome);
     writer.add({&outcome, 1});
     if (++progress.done % rocks_between_reports == 0) report();
   }

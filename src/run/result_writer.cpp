@@ -1,10 +1,12 @@
 #include "run/result_writer.hpp"
 
+#include <algorithm>
+#include <iterator>
 #include <utility>
 
-#include "load/stages.hpp"
 #include "report/report.hpp"
 #include "results/format.hpp"
+#include "scenario/format_1.hpp"
 
 namespace talus {
 
@@ -13,7 +15,7 @@ ResultWriter::ResultWriter(const LoadedStudy& study, std::string scenario_toml, 
       scenario_toml_(std::move(scenario_toml)),
       folder_(folder),
       tally_(study.scene),
-      arrivals_(study.scene, hazard_settings(study.scenario)),
+      arrivals_(study.scene, study.scenario),
       files_(folder.staging(), study, arrivals_) {}
 
 void ResultWriter::add(std::span<const Outcome> outcomes) {
@@ -25,11 +27,18 @@ void ResultWriter::add(std::span<const Outcome> outcomes) {
 Summary ResultWriter::finish(const EnsembleResult& result, const WorldStatistics* world) {
   Statistics statistics{
       tally_, arrivals_,
-      MapValues(result.maps, study_.scene, tally_.all.rocks, arrivals_.settings().min_rocks),
+      MapValues(result.maps, study_.scene, tally_.all.rocks, study_.scenario.hazard.min_rocks),
+      HazardValues(result.maps.targets(), study_.scene, study_.scenario,
+                   study_.simulated_by == format_1::version),
       tally_.summary(result.compute_seconds, world != nullptr && world->rocks_keep_coming)};
   Summary& summary = statistics.summary;
   summary.figures = key_figures(statistics);
   summary.ground_notice = assumed_ground_notice(study_);
+  if (std::string warning = lost_rock_warning(arrivals_); !warning.empty())
+    summary.warnings.push_back(std::move(warning));
+  // A map by scenario that is empty at a place is an answer. One by frequency is easily misread.
+  if (!statistics.hazard.by_scenario)
+    std::ranges::move(empty_map_notes(statistics), std::back_inserter(summary.warnings));
   if (world != nullptr) {
     summary.simulated_seconds = world->simulated_seconds;
     summary.warnings.insert(summary.warnings.begin(), world->warnings.begin(), world->warnings.end());

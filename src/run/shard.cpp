@@ -12,7 +12,13 @@ namespace {
 struct StoredCell {
   Cell cell;
   CellRecord record;
-  std::vector<std::uint64_t> weights;
+};
+
+/// The targets of one release in one tile.
+struct StoredTargets {
+  std::size_t tile = 0;
+  std::size_t release = 0;
+  TargetCounts::Tile targets;
 };
 
 // The names below are the stored format. They stay as they are, whatever the members come to be called.
@@ -26,9 +32,13 @@ constexpr std::array<std::pair<Fate, const char*>, 5> names_of(Fate /*any*/) {
            {failed, "failed"}}};
 }
 
-constexpr std::array<std::pair<NetResult, const char*>, 3> names_of(NetResult /*any*/) {
-  using enum NetResult;
-  return {{{caught, "caught"}, {passed_over, "passed_over"}, {broke_through, "broke_through"}}};
+constexpr std::array<std::pair<BarrierResult, const char*>, 5> names_of(BarrierResult /*any*/) {
+  using enum BarrierResult;
+  return {{{caught, "caught"},
+           {passed_over, "passed_over"},
+           {broke_through, "broke_through"},
+           {struck_rope, "struck_rope"},
+           {struck_end, "struck_end"}}};
 }
 
 constexpr std::array<std::pair<Counterpart, const char*>, 5> names_of(Counterpart /*any*/) {
@@ -46,9 +56,15 @@ void for_each_field(Crossing& crossing, const auto& field) {
   field("translation_energy", crossing.translation_energy);
   field("rotation_energy", crossing.rotation_energy);
   field("top", crossing.top);
+  field("first_along", crossing.first_along);
+  field("last_along", crossing.last_along);
+  field("feature", crossing.feature);
+  field("stops", crossing.stops);
+  field("blow_height", crossing.blow_height);
+  field("blow_angle", crossing.blow_angle);
 }
 
-void for_each_field(NetHit& hit, const auto& field) {
+void for_each_field(BarrierHit& hit, const auto& field) {
   for_each_field(hit.crossing, field);
   field("result", hit.result);
 }
@@ -92,9 +108,11 @@ void for_each_field(Outcome& outcome, const auto& field) {
   field("tree_hits", outcome.tree_hits);
   field("trees_felled", outcome.trees_felled);
   field("crossings", outcome.crossings);
-  field("net_hits", outcome.net_hits);
+  field("barrier_hits", outcome.barrier_hits);
   field("samples", outcome.samples);
   field("impacts", outcome.impacts);
+  field("end_velocity", outcome.end_velocity);
+  field("end_energy", outcome.end_energy);
 }
 
 void for_each_field(StoredCell& stored, const auto& field) {
@@ -107,7 +125,18 @@ void for_each_field(StoredCell& stored, const auto& field) {
   field("energy", stored.record[Quantity::energy]);
   field("speed", stored.record[Quantity::speed]);
   field("height", stored.record[Quantity::height]);
-  field("weights", stored.weights);
+  field("tops", stored.record.tops);
+}
+
+void for_each_field(StoredTargets& stored, const auto& field) {
+  field("tile", stored.tile);
+  field("release", stored.release);
+  field("counts", stored.targets.counts);
+  field("fed_by", stored.targets.fed_by);
+}
+
+void for_each_field(TileMask& mask, const auto& field) {
+  field("rows", mask.rows);
 }
 
 template <class Value>
@@ -123,6 +152,8 @@ Json encoded(Value& value) {
     const auto* bytes = reinterpret_cast<const std::uint8_t*>(bins.data());
     return {{"maximum", value.maximum()},
             {"bins", Json::binary({bytes, bytes + std::span(bins).size_bytes()})}};
+  } else if constexpr (requires { value.second; }) {
+    return Json::array({encoded(value.first), encoded(value.second)});
   } else if constexpr (requires { value.begin(); }) {
     Json list = Json::array();
     for (auto& element : value) list.push_back(encoded(element));
@@ -148,6 +179,13 @@ void decode(const Json& json, Value& value, const BlockReader& file) {
     std::vector<LogHistogram::Bin> bins(bytes.size() / sizeof(LogHistogram::Bin));
     std::copy_n(bytes.begin(), std::span(bins).size_bytes(), reinterpret_cast<std::uint8_t*>(bins.data()));
     value = {bins, json.at("maximum").get<double>()};
+  } else if constexpr (requires { value.second; }) {
+    decode(json.at(0), value.first, file);
+    decode(json.at(1), value.second, file);
+  } else if constexpr (requires { typename Value::mapped_type; }) {
+    std::vector<std::pair<typename Value::key_type, typename Value::mapped_type>> pairs;
+    decode(json, pairs, file);
+    value = {pairs.begin(), pairs.end()};
   } else if constexpr (requires { value.begin(); }) {
     if constexpr (requires { value.clear(); }) value.resize(json.size());
     for (std::size_t i = 0; auto& element : value) decode(json.at(i++), element, file);
@@ -176,21 +214,46 @@ Outcome read_outcome(BlockReader& file) {
 void write_maps(BlockWriter& file, const HazardMaps& maps, double compute_seconds) {
   std::uint64_t cells = 0;
   maps.for_each_cell([&](const auto&... /*cell*/) { ++cells; });
-  write_record(file, {{"compute_seconds", compute_seconds}, {"cells", cells}});
-  maps.for_each_cell([&](Cell cell, const CellRecord& record, std::span<const std::uint64_t> weights) {
-    StoredCell stored{cell, record, {weights.begin(), weights.end()}};
+  std::uint64_t targets = 0;
+  maps.targets().for_each_tile(
+      [&](std::size_t /*tile*/, const auto& by_release) { targets += by_release.size(); });
+  write_record(file, {{"compute_seconds", compute_seconds},
+                      {"cells", cells},
+                      {"targets", targets},
+                      {"starts", encoded(maps.targets().starts())}});
+  maps.for_each_cell([&](Cell cell, const CellRecord& record) {
+    StoredCell stored{cell, record};
     write_record(file, encoded(stored));
+  });
+  maps.targets().for_each_tile([&](std::size_t tile, const TargetCounts::Tiles& by_release) {
+    for (const auto& [release, own] : by_release) {
+      StoredTargets stored{tile, release, own};
+      write_record(file, encoded(stored));
+    }
   });
 }
 
-double add_maps(BlockReader& file, const Grid& grid, HazardMaps& maps) {
-  if (file.format() == 1) return format_1::add_maps(file, grid, maps);
-  const auto [compute_seconds, cells] = read_record(file, [](const Json& record) {
-    return std::pair(record.at("compute_seconds").get<double>(), record.at("cells").get<std::uint64_t>());
+double add_maps(BlockReader& file, const Scene& scene, HazardMaps& maps) {
+  if (file.format() == 1) return format_1::add_maps(file, scene.terrain.grid(), maps);
+  std::uint64_t cells = 0;
+  std::uint64_t targets = 0;
+  const double compute_seconds = read_record(file, [&](const Json& record) {
+    record.at("cells").get_to(cells);
+    record.at("targets").get_to(targets);
+    TargetCounts::Starts starts;
+    decode(record.at("starts"), starts, file);
+    maps.targets().merge(starts);
+    return record.at("compute_seconds").get<double>();
   });
-  for (std::uint64_t n = 0; n < cells; ++n) {
+  for (; cells > 0; --cells) {
     const auto stored = read_fields<StoredCell>(file);
-    if (!maps.merge(stored.cell, stored.record, stored.weights)) file.refuse_as_damaged();
+    if (!maps.merge(stored.cell, stored.record)) file.refuse_as_damaged();
+  }
+  for (; targets > 0; --targets) {
+    const auto stored = read_fields<StoredTargets>(file);
+    if (stored.release >= scene.releases.size() ||
+        !maps.targets().merge(stored.tile, stored.release, stored.targets))
+      file.refuse_as_damaged();
   }
   return compute_seconds;
 }

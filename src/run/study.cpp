@@ -87,8 +87,8 @@ std::string check(const Scenario& scenario, const WarningHandler& on_warning) {
   for (std::size_t i = 0; i < whole.releases.size(); ++i) {
     text += fmt::format("Release   {} rocks {}\n", whole.releases[i].count, study.release_sites[i]);
   }
-  return text + lines_of(study.cover_facts) + describe_obstacles(study.scene) + describe_hazard(study) +
-         last_lines;
+  return text + lines_of(study.cover_facts) + describe_obstacles(study.scene) +
+         describe_measuring_lines(study.scene) + describe_hazard(study) + last_lines;
 }
 
 Summary run(const Scenario& scenario, const RunOptions& options) {

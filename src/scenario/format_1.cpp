@@ -15,6 +15,11 @@ Scenario with_its_defaults(Scenario scenario) {
     if (rock.mesh.empty() && rock.shape.value_or(RockShape::boulder) == RockShape::boulder && !rock.seed)
       rock.seed = 1;
   }
+  for (std::vector<PlaceSpec>* places : {&scenario.lines, &scenario.areas}) {
+    for (PlaceSpec& place : *places) {
+      if (!place.outline.file.empty()) place.by_feature = false;
+    }
+  }
   for (auto& [name, ground] : scenario.grounds) {
     const std::string base = ground.base.empty() ? name : ground.base;
     const bool has_key_of_other_law = ground.strength || ground.scar_drag || ground.friction ||

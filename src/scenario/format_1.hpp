@@ -10,7 +10,8 @@ namespace talus::format_1 {
 
 inline constexpr std::string_view version = "0.1.0";
 
-/// Fills in the defaults that have changed: the ground, the boulder's seed, and the law of each ground table.
+/// Fills in the defaults that have changed: the ground, the boulder's seed, the law of each ground table, and
+/// that the shapes of a file are one place.
 Scenario with_its_defaults(Scenario scenario);
 
 /// Adds a table of the law "slip" for each class that had that law, unless the scenario has one of its own.

@@ -4,8 +4,10 @@
 #include <vector>
 
 #include "contact/impact.hpp"
+#include "core/math.hpp"
 #include "core/vector.hpp"
 #include "fall/fate.hpp"
+#include "protection/barrier_result.hpp"
 
 namespace talus {
 
@@ -20,25 +22,31 @@ struct Sample {
   double height = 0;  ///< of the centre of mass, vertically above the ground; NaN over a hole
 };
 
-/// A rock as it reaches a measuring line, an area or a net.
+/// A rock as any part of it reaches a measuring line, an area or a barrier.
 struct Crossing {
-  std::uint64_t place = 0;  ///< index into Scene::measuring_lines or, for a net, into the scenario's barriers
+  std::uint64_t place = 0;  ///< index into Scene::measuring_lines or, for a barrier, into the scenario's
   double along = 0;         ///< m along the line or the area's edge; NaN for a rock that started within
   double time = 0;
   Vec3 position = Vec3::Zero();  ///< local
   Vec3 velocity = Vec3::Zero();
   double translation_energy = 0;  ///< J
   double rotation_energy = 0;     ///< J
-  double top = 0;  ///< m: its highest point, vertically above the ground under its centre; NaN over a hole
+  double top = 0;  ///< m: its highest point, vertically above the ground on the line; NaN over a hole
+
+  double first_along = along;  ///< m: the stretch of the line that it passes over
+  double last_along = along;
+  std::uint64_t feature = 0;  ///< which of the line's or the area's features
+  bool stops = false;         ///< whether it comes to rest on the line or in the area
+  /// These two are of a blow on a dam or in a ditch.
+  double blow_height = no_value;  ///< m, from the same level as `top`
+  double blow_angle = no_value;   ///< degrees between the path and the face
 
   double energy() const { return translation_energy + rotation_energy; }
 };
 
-enum class NetResult : std::uint8_t { caught, passed_over, broke_through };
-
-struct NetHit {
-  Crossing crossing;  ///< before the net has acted
-  NetResult result = NetResult::caught;
+struct BarrierHit {
+  Crossing crossing;  ///< before the barrier has acted
+  BarrierResult result = BarrierResult::caught;
 };
 
 /// What became of one rock.
@@ -59,14 +67,19 @@ struct Outcome {
   std::uint64_t tree_hits = 0;
   std::uint64_t trees_felled = 0;
   std::vector<Crossing> crossings;  ///< of the measuring lines, and into the areas
-  std::vector<NetHit> net_hits;
+  std::vector<BarrierHit> barrier_hits;
   /// These two are empty unless the rock is kept in full.
   std::vector<Sample> samples;
   std::vector<Impact> impacts;
+  /// How it moved at its end, which tells how far a rock that was cut short might have gone.
+  Vec3 end_velocity = Vec3::Zero();
+  double end_energy = 0;
 
   void serialize(auto& archive) {
     archive(id, rock, scale, mass, start, end, time, fate, max_speed, max_energy, max_height);
-    archive(max_penetration, impact_count, tree_hits, trees_felled, crossings, net_hits, samples, impacts);
+    archive(max_penetration, impact_count, tree_hits, trees_felled, crossings, barrier_hits, samples,
+            impacts);
+    archive(end_velocity, end_energy);
   }
 
   double runout() const { return (end - start).head<2>().norm(); }

@@ -18,6 +18,7 @@
 namespace talus {
 
 struct Cover;
+struct EarthworkLine;
 struct MeasuringLine;
 struct Obstacles;
 
@@ -48,8 +49,8 @@ struct Release {
   Vec3 velocity = Vec3::Zero();
   Vec3 spin = Vec3::Zero();
   std::optional<Quat> orientation;  ///< random without it
-  /// How often each rock falls, in units of Scene::rate_per_weight. An integer, so that sums are exact.
-  std::uint64_t weight = 0;
+  double rate = 0;                  ///< rockfalls a year; 0 where the releases have no rates
+  double return_period = 0;         ///< years; 0 where it names none
 
   double time = 0;  ///< s: when its rocks are due in a world
   /// Rocks along x, y and z. Ids run along x first. The lowest layer is centred on the place.
@@ -57,6 +58,8 @@ struct Release {
   Vec3 spacing = Vec3::Zero();  ///< m
 
   bool is_block() const { return spacing.x() > 0; }
+  /// How many real rocks a year each simulated one stands for.
+  double rate_per_rock() const { return rate / static_cast<double>(count); }
 };
 
 /// Everything that an ensemble needs, read and validated. All threads share it and none changes it.
@@ -71,12 +74,14 @@ struct Scene {
   double gravity = 9.81;  ///< m/s2
   double step = 0.002;    ///< s
   Integrator integrator{};
-  std::uint64_t trajectories = 0;  ///< rocks with a lower id are kept in full
+  std::uint64_t trajectories = 0;  ///< how many rocks are kept in full
   double interval = 0.1;           ///< s
 
   std::vector<std::shared_ptr<const MeasuringLine>> measuring_lines;  ///< the measuring lines, then the areas
-  double rate_per_weight = 0;       ///< rockfalls a year; 0 where the releases have no rates
-  std::vector<double> intensities;  ///< J: the thresholds between the classes; none without rates
+  std::vector<std::shared_ptr<const EarthworkLine>> earthwork_lines;
+  std::vector<double>
+      intensities;          ///< J: the thresholds between the classes. Without any, no targets are counted.
+  double target_width = 0;  ///< m
 
   std::shared_ptr<const Cover> cover;  ///< stones, forest and nets, if there are any
   std::shared_ptr<const Obstacles> obstacles;
@@ -89,6 +94,28 @@ struct Scene {
     for (const Release& release : releases) count += release.count;
     return count;
   }
+  /// The index of a rock's release. Rocks beyond the releases, which cliffs shed, belong to the last.
+  std::size_t release_of(std::uint64_t id) const;
+  /// Rockfalls a year.
+  double total_rate() const {
+    double rate = 0;
+    for (const Release& release : releases) rate += release.rate;
+    return rate;
+  }
+  bool has_rates() const { return !releases.empty() && releases.front().rate > 0; }
+};
+
+/// Picks a number of rocks by taking the next of each release in turn.
+class RockSample {
+ public:
+  RockSample(const Scene& scene, std::uint64_t size);
+
+  /// Rocks beyond the releases, which cliffs shed, fill the places that are left.
+  bool contains(std::uint64_t id) const;
+
+ private:
+  std::vector<std::uint64_t> first_ids_;  ///< of each release, and then of the rocks beyond them
+  std::vector<std::uint64_t> taken_;      ///< from each of those
 };
 
 }  // namespace talus

@@ -53,12 +53,17 @@ class MapSubtractor {
  public:
   MapSubtractor(const FinishedRun& before, const FinishedRun& after, const Grid& grid)
       : before_(before), after_(after), grid_(grid) {
+    for (const FinishedRun* run : {&before, &after}) {
+      for (const std::string file : {"reach.tif", "reach_probability.tif"}) {
+        if (file != "reach.tif" && !fs::exists(run->folder / file)) continue;
+        const StoredMap map(*run, file);
+        StoredMap(before, "reach.tif").require_grid(map, grid);
+        window_ = window_.joined(Window::around(grid, [&](Cell cell) { return map.at(cell) > 0; }));
+      }
+    }
     const StoredMap first(before, "reach.tif");
     const StoredMap second(after, "reach.tif");
-    first.require_grid(second, grid);
-    const auto is_reached = [&](Cell cell) { return first.at(cell) > 0 || second.at(cell) > 0; };
-    window_ = Window::around(grid, is_reached);
-    window_.for_each([&](Cell cell) { is_reached_.push_back(is_reached(cell)); });
+    window_.for_each([&](Cell cell) { is_reached_.push_back(first.at(cell) > 0 || second.at(cell) > 0); });
   }
 
   /// Makes `layer` the map of the change in a file. `difference` takes a cell's value after and before.
@@ -69,8 +74,9 @@ class MapSubtractor {
     first.require_grid(second, grid_);
     std::vector<float> values;
     window_.for_each([&](Cell cell) {
-      values.push_back(static_cast<float>(
-          is_reached_[values.size()] ? difference(second.at(cell), first.at(cell)) : no_value));
+      // The maps of a target reach a little further than the rocks.
+      const bool counts = is_reached_[values.size()] || first.at(cell) != 0 || second.at(cell) != 0;
+      values.push_back(static_cast<float>(counts ? difference(second.at(cell), first.at(cell)) : no_value));
     });
     if (layer.button.empty()) layer.button = layer.name;
     layer.name += "_change";
@@ -106,7 +112,7 @@ void label_steps(MapLayer& layer) {
 }  // namespace
 
 std::vector<MapLayer> change_maps(const FinishedRun& before, const FinishedRun& after, const Grid& grid,
-                                  bool share_classes) {
+                                  bool share_target, bool share_classes) {
   const MapSubtractor subtract(before, after, grid);
   std::vector<MapLayer> layers;
   layers.push_back(subtract(
@@ -120,7 +126,13 @@ std::vector<MapLayer> change_maps(const FinishedRun& before, const FinishedRun& 
       "reach.tif",
       [](double second, double first) { return (second > 0 ? 1.0 : 0.0) - (first > 0 ? 1.0 : 0.0); }));
 
+  const std::vector<std::string> earlier = listed_files(before.folder / result_file::summary);
+  std::vector<std::string> shared = listed_files(after.folder / result_file::summary);
+  std::erase_if(shared, [&](const std::string& file) {
+    return !file.ends_with(".tif") || std::ranges::count(earlier, file) == 0;
+  });
   for (MapLayer layer : map_layers()) {
+    if (layer.quantity == Quantity::top && std::ranges::count(shared, layer.file_name()) == 0) continue;
     if (layer.statistic == Statistic::deposits) {
       layer.unit = "1";
       layer.meaning = "After less before, of the share of all rocks that stopped in the cell.";
@@ -135,12 +147,19 @@ std::vector<MapLayer> change_maps(const FinishedRun& before, const FinishedRun& 
   }
 
   constexpr std::string_view prefix = "intensity_";
-  const std::vector<std::string> earlier = listed_files(before.folder / result_file::summary);
   std::vector<std::pair<double, std::string>> periods;
   const std::string group = "Hazard, by return period in years";
-  for (const std::string& file : listed_files(after.folder / result_file::summary)) {
-    if (!file.ends_with(".tif") || std::ranges::count(earlier, file) == 0) continue;
-    if (file == "frequency.tif") {
+  if (!share_target) return layers;
+  for (const std::string& file : shared) {
+    if (share_classes && file == "danger.tif") {
+      layers.insert(layers.begin(), subtract({.name = "danger",
+                                              .unit = "classes",
+                                              .title = "Danger",
+                                              .meaning = "By how many classes the cell rose or fell.",
+                                              .group = "Danger"},
+                                             file));
+      label_steps(layers.front());
+    } else if (file == "frequency.tif") {
       layers.push_back(subtract({.name = "frequency",
                                  .unit = "1/year",
                                  .title = "Yearly frequency",

@@ -17,8 +17,10 @@
 #include "results/output_folder.hpp"
 #include "results/summary_file.hpp"
 #include "run/run_reports.hpp"
+#include "scenario/format_1.hpp"
 #include "scenario/write.hpp"
 #include "talus/tools.hpp"
+#include "tools/averted.hpp"
 #include "tools/change_maps.hpp"
 #include "tools/figure_tables.hpp"
 
@@ -40,6 +42,7 @@ Settings settings_of(const FinishedRun& run) {
   for (const InputFile& input : run.summary.inputs) {
     settings[input.key] += fmt::format("{} ({}) ", input.name, input.sha256.substr(0, 8));
   }
+  if (run.summary.simulated_by == format_1::version) settings["hazard.target_width"] = "one cell";
   return settings;
 }
 
@@ -78,15 +81,8 @@ Basemap bare_basemap(const FinishedRun& run) {
   return {dem.relief.grid, {dem.transform, dem.crs.wkt(), dem.crs.name()}};
 }
 
-/// The runs count as independent, which errs on the safe side where they share a seed.
-Estimate change_between(const Estimate& before, const Estimate& after) {
-  const double change = after.value - before.value;
-  return {change, change - std::sqrt(square(after.value - after.low) + square(before.high - before.value)),
-          change + std::sqrt(square(after.high - after.value) + square(before.value - before.low))};
-}
-
 std::string with_sign(double value) {
-  return (value > 0 ? "+" : "") + rounded(value);
+  return (value > 0 ? "+" : "") + compact(value);
 }
 
 std::string relative_change(const Estimate& before, const Estimate& after) {
@@ -113,9 +109,10 @@ Markup headlines(const FigureTable& figures) {
   Markup html;
   for (std::size_t i = 0, count = 0; i < figures.rows.size(); ++i) {
     const std::string& quantity = figures.rows[i].quantity;
-    const auto [title, unit, before] = ShownFigure(figures.runs[0][i]);
+    const auto [title, unit, before, upper] = ShownFigure(figures.runs[0][i]);
     const Estimate after = ShownFigure(figures.runs[1][i]).estimate;
-    const bool leads = quantity == "share" || quantity == "runout_q95" || quantity == "area_reached";
+    const bool leads = (quantity == "share" && figures.rows[i].name.find('/') == std::string::npos) ||
+                       quantity == "runout_q95" || quantity == "area_reached";
     if (!leads || std::isnan(before.value + after.value) || ++count > most) continue;
     html += headline(title, rounded(before.value) + " → " + rounded(after.value), unit,
                      relative_change(before, after));
@@ -135,12 +132,17 @@ std::array<Summary, 2> compare(const fs::path& before, const fs::path& after, co
   Warnings warnings;
   Settings earlier = settings_of(first);
   Settings later = settings_of(second);
-  const bool share_classes = earlier["hazard.intensities"] == later["hazard.intensities"];
-  for (const char* key :
-       {"hazard.intensities", "hazard.design_energy_quantile", "hazard.design_height_quantile"}) {
-    if (earlier[key] == later[key]) continue;
-    warnings.push_back(fmt::format("The runs differ in {}, so what rests on it cannot be compared.", key));
-  }
+  const auto share = [&](std::initializer_list<const char*> keys) {
+    const auto differs = [&](const char* key) {
+      if (earlier[key] == later[key]) return false;
+      warnings.push_back(fmt::format("The runs differ in {}, so what rests on it cannot be compared.", key));
+      return true;
+    };
+    return std::ranges::count_if(keys, differs) == 0;
+  };
+  const bool share_target = share({"hazard.target_width"});
+  const bool share_classes = share({"hazard.intensities", "hazard.danger_periods", "hazard.danger_matrix"});
+  share({"hazard.design_energy_quantile", "hazard.design_height_quantile"});
   if (first.summary.totals.rocks != second.summary.totals.rocks) {
     warnings.push_back(fmt::format(
         "The runs have {} and {} rocks. More rocks alone enlarge the reached area and the maxima.",
@@ -161,29 +163,34 @@ std::array<Summary, 2> compare(const fs::path& before, const fs::path& after, co
         fmt::format("The report's maps have no relief, since an input cannot be read: {}", error.what()));
     basemap = bare_basemap(second);
   }
-  const std::vector<MapLayer> changes = change_maps(first, second, basemap.grid, share_classes);
+  const std::vector<MapLayer> changes = change_maps(first, second, basemap.grid, share_target, share_classes);
   announce(warnings, options.on_warning);
 
   const std::array summaries = {first.summary.totals, second.summary.totals};
   const FigureTable figures({before.string(), after.string()}, summaries);
   const MapFigures maps = map_figures({basemap, changes});
   const std::string title = study && !study->scenario.title.empty() ? study->scenario.title + ": " : "";
-  const Page page{.kind = "Comparison",
-                  .title = fmt::format("{}from {} to {}", title, before.string(), after.string()),
-                  .warnings = warnings,
-                  .headlines = headlines(figures),
-                  .sections = {{"maps", "Maps", maps.viewer},
-                               {"figures", "Figures", figures_table(figures)},
-                               {"settings", "What differs", differences_table(earlier, later)}},
-                  .atlas = maps.atlas,
-                  .footer = fmt::format("Talus {} compared {} rocks with {}.", version(),
-                                        grouped(summaries[0].rocks), grouped(summaries[1].rocks))};
+  const Averted averted(figures);
+  Page page{.kind = "Comparison",
+            .title = fmt::format("{}from {} to {}", title, before.string(), after.string()),
+            .warnings = warnings,
+            .headlines = headlines(figures),
+            .sections = {{"maps", "Maps", maps.viewer},
+                         {"figures", "Figures", figures_table(figures)},
+                         {"settings", "What differs", differences_table(earlier, later)}},
+            .atlas = maps.atlas,
+            .footer = fmt::format("Talus {} compared {} rocks with {}.", version(),
+                                  grouped(summaries[0].rocks), grouped(summaries[1].rocks)),
+            .author = study ? study->scenario.author : ""};
+  if (!averted.rows.empty())
+    page.sections.insert(page.sections.begin(), {"averted", "Averted", averted.html()});
 
   OutputFolder folder(options.output, options.force, Mode::ensemble, {},
                       study ? study->inputs : std::vector<InputFile>());
   for (const MapLayer& layer : changes)
     write_raster(folder.staging() / layer.file_name(), basemap.grid, basemap.georeference, layer);
   figures.write_csv(folder.staging() / "comparison.csv", "run");
+  if (!averted.rows.empty()) averted.write_csv(folder.staging() / "averted.csv");
   write_file(folder.staging() / result_file::report, page_html(page));
   write_file(folder.staging() / result_file::summary,
              derived_summary_json("comparison", figures.labels, figures.runs));

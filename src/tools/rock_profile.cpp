@@ -8,18 +8,18 @@
 #include "core/units.hpp"
 #include "formats/text/csv_file.hpp"
 #include "formats/text/number_text.hpp"
+#include "formats/text/words.hpp"
 #include "hazard/measuring_lines.hpp"
 #include "hazard/statistics/tally.hpp"
 #include "report/line_chart.hpp"
 #include "report/map_figures.hpp"
 #include "report/page.hpp"
+#include "report/place_charts.hpp"
 #include "talus/study.hpp"
 
 namespace talus {
 namespace {
 
-/// In the order of NetResult.
-constexpr std::array net_phrases = {"caught", "passed over", "broke through"};
 /// In the order of Counterpart.
 constexpr std::array struck_titles = {"ground", "obstacle", "tree", "barrier", "rock"};
 
@@ -85,13 +85,13 @@ class Profile {
 
 std::vector<Event> events_of(const LoadedStudy& study, const Outcome& rock) {
   std::vector<Event> events;
-  events.reserve(rock.crossings.size() + rock.net_hits.size());
+  events.reserve(rock.crossings.size() + rock.barrier_hits.size());
   for (const Crossing& crossing : rock.crossings) {
     events.push_back({study.scene.measuring_lines[crossing.place]->name, &crossing});
   }
-  for (const NetHit& hit : rock.net_hits) {
+  for (const BarrierHit& hit : rock.barrier_hits) {
     events.push_back({fmt::format("{}: {}", study.scenario.barriers[hit.crossing.place].name,
-                                  net_phrases[static_cast<std::size_t>(hit.result)]),
+                                  lower_case(barrier_result_titles[static_cast<std::size_t>(hit.result)])),
                       &hit.crossing});
   }
   std::ranges::stable_sort(events, {}, [](const Event& event) { return event.crossing->time; });
@@ -157,7 +157,8 @@ Markup rock_map(const LoadedStudy& study, const Outcome& rock, const HazardMaps&
   for (MapLayer& layer : basic_maps(values)) {
     if (layer.statistic != Statistic::maximum) continue;
     layer.title = layer.group;
-    layer.button = std::array{"energy", "speed", "height"}.at(static_cast<std::size_t>(layer.quantity));
+    layer.button =
+        std::array{"energy", "speed", "height", "top"}.at(static_cast<std::size_t>(layer.quantity));
     layer.group = "Colour by";
     layer.meaning = "The rock's greatest in each cell.";
     layers.push_back(std::move(layer));

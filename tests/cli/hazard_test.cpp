@@ -1,8 +1,10 @@
 #include <cpl_minixml.h>
+#include <fmt/core.h>
 #include <gmock/gmock.h>
 #include <ogr_api.h>
 
-#include "support/geotiff.hpp"
+#include <set>
+
 #include "thrown_balls.hpp"
 
 namespace talus {
@@ -12,11 +14,6 @@ using testing::HasSubstr;
 
 class Hazard : public test::ThrownBalls {
  protected:
-  double value_at(const std::string& map, double x, double y) const {
-    const test::GeoTiff raster = test::GeoTiff::read(folder / ("out/" + map + ".tif"));
-    return raster.values.at(raster.index_at(x, y));
-  }
-
   /// The area of each class's polygons.
   std::map<int, double> polygons(const std::string& name) const {
     GDALAllRegister();
@@ -26,9 +23,6 @@ class Hazard : public test::ThrownBalls {
     OGRLayerH layer = GDALDatasetGetLayerByName(file.get(), name.c_str());
     std::map<int, double> areas;
     while (OGRFeatureH feature = OGR_L_GetNextFeature(layer)) {
-      OGREnvelope box;
-      OGR_G_GetEnvelope(OGR_F_GetGeometryRef(feature), &box);
-      EXPECT_TRUE(box.MinY == 13 || box.MinY == 29) << "the cells' edges";
       areas[OGR_F_GetFieldAsInteger(feature, 0)] = OGR_G_Area(OGR_F_GetGeometryRef(feature));
       OGR_F_Destroy(feature);
     }
@@ -54,22 +48,24 @@ TEST_F(Hazard, ALineMeasuresTheParabola) {
   const test::Row slow = table("out/crossings.csv").at(0).text("name") == "road"
                              ? table("out/crossings.csv")[0]
                              : table("out/crossings.csv")[1];
-  EXPECT_NEAR(slow["t"], 1, 1e-12);
+  EXPECT_NEAR(slow["t"], 0.95, 1e-10);
   EXPECT_NEAR(slow["along"], 14, 1e-12);
   EXPECT_NEAR(slow["translation"], translation(10), 1e-9);
   EXPECT_NEAR(slow["rotation"], 0.4 * mass * 0.25 * 36 / 2000, 1e-9);
-  EXPECT_NEAR(slow["speed"], std::hypot(10, 9.81), 1e-9);
-  EXPECT_NEAR(slow["angle"], std::atan(0.981) / radians(1), 1e-9);
-  EXPECT_NEAR(slow["top"], 6 - 9.81 / 2, 1e-9);
+  EXPECT_NEAR(slow["speed"], std::hypot(10, 9.81 * 0.95), 1e-9);
+  EXPECT_NEAR(slow["angle"], std::atan(0.981 * 0.95) / radians(1), 1e-9);
+  EXPECT_NEAR(slow["top"], 6 - 9.81 * square(0.95) / 2, 1e-9);
+  EXPECT_EQ(slow.text("release"), "slow and often");
+  EXPECT_EQ(slow.text("rock"), "sphere");
 
   const test::Row road = table("out/arrivals.csv").at(0);
   EXPECT_EQ(road["rocks"], 40);
-  EXPECT_EQ(road["share"], 0.8);
+  EXPECT_NEAR(road["share"], 0.205 / 1.205, 1e-12) << "it agrees with the frequency";
   EXPECT_NEAR(road["frequency"], 0.205, 1e-12);
-  // The fast ones are 75% of the simulated rocks that arrive, and 2.4% of those that fall in a year.
+  // The fast ones govern, though they are only 2.4% of those that arrive in a year.
   EXPECT_NEAR(road["design_energy"] / translation(40), 1, 1e-3);
-  EXPECT_NEAR(road["design_height"] / slow["top"], 1, 1e-3);
-  EXPECT_NEAR(road["top_max"], 6 - 9.81 / 32, 1e-9);
+  EXPECT_NEAR(road["design_height"] / road["top_max"], 1, 1e-3);
+  EXPECT_NEAR(road["top_max"], 6 - 9.81 * square(9.5 / 40) / 2, 1e-9);
 
   std::vector<std::array<double, 4>> segments;
   for (const test::Row& row : table("out/segments.csv")) {
@@ -84,7 +80,7 @@ TEST_F(Hazard, AnAreaCountsThoseThatEnterOrStartWithin) {
   const std::vector<test::Row> rows = table("out/arrivals.csv");
   EXPECT_EQ(rows.at(1)["rocks"], 40);
   EXPECT_EQ(rows[1]["stopped"], 10);
-  EXPECT_NEAR(rows[1]["top_max"], 6 - 9.81 * 0.04 / 2, 1e-9);
+  EXPECT_NEAR(rows[1]["top_max"], 6 - 9.81 * square(7.5 / 40) / 2, 1e-9);
   EXPECT_EQ(rows.at(2)["rocks"], 10);
   EXPECT_EQ(rows[2]["frequency"], 1);
   EXPECT_EQ(table("out/crossings.csv").size(), 90U) << "leaving an area is no crossing";
@@ -97,6 +93,8 @@ TEST_F(Hazard, RatesGiveFrequencyAndClassesAsMapsAndPolygons) {
   ASSERT_TRUE(succeeds("run throw.toml --set hazard.return_periods=[1,5,200]"));
   EXPECT_FLOAT_EQ(static_cast<float>(value_at("frequency", 14, 14)), 0.205F);
   EXPECT_FLOAT_EQ(static_cast<float>(value_at("frequency", 40, 14)), 0.005F);
+  EXPECT_FLOAT_EQ(static_cast<float>(value_at("frequency", 40, 18)), 0.005F) << "within 5.5 m";
+  EXPECT_EQ(value_at("frequency", 40, 20), 0);
   // The slow balls have 70 to 140 kJ and come once in 5 years, the fast ones 1100 kJ once in 200.
   const auto classes = [&](double x, double y) {
     return std::array{value_at("intensity_1", x, y), value_at("intensity_5", x, y),
@@ -109,7 +107,10 @@ TEST_F(Hazard, RatesGiveFrequencyAndClassesAsMapsAndPolygons) {
 
   // They land after 1.01 s, at x = 20.1 and 50.4.
   using Areas = std::map<int, double>;
-  EXPECT_EQ(polygons("intensity_5"), (Areas{{1, 4}, {2, 6 * 4}}));
+  const Areas zones = polygons("intensity_5");
+  ASSERT_EQ(zones.size(), 2U);
+  EXPECT_NEAR(zones.at(1), pi * square(5.5), 10);
+  EXPECT_NEAR(zones.at(2), pi * square(5.5) + 11 * 10.1, 15);
   EXPECT_EQ(polygons("reach"), (Areas{{1, 22 * 4}}));
   EXPECT_EQ(polygons("thin"), (Areas{{1, 4}}));
   EXPECT_EQ(value_at("thin", 70, 30), 1);
@@ -126,9 +127,10 @@ TEST_F(Hazard, EveryRasterHasAStyleThatClassesItsValues) {
     ++rasters;
     EXPECT_NE(qgis_label(file.stem(), 1e30), "") << file;
   }
-  EXPECT_EQ(rasters, 21);
+  EXPECT_EQ(rasters, 26);
   EXPECT_EQ(qgis_label("intensity_300", 0), "none");
   EXPECT_EQ(qgis_label("intensity_300", 2), "30 – 300 kJ");
+  EXPECT_EQ(qgis_label("danger", 4), "red: high");
   EXPECT_EQ(qgis_label("energy_max", 299.99), "100 – 300 kJ");
   EXPECT_EQ(qgis_label("energy_max", 300), "300 – 1\u202F000 kJ");
   EXPECT_EQ(qgis_label("reach", value_at("reach", 70, 30)), "under 50 %");
@@ -144,40 +146,83 @@ TEST_F(Hazard, TheReportSaysWhetherMoreRocksWouldChangeTheAnswer) {
   EXPECT_THAT(read("many/report.html"), HasSubstr("<strong>No.</strong>"));
 }
 
-TEST_F(Hazard, TumblingRocksCrossWhereTheirTrajectoriesDoOnAnyNumberOfThreads) {
-  folder.write("slope.toml", R"(
-terrain = { generate = "plane", size = [66, 60], cell = 3, slope = 38, ground = "lab" }
-ground.lab = { restitution = 0.3, friction = 0.5 }
-release = [{ point = [5, 30], count = 8, rate = 0.3 }, { point = [8, 25], count = 5, rate = 0.007 }]
-line = [{ points = [[7, 0], [16, 55], [30, 5], [60, 33], [40, 60]] }]
-output.interval = 0.005
-)");
-  ASSERT_TRUE(succeeds("run slope.toml --threads 1"));
-  const std::array<std::array<double, 2>, 5> line = {{{7, 0}, {16, 55}, {30, 5}, {60, 33}, {40, 60}}};
-  std::vector<std::array<double, 2>> expected;
-  std::array<double, 3> last = {-1, 0, 0};
-  for (const test::Row& row : table("out/trajectories.csv")) {
-    const auto [id, x, y] = std::exchange(last, {row["id"], row["x"], row["y"]});
-    for (std::size_t i = 1; i < line.size() && id == last[0]; ++i) {
-      const double east = line[i][0] - line[i - 1][0];
-      const double north = line[i][1] - line[i - 1][1];
-      const double turn = (last[1] - x) * north - (last[2] - y) * east;
-      const double on_step = ((line[i - 1][0] - x) * north - (line[i - 1][1] - y) * east) / turn;
-      const double on_line =
-          ((line[i - 1][0] - x) * (last[2] - y) - (line[i - 1][1] - y) * (last[1] - x)) / turn;
-      if (on_step >= 0 && on_step < 1 && on_line >= 0 && on_line < 1) expected.push_back({id, row["t"]});
+TEST_F(Hazard, TheGeoPackageHasEveryPlaceAndSegmentWithItsFigures) {
+  ASSERT_TRUE(
+      succeeds("run throw.toml --set 'barrier=[{points=[[35,0],[35,25]],height=0},"
+               "{kind=\"dam\",points=[[90,0],[90,8]],height=1}]'"));
+  GDALAllRegister();
+  const test::GeoTiff::Dataset file(
+      GDALOpenEx((folder / "out/results.gpkg").c_str(), GDAL_OF_VECTOR, nullptr, nullptr, nullptr),
+      GDALClose);
+  const auto listed = [&](const char* layer_name) {
+    std::vector<std::string> rows;
+    OGRLayerH layer = GDALDatasetGetLayerByName(file.get(), layer_name);
+    while (OGRFeatureH feature = OGR_L_GetNextFeature(layer)) {
+      OGRGeometryH shape = OGR_F_GetGeometryRef(feature);
+      rows.push_back(fmt::format("{} {} {:g}",
+                                 OGR_F_GetFieldAsString(feature, OGR_F_GetFieldIndex(feature, "kind")),
+                                 OGR_F_GetFieldAsDouble(feature, OGR_F_GetFieldIndex(feature, "rocks")),
+                                 OGR_G_GetDimension(shape) == 2 ? OGR_G_Area(shape) : OGR_G_Length(shape)));
+      OGR_F_Destroy(feature);
     }
+    return rows;
+  };
+  EXPECT_THAT(listed("lines"), testing::ElementsAre("line 40 35"));
+  EXPECT_THAT(listed("areas"), testing::ElementsAre("area 40 120", "area 10 200"));
+  EXPECT_THAT(listed("barriers"), testing::ElementsAre("net 30 25", "dam 0 8"));
+  EXPECT_THAT(listed("segments"), testing::IsSupersetOf({"line 40 10", "line 0 5", "net 30 10", "dam 0 8"}));
+}
+
+TEST_F(Hazard, KeepsPathsOfEveryReleaseAndItsWarningsInTheSummary) {
+  ASSERT_TRUE(succeeds("run throw.toml --set output.trajectories=6"));
+  std::set<double> kept;
+  for (const test::Row& row : table("out/trajectories.csv")) kept.insert(row["id"]);
+  EXPECT_EQ(kept, (std::set<double>{0, 1, 10, 11, 40, 41}));
+  EXPECT_THAT(read("out/summary.json"),
+              testing::ContainsRegex(R"("warnings": \[[^]]*release.0 stand for 50 years)"));
+}
+
+TEST_F(Hazard, EachHouseOfAFileIsReportedApartAndAllTogether) {
+  // The first two share a wall, and the slow balls land in the first.
+  folder.write("houses.csv",
+               "WKT,Name\n\"POLYGON((18 10,26 10,26 20,18 20,18 10))\",=Mill\n"
+               "\"POLYGON((26 10,34 10,34 20,26 20,26 10))\",Barn\n"
+               "\"POLYGON((40 14.4,44 14.4,44 20,40 20,40 14.4))\",Barn\n"
+               "\"POLYGON((40 2,44 2,44 13.4,40 13.4,40 2))\",\n");
+  ASSERT_TRUE(succeeds("run throw.toml --set 'area=[{file=\"houses.csv\"}]'"));
+  std::vector<std::string> rows;
+  for (const test::Row& row : table("out/arrivals.csv"))
+    rows.push_back(
+        fmt::format("{}|{}|{}|{}", row.text("name"), row.text("part_of"), row["rocks"], row["stopped"]));
+  EXPECT_THAT(rows, testing::ElementsAre("road||40|10", "houses||40|10", "'=Mill|houses|40|10",
+                                         "Barn|houses|30|0", "Barn #3|houses|30|0", "#4|houses|0|0"));
+  ASSERT_TRUE(succeeds("run throw.toml --set 'area=[{file=\"houses.csv\",by_feature=false}]' -o whole"));
+  EXPECT_EQ(table("whole/arrivals.csv").size(), 2U);
+  EXPECT_TRUE(refuses("run throw.toml -o other --set 'area=[{file=\"houses.csv\",name_attribute=\"id\"}]'",
+                      {"houses.csv", "no attribute \"id\""}));
+}
+
+TEST_F(Hazard, FiveThousandHousesKeepTheReportAndTheSummarySmall) {
+  std::string houses = "WKT,name\n";
+  for (int i = 0; i < 5000; ++i) {
+    // They are listed in no order of space.
+    const int spot = i * 1237 % 5000;
+    const int row = spot / 100;
+    const double x = spot % 100;
+    const double y = 0.8 * row;
+    houses += fmt::format("\"POLYGON(({0} {1},{2} {1},{2} {3},{0} {3},{0} {1}))\",h{4}\n", x, y, x + 0.5,
+                          y + 0.5, spot);
   }
-  const std::vector<test::Row> crossings = table("out/crossings.csv");
-  ASSERT_EQ(crossings.size(), expected.size());
-  EXPECT_GT(crossings.size(), 13U) << "some cross more than once";
-  for (std::size_t i = 0; i < expected.size(); ++i) {
-    EXPECT_EQ(crossings[i]["id"], expected[i][0]);
-    EXPECT_NEAR(crossings[i]["t"], expected[i][1] - 0.0025, 0.0026);
-  }
-  EXPECT_EQ(table("out/arrivals.csv").at(0)["rocks"], 13);
-  ASSERT_TRUE(succeeds("run slope.toml --threads 3 -o other"));
-  EXPECT_TRUE(same_results("out", "other"));
+  folder.write("houses.csv", houses);
+  const test::Ending ending = talus("run throw.toml --set 'area=[{file=\"houses.csv\"}]'");
+  ASSERT_EQ(ending.status, 0) << ending.err;
+  const std::vector<test::Row> rows = table("out/arrivals.csv");
+  ASSERT_EQ(rows.size(), 5002U);
+  // The fast balls fly from x = 10 to 50.4 over the rows at y = 13.6 and 14.4.
+  EXPECT_EQ(std::ranges::count(rows, 30, [](const test::Row& row) { return row["rocks"]; }), 2 * 30);
+  EXPECT_LT(read("out/report.html").size(), 2'000'000U);
+  EXPECT_LT(read("out/summary.json").size(), 30'000U);
+  EXPECT_LT(ending.out.size(), 1000U);
 }
 
 TEST_F(Hazard, IsCheckedAndRefusedWithItsCause) {
@@ -189,6 +234,13 @@ TEST_F(Hazard, IsCheckedAndRefusedWithItsCause) {
       {"release.1.rate=", {"release.1", "Give every release a rate"}},
       {"release.1.rate=1e-15", {"release.1.rate", "too small"}},
       {"hazard.intensities=[300,30]", {"hazard.intensities", "must rise"}},
+      {"hazard.danger_matrix=[[4,4],[3,3]]", {"hazard.danger_matrix", "3 rows"}},
+      {"hazard.danger_matrix=[[3,3,2,1],[4,3,3,1],[4,4,4,1]]", {"hazard.danger_matrix", "highest intensity"}},
+      {"line.0.people=3", {"line.0.people", "[[area]]"}},
+      {"line.0.speed=80", {"line.0.speed", "traffic"}},
+      {"area.0.people=2 --set area.0.lethality=[[10,0.5],[20,0.1]]", {"area.0.lethality", "never fall"}},
+      {"line.0.traffic=9 --set release.0.rate= --set release.1.rate= --set release.2.rate=",
+       {"line.0", "a rate"}},
       {"area.0.name=road", {"area.0.name", "its own"}},
       {"line.0.points=[[1,1]]", {"line.0.points", "two points"}},
       {"line.0.points=[[1,1],[1,1]]", {"line.0.points", "no length"}},

@@ -59,7 +59,7 @@ TEST_F(Protection, ReachesTheResultsWithTheSameBytesFromItsOwnScenario) {
   EXPECT_TRUE(std::filesystem::exists(folder / "one/tree_hits.tif"));
 
   const auto caught = std::ranges::count_if(table("one/deposits.csv"), [](const Row& row) {
-    return row.text("fate") == "caught" && std::abs(row["x"] - 80) < 1e-6;
+    return row.text("fate") == "caught" && row["x"] < 80 && row["x"] > 79;
   });
   EXPECT_GT(caught, 5);
   EXPECT_EQ(number_in(read("one/summary.json"), "caught"), caught);

@@ -4,6 +4,7 @@
 
 #include "core/math.hpp"
 #include "program.hpp"
+#include "support/geotiff.hpp"
 
 namespace talus::test {
 
@@ -54,9 +55,22 @@ points = [[60, 25], [80, 25], [80, 35], [60, 35]]
 )");
   }
 
-  /// kJ, at x = 20 and without the spin's.
+  /// kJ, as a ball reaches x = 20, and without the spin's.
   static double translation(double speed) {
-    return mass * (square(speed) + square(9.81 * 10 / speed)) / 2000;
+    return mass * (square(speed) + square(9.81 * 9.5 / speed)) / 2000;
+  }
+
+  /// The row of a table that has this name.
+  Row named(const std::string& name, const std::string& file = "out/arrivals.csv") const {
+    for (const Row& row : table(file)) {
+      if (row.text("name") == name) return row;
+    }
+    throw std::runtime_error(file + " has no " + name);
+  }
+
+  double value_at(const std::string& map, double x, double y, const std::string& run = "out") const {
+    const GeoTiff raster = GeoTiff::read(folder / (run + "/" + map + ".tif"));
+    return raster.values.at(raster.index_at(x, y));
   }
 };
 

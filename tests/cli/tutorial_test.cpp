@@ -31,7 +31,9 @@ TEST_F(Tutorial, ItsCommandsRunAndBearOutWhatItSays) {
   EXPECT_GT(weak["broke_through"], strong["broke_through"]);
   EXPECT_GT(strong["caught"], 0.8 * strong["rocks"]);
   for (const test::Row& fence : {weak, strong}) {
-    EXPECT_EQ(fence["caught"] + fence["passed_over"] + fence["broke_through"], fence["rocks"]);
+    EXPECT_EQ(fence["caught"] + fence["passed_over"] + fence["broke_through"] + fence["struck_rope"] +
+                  fence["struck_end"],
+              fence["rocks"]);
   }
   EXPECT_EQ(strong["caught"], number_in(read("fence/run_500/summary.json"), "caught"));
   EXPECT_LT(place("fence/run_500", 0)["share"], 0.5 * place("wooded", 0)["share"]);

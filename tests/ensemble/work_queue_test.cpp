@@ -14,11 +14,13 @@ TEST(WorkQueue, DeliversEachIdOnceInOrderThoughBatchesAreShuffledDroppedAndResum
   const auto sink = [&](std::span<Outcome> outcomes) {
     for (const Outcome& outcome : outcomes) delivered.push_back(outcome.id);
   };
+  const Scene scene{.terrain = Terrain({.columns = 2, .rows = 2}, {0, 0, 0, 0}),
+                    .releases = {{.count = ids.end}}};
   std::mt19937 random(3);
   std::multiset<std::uint64_t> run;
   std::string saved;
   for (bool is_complete = false; !is_complete;) {
-    WorkQueue queue(ids, 100, sink);
+    WorkQueue queue(ids, RockSample(scene, 100), sink);
     if (!saved.empty()) from_bytes(saved, queue);
     queue.rewind();
     std::vector<std::vector<Outcome>> batches(6);

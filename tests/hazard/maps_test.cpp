@@ -1,6 +1,8 @@
 #include <array>
 #include <map>
 
+#include "collision/line_set.hpp"
+#include "hazard/statistics/hazard_values.hpp"
 #include "support/scenes.hpp"
 
 namespace talus::test {
@@ -25,10 +27,20 @@ class SlowMaps {
     greatest = greatest.max(values);
   }
   std::size_t passages(Cell cell) const { return cells_[grid_.index(cell)].size(); }
-  double quantile(Quantity quantity, Cell cell, double q) const {
+  /// The same for each cell whose square comes within `reach` of a point.
+  void raise(const Vec2& point, double reach, std::uint64_t id, const Values& values) {
+    grid_.corners_under(grown_by(Box2(point), reach)).for_each([&](Cell cell) {
+      const Box2 square(grid_.centre(cell) - grid_.cell_size / 2, grid_.centre(cell) + grid_.cell_size / 2);
+      if (square.exteriorDistance(point) <= reach) raise(cell, id, values);
+    });
+  }
+  /// Among the rocks that crossed the cell in `crossed`.
+  double quantile(Quantity quantity, Cell cell, double q, const SlowMaps& crossed) const {
     std::vector<double> sorted;
-    for (const auto& [id, values] : cells_[grid_.index(cell)])
-      sorted.push_back(values[static_cast<int>(quantity)]);
+    for (const auto& [id, values] : cells_[grid_.index(cell)]) {
+      if (crossed.cells_[grid_.index(cell)].contains(id))
+        sorted.push_back(values[static_cast<int>(quantity)]);
+    }
     std::ranges::sort(sorted);
     return sorted.at(static_cast<std::size_t>(std::ceil(q * static_cast<double>(sorted.size()))) - 1);
   }
@@ -42,17 +54,19 @@ class SlowMaps {
 struct Bracket {
   SlowMaps least;
   SlowMaps most;
+  SlowMaps blurred;  ///< a cell has the values of all the strides that pass over it
 
   void add(const Scene& scene, const Outcome& outcome) {
     const Grid& grid = scene.terrain.grid();
+    const double radius = std::cbrt(outcome.mass / scene.rocks[outcome.rock].density * 3 / (4 * pi));
+    const double stride = std::max(radius, grid.cell_size.x() / 4);
+    const double off_chord = 0.02 * stride;
     Values seen = Values::Zero();
     Values possible = Values::Zero();
     for (std::size_t i = 0; i < outcome.samples.size(); ++i) {
       const Sample& from = outcome.samples[i == 0 ? 0 : i - 1];
       const Sample& to = outcome.samples[i];
-      const Cell first = grid.cell_at(from.position.head<2>());
-      const Cell last = grid.cell_at(to.position.head<2>());
-      least.raise(last, outcome.id, values_of(to));
+      least.raise(to.position.head<2>(), radius - off_chord, outcome.id, values_of(to));
       seen = seen.max(values_of(to));
 
       const Values ends = values_of(from).max(values_of(to));
@@ -64,9 +78,8 @@ struct Bracket {
       };
       if (std::ranges::any_of(outcome.impacts, within)) bound[1] = std::sqrt(2 * bound[0] / outcome.mass);
       possible = possible.max(bound);
-      for (const Cell cell : {first, last, Cell{first.column, last.row}, Cell{last.column, first.row}}) {
-        most.raise(cell, outcome.id, bound);
-      }
+      most.raise(to.position.head<2>(), radius + off_chord + travel, outcome.id, bound);
+      blurred.raise(to.position.head<2>(), radius + stride + travel, outcome.id, bound);
     }
     const Values reported(outcome.max_energy, outcome.max_speed, outcome.max_height);
     EXPECT_TRUE((reported >= 0.999 * seen).all() && (reported <= 1.001 * possible).all())
@@ -81,11 +94,11 @@ struct Bracket {
     if (least.passages(cell) == 0 || least.passages(cell) != most.passages(cell)) return false;
     for (const Quantity quantity : quantities) {
       SCOPED_TRACE(static_cast<int>(quantity));
-      EXPECT_GE(maps.maximum(quantity, cell), 0.999 * least.quantile(quantity, cell, 1));
-      EXPECT_LE(maps.maximum(quantity, cell), 1.001 * most.quantile(quantity, cell, 1));
+      EXPECT_GE(maps.maximum(quantity, cell), 0.999 * least.quantile(quantity, cell, 1, least));
+      EXPECT_LE(maps.maximum(quantity, cell), 1.001 * blurred.quantile(quantity, cell, 1, most));
       for (const double q : {0.5, 0.95}) {
-        EXPECT_GE(maps.quantile(quantity, cell, q), 0.99 * least.quantile(quantity, cell, q));
-        EXPECT_LE(maps.quantile(quantity, cell, q), 1.01 * most.quantile(quantity, cell, q));
+        EXPECT_GE(maps.quantile(quantity, cell, q), 0.99 * least.quantile(quantity, cell, q, least));
+        EXPECT_LE(maps.quantile(quantity, cell, q), 1.01 * blurred.quantile(quantity, cell, q, most));
       }
     }
     return true;
@@ -112,7 +125,7 @@ TEST(Maps, AgreeWithThoseMadeFromFineSamples) {
     const Scene scene = rockfall(ground, 21, 20, 1e-3);
     const Grid& grid = scene.terrain.grid();
     const Results results = simulate(scene);
-    Bracket bracket{SlowMaps(grid), SlowMaps(grid)};
+    Bracket bracket{SlowMaps(grid), SlowMaps(grid), SlowMaps(grid)};
     std::vector<std::uint64_t> deposits(grid.size());
     for (const Outcome& outcome : results.outcomes) {
       bracket.add(scene, outcome);
@@ -128,7 +141,7 @@ TEST(Maps, AgreeWithThoseMadeFromFineSamples) {
   }
 }
 
-TEST(Maps, HoldTheExactMaximaOfOneLongFlight) {
+TEST(Maps, HoldTheMaximaOfOneLongFlightToWithinAStride) {
   const Scene scene = scene_of(level(), built_in("water"), sphere_solid(0.5),
                                placed({-20, 0.3, 0.6}, Quat::Identity(), {10, 0, 20}), 60, 60);
   const Results results = simulate(scene);
@@ -139,13 +152,50 @@ TEST(Maps, HoldTheExactMaximaOfOneLongFlight) {
   const auto height = [&](double x) { return apex - g / 2 * square((x + 20) / 10 - 20 / g); };
   for (int x = -18; x <= 18; x += 2) {
     const Cell cell = scene.terrain.grid().cell_at({x, 0});
-    const double speed = std::sqrt(100 + 2 * g * (apex - std::min(height(x - 1), height(x + 1))));
     EXPECT_EQ(results.maps.passages(cell), 1U);
     EXPECT_EQ(results.maps.passages({cell.column, cell.row + 1}), 0U);
-    EXPECT_NEAR(results.maps.maximum(Quantity::height, cell),
-                height(std::clamp(200 / g - 20, x - 1.0, x + 1.0)), millimetre);
-    EXPECT_NEAR(results.maps.maximum(Quantity::speed, cell) / speed, 1, 1e-6);
-    EXPECT_NEAR(results.maps.maximum(Quantity::energy, cell) / (outcome.mass * speed * speed / 2), 1, 1e-6);
+    // The ball is over the cell while its centre is within 1.5 m of the cell's, and a stride is 0.5 m.
+    const auto greatest = [&](double reach) {
+      const double lowest = std::max(0.5, std::min(height(x - reach), height(x + reach)));
+      const double squared_speed = 100 + 2 * g * (apex - lowest);
+      return Values(outcome.mass * squared_speed / 2, std::sqrt(squared_speed),
+                    height(std::clamp(200 / g - 20, x - reach, x + reach)));
+    };
+    for (const Quantity quantity : quantities) {
+      EXPECT_GE(results.maps.maximum(quantity, cell), greatest(1.5)[static_cast<int>(quantity)] * (1 - 1e-9));
+      EXPECT_LE(results.maps.maximum(quantity, cell), greatest(2)[static_cast<int>(quantity)] * (1 + 1e-9));
+    }
+    EXPECT_NEAR(results.maps.maximum(Quantity::top, cell), results.maps.maximum(Quantity::height, cell) + 0.5,
+                1e-9);
+  }
+}
+
+TEST(Maps, CoverTheStripUnderALargeRockAndAWiderOneForTargets) {
+  for (const double cell_size : {0.25, 1.0, 2.0}) {
+    const Vec2 from(-12.3, -7.1);
+    const Vec2 way(20, 13);
+    Scene scene = scene_of(level(50, cell_size), coulomb(0, 0), sphere_solid(1.3),
+                           placed({from.x(), from.y(), 5}, Quat::Identity(), {way.x(), way.y(), 0}), 1);
+    scene.gravity = 0;
+    scene.intensities = {30e3};
+    scene.target_width = 10;
+    scene.releases[0].rate = 0.25;
+    const Results results = simulate(scene);
+    const Scenario scenario{.hazard = {.intensities = {30}, .danger_matrix = {{4, 4, 4, 1}, {3, 3, 2, 1}}}};
+    const HazardValues hazard(results.maps.targets(), scene, scenario);
+    const LineSet path({{from, from + way}});
+    const Grid& grid = scene.terrain.grid();
+    for (const Cell cell : cells_of(grid)) {
+      const Vec2 centre = grid.centre(cell);
+      const Box2 square = grown_by(Box2(centre), cell_size / 2);
+      double to_square = infinity;
+      for (int i = 0; i <= 1000 && path.distance(centre) < 4; ++i)
+        to_square = std::min(to_square, square.exteriorDistance(from + way * i / 1000));
+      if (std::abs(to_square - 1.3) > millimetre) {
+        ASSERT_EQ(results.maps.passages(cell), to_square < 1.3 ? 1U : 0U);
+      }
+      ASSERT_EQ(hazard.frequency(cell), path.distance(centre) < 5 + 1.3 ? 0.25 : 0);
+    }
   }
 }
 

@@ -194,24 +194,53 @@ TEST(Net, CatchesARockOrLetsItOverOrThroughWithWhatIsLeft) {
   };
   const Outcome caught = outcome_with(3, 136);
   EXPECT_EQ(caught.fate, Fate::caught);
-  EXPECT_NEAR(caught.end.x(), 0, 1e-9);
-  EXPECT_NEAR(caught.time, 0.5, 1e-9);
-  ASSERT_EQ(caught.net_hits.size(), 1U);
-  EXPECT_NEAR(in_kilojoules(caught.net_hits[0].crossing.energy()), 135, 1e-9);
+  EXPECT_NEAR(caught.end.x(), -0.5, 1e-9);
+  EXPECT_NEAR(caught.time, 0.45, 1e-9);
+  ASSERT_EQ(caught.barrier_hits.size(), 1U);
+  EXPECT_NEAR(in_kilojoules(caught.barrier_hits[0].crossing.energy()), 135, 1e-9);
   EXPECT_EQ(caught.impacts.at(0).counterpart, Counterpart::barrier);
 
   const Outcome through = outcome_with(3, 100);
-  ASSERT_EQ(through.net_hits.size(), 1U);
-  EXPECT_EQ(through.net_hits[0].result, NetResult::broke_through);
+  ASSERT_EQ(through.barrier_hits.size(), 1U);
+  EXPECT_EQ(through.barrier_hits[0].result, BarrierResult::broke_through);
   EXPECT_NEAR(in_kilojoules(through.samples.back().energy), 35, 1e-9);
 
-  for (const double height : {1.9, 0.0}) {
+  for (const double height : {1.49, 0.0}) {
     const Outcome over = outcome_with(height, 1000);
-    ASSERT_EQ(over.net_hits.size(), 1U);
-    EXPECT_EQ(over.net_hits[0].result, NetResult::passed_over);
-    EXPECT_NEAR(over.net_hits[0].crossing.time, 0.5, 1e-9);
+    ASSERT_EQ(over.barrier_hits.size(), 1U);
+    EXPECT_EQ(over.barrier_hits[0].result, BarrierResult::passed_over);
+    EXPECT_NEAR(over.barrier_hits[0].crossing.time, 0.45, 1e-9);
     EXPECT_NEAR(in_kilojoules(over.samples.back().energy), 135, 1e-9);
   }
+}
+
+/// A ball of radius 0.5 flies at a net of 3 m, which runs from y = -45 to 45.
+BarrierResult result_for_ball(double y, double z, const Vec3& velocity = {10, 0, 0}) {
+  Scene scene = covered(shot(sphere_solid(0.5), {-5, y, z}, 0, 0.7), {.nets = {net_across(0, 3, 1e6)}});
+  scene.releases[0].velocity = velocity;
+  const Outcome outcome = outcome_of(scene);
+  EXPECT_EQ(outcome.barrier_hits.size(), 1U);
+  const BarrierResult result = outcome.barrier_hits.at(0).result;
+  const double energy_left = result == BarrierResult::caught ? 0 : outcome.mass * velocity.squaredNorm() / 2;
+  EXPECT_NEAR(outcome.end_energy, energy_left, 1e-6) << "a rock that is not held loses nothing";
+  return result;
+}
+
+TEST(Net, HoldsOnlyARockThatIsWhollyBelowItsRopeAndBetweenItsEnds) {
+  using enum BarrierResult;
+  EXPECT_EQ(result_for_ball(0, 2.5 - millimetre), caught);
+  EXPECT_EQ(result_for_ball(0, 2.5 + millimetre), struck_rope);
+  EXPECT_EQ(result_for_ball(0, 3.5 - millimetre), struck_rope);
+  EXPECT_EQ(result_for_ball(0, 3.5 + millimetre), passed_over);
+  for (const double side : {-1.0, 1.0}) {
+    EXPECT_EQ(result_for_ball(side * (44.5 - millimetre), 1), caught);
+    EXPECT_EQ(result_for_ball(side * (44.5 + millimetre), 1), struck_end);
+    EXPECT_EQ(result_for_ball(side * (45.5 - millimetre), 1), struck_end);
+  }
+  // Falling at 45 degrees, its path passes the rope at a distance of (z - 8) / sqrt(2).
+  const double grazing = 8 + 0.5 * std::numbers::sqrt2;
+  EXPECT_EQ(result_for_ball(0, grazing - 2 * millimetre, {10, 0, -10}), struck_rope);
+  EXPECT_EQ(result_for_ball(0, grazing + 2 * millimetre, {10, 0, -10}), passed_over);
 }
 
 TEST(Net, ItsCountsAddUp) {
@@ -220,19 +249,23 @@ TEST(Net, ItsCountsAddUp) {
   const Scene scene =
       covered(scene_of(Incline{38}.terrain(100, 5), coulomb(0.45, 0.6), assorted_rocks(), release, 30, 0.2),
               {.nets = {net_across(0, 1.5, 250), net_across(2, 0, 0, 1)}});
-  std::array<int, 3> results{};
+  std::array<int, barrier_result_names.size()> results{};
   int beyond = 0;
   int caught = 0;
   for (const Outcome& outcome : outcomes_of(scene)) {
     EXPECT_TRUE(gains_no_energy(scene, outcome));
     caught += outcome.fate == Fate::caught ? 1 : 0;
-    EXPECT_EQ(outcome.net_hits.empty(), outcome.end.x() < 0);
-    for (const NetHit& hit : outcome.net_hits)
+    ASSERT_FALSE(outcome.barrier_hits.empty());
+    const BarrierHit& first = outcome.barrier_hits.front();
+    const bool is_held =
+        first.result == BarrierResult::caught || first.result == BarrierResult::broke_through;
+    EXPECT_EQ(is_held, first.crossing.top <= 1.5);
+    for (const BarrierHit& hit : outcome.barrier_hits)
       ++(hit.crossing.place == 0 ? results.at(static_cast<std::size_t>(hit.result)) : beyond);
   }
-  for (const int count : results) EXPECT_GT(count, 3);
+  for (const int count : std::span(results).first(4)) EXPECT_GT(count, 1);
   EXPECT_EQ(results[0], caught);
-  EXPECT_EQ(results[1] + results[2], beyond);
+  EXPECT_EQ(70 - caught, beyond);
 }
 
 Terrain built(Terrain terrain, std::vector<Earthwork> works) {

@@ -21,4 +21,9 @@ struct ClassGrid {
 /// separate polygons.
 std::map<int, std::vector<Polygon>> polygons_of(ClassGrid grid);
 
+/// Smooth zones of classes in which a higher number is worse. Each class is blurred together with all higher
+/// ones, by a Gaussian whose standard deviation is `blur` cells, and its outline leans outwards. No part or
+/// hole is smaller than `least_area`. The zones neither overlap nor leave gaps between them.
+std::map<int, std::vector<Polygon>> smooth_zones_of(const ClassGrid& grid, double blur, double least_area);
+
 }  // namespace talus

@@ -17,11 +17,14 @@ constexpr double deviations = 1.959963984540054;
 Estimate estimate_share(std::uint64_t part, std::uint64_t whole) {
   if (whole == 0) return {};
   const auto n = static_cast<double>(whole);
-  const double share = static_cast<double>(part) / n;
+  return wilson_interval(static_cast<double>(part) / n, n);
+}
+
+Estimate wilson_interval(double share, double n) {
   const double correction = square(deviations) / n;
   const double middle = (share + correction / 2) / (1 + correction);
   const double half = std::sqrt(correction * (share * (1 - share) + correction / 4)) / (1 + correction);
-  return {share, part == 0 ? 0 : middle - half, part == whole ? 1 : middle + half};
+  return {share, share == 0 ? 0 : middle - half, share == 1 ? 1 : middle + half};
 }
 
 double values_to_bound(double q) {
@@ -38,8 +41,9 @@ Distribution Distribution::in(double unit) const {
   return scaled;
 }
 
-void Distribution::add_in_bin_units(double value, double weight) {
+void Distribution::add(double value, double weight) {
   if (std::isnan(value)) return;
+  value /= bin_unit_;
   const double size = std::abs(value);
   const auto number =
       size < least_value ? 0 : static_cast<std::int64_t>(std::bit_cast<std::uint64_t>(size) >> dropped_bits_);
@@ -47,6 +51,7 @@ void Distribution::add_in_bin_units(double value, double weight) {
   ++bin.count;
   bin.weight += weight;
   bin.squared_weight += square(weight);
+  bin.greatest = std::max(bin.greatest, value);
   ++count_;
   weight_ += weight;
   squared_weight_ += square(weight);
@@ -92,6 +97,19 @@ Estimate Distribution::estimate(double q) const {
   return {quantile(q),
           n >= values_to_bound(1 - q) ? quantile(std::floor(n * q - spread + 0.5) / n) : no_value,
           n >= values_to_bound(q) ? quantile(std::ceil(n * q + spread + 0.5) / n) : no_value};
+}
+
+Estimate Distribution::reached_by(double weight) const {
+  double seen = 0;
+  for (auto bin = bins_.rbegin(); bin != bins_.rend(); ++bin) {
+    seen += bin->second.weight;
+    // The factor is for round-off, where exactly that weight is there.
+    if (seen < weight * (1 - 1e-9)) continue;
+    const double value = bin->second.greatest * bin_unit_;
+    const Estimate around = estimate(std::max(1 - weight / weight_, 1e-9));
+    return {value, std::min(around.low, value), std::max(around.high, value)};
+  }
+  return {};
 }
 
 Distribution::Bin Distribution::below(double limit) const {

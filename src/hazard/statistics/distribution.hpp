@@ -14,8 +14,15 @@ struct Estimate {
   double high = no_value;
 };
 
+/// Each of the three numbers times a factor.
+constexpr Estimate scaled(const Estimate& estimate, double factor) {
+  return {factor * estimate.value, factor * estimate.low, factor * estimate.high};
+}
+
 /// A share with Wilson's score interval, which is also valid where the share is 0 or 1.
 Estimate estimate_share(std::uint64_t part, std::uint64_t whole);
+/// The same for a share of `n` weighted values, where n is their effective number.
+Estimate wilson_interval(double share, double n);
 
 /// How many values it takes for their maximum to be an upper confidence limit of the q-quantile.
 double values_to_bound(double q);
@@ -34,8 +41,7 @@ class Distribution {
   Distribution in(double unit) const;
 
   /// NaN is not counted. Only the ratios of the weights matter.
-  void add(double value, double weight = 1) { add_in_bin_units(value / bin_unit_, weight); }
-  void add_in_bin_units(double value, double weight);
+  void add(double value, double weight = 1);
 
   std::uint64_t count() const { return count_; }
   /// The extremes are exact. These three are NaN when there are no values.
@@ -45,6 +51,9 @@ class Distribution {
   double quantile(double q) const;
   /// The quantile with a distribution-free confidence interval, whose ends are order statistics.
   Estimate estimate(double q) const;
+  /// The greatest value that values of this much weight reach, rounded up within its bin. Adding values never
+  /// lowers it. NaN if all together weigh less.
+  Estimate reached_by(double weight) const;
 
   std::uint64_t count_below(double limit) const { return below(limit).count; }
   /// By weight.
@@ -55,6 +64,7 @@ class Distribution {
     std::uint64_t count = 0;
     double weight = 0;
     double squared_weight = 0;
+    double greatest = -infinity;
   };
 
   double middle_of(std::int64_t bin) const;

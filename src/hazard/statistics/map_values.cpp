@@ -6,14 +6,12 @@
 namespace talus {
 
 MapValues::MapValues(const HazardMaps& maps, const Scene& scene, std::uint64_t rocks, std::uint64_t min_rocks)
-    : maps_(maps),
-      scene_(scene),
-      rocks_(static_cast<double>(std::max<std::uint64_t>(rocks, 1))),
-      min_rocks_(min_rocks) {
-  maps.for_each_cell([&](Cell cell, const CellRecord& record, auto /*weights*/) {
+    : maps_(maps), rocks_(static_cast<double>(std::max<std::uint64_t>(rocks, 1))), min_rocks_(min_rocks) {
+  maps.for_each_cell([&](Cell cell, const CellRecord& record) {
     window = window.joined({cell, 1, 1});
     if (record.passages > 0 || record.deposits > 0) ++reached_cells;
     if (record.passages == 0) return;
+    if (record.tops.empty() && record[Quantity::height].count() > 0) has_tops = false;
     if (record.passages < min_rocks) ++thin_cells;
     cells_missed_by_half += std::ldexp(1.0, -static_cast<int>(std::min(record.passages, 60U)));
   });
@@ -27,18 +25,6 @@ double MapValues::reach_angle(Cell cell) const {
 double MapValues::thinness(Cell cell) const {
   if (maps_.passages(cell) == 0) return no_value;
   return maps_.passages(cell) < min_rocks_ ? 1 : 0;
-}
-
-double MapValues::frequency(Cell cell, std::size_t lowest_class) const {
-  return static_cast<double>(maps_.weight_from_class(lowest_class, cell)) * scene_.rate_per_weight;
-}
-
-double MapValues::intensity(Cell cell, double period) const {
-  // Weights are rounded to integers. Without this margin, exactly one rock in the period might not count.
-  constexpr double margin = 1 + 1e-6;
-  std::size_t reached = 0;
-  while (reached <= scene_.intensities.size() && frequency(cell, reached) * period * margin >= 1) ++reached;
-  return static_cast<double>(reached);
 }
 
 }  // namespace talus

@@ -37,7 +37,8 @@ Tally::Tally(const Scene& scene)
     : by_release(scene.releases.size()),
       by_rock(scene.rocks.size()),
       scene_(scene),
-      start_stride_(scene.rock_count() / most_starts + 1) {}
+      start_stride_(scene.rock_count() / most_starts + 1),
+      drawn_paths_(scene, most_paths) {}
 
 void Tally::add(std::span<const Outcome> outcomes) {
   for (const Outcome& outcome : outcomes) {
@@ -73,7 +74,7 @@ void Tally::sample(const Outcome& outcome) {
     listed.impacts = std::vector<Impact>();
   }
 
-  if (!outcome.samples.empty() && paths.size() < most_paths) {
+  if (!outcome.samples.empty() && drawn_paths_.contains(outcome.id)) {
     std::vector<Vec2>& path = paths.emplace_back();
     const std::size_t stride = outcome.samples.size() / most_points_in_path + 1;
     for (std::size_t i = 0; i < outcome.samples.size(); i += stride) {

@@ -57,13 +57,14 @@ class Tally {
 
   std::vector<Outcome> first_rocks;      ///< without samples and impacts
   std::vector<Vec2> starts;              ///< a sample from every release
-  std::vector<std::vector<Vec2>> paths;  ///< of the first rocks kept in full, thinned
+  std::vector<std::vector<Vec2>> paths;  ///< of some rocks from every release that were kept in full, thinned
 
  private:
   void sample(const Outcome& outcome);
 
   const Scene& scene_;
   std::uint64_t start_stride_;
+  RockSample drawn_paths_;
   std::size_t release_ = 0;
   std::vector<std::uint64_t> failed_;
   std::uint64_t impacts_ = 0;

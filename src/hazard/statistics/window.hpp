@@ -39,6 +39,14 @@ struct Window {
             std::max(last().row, other.last().row) + 1 - corner.row};
   }
 
+  /// With a margin of so many cells, as far as the grid has them.
+  Window grown_by(int margin, const Grid& grid) const {
+    if (empty()) return {};
+    const auto [low, high] = grid.cells().intersection(
+        {{first.column - margin, first.row - margin}, {last().column + margin, last().row + margin}});
+    return {low, high.column + 1 - low.column, high.row + 1 - low.row};
+  }
+
   void for_each(const auto& visit) const { CellBlock{first, last()}.for_each(visit); }
 };
 

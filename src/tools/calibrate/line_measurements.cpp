@@ -11,6 +11,7 @@
 #include "formats/text/units.hpp"
 #include "formats/text/words.hpp"
 #include "hazard/measuring_lines.hpp"
+#include "scenario/key.hpp"
 #include "scenario/messages.hpp"
 
 namespace talus {
@@ -84,8 +85,8 @@ std::vector<LineMeasurement> read_line_measurements(const std::filesystem::path&
            most_rows);
   std::map<std::pair<std::size_t, LineQuantity>, std::vector<double>> values;
   for (const Feature& row : table.features) {
-    // The crossings.csv of a run lists its nets too.
-    if (row.values.back() == "net") continue;
+    // The crossings.csv of a run lists its barriers too.
+    if (std::ranges::count(words_for<BarrierKind>(), row.values.back()) > 0) continue;
     const std::size_t line = line_of(file, row, study.scene);
     for (const LineQuantity quantity : {LineQuantity::speed, LineQuantity::height, LineQuantity::top}) {
       const std::size_t column = 1 + static_cast<std::size_t>(quantity);

@@ -14,11 +14,11 @@ Trials::Trials(LoadedStudy& study, const RunOptions& options, std::span<const Li
     : scene_(study.scene), options_(options), measurements_(measurements) {
   scene_.trajectories = 0;
   if (measurements.empty()) scene_.measuring_lines.clear();
+  scene_.earthwork_lines.clear();
   scene_.intensities.clear();
   // Real deposits come from the releases in proportion to their rates, so the simulated ones must too.
   const auto falls = [](const Release& release) {
-    return static_cast<double>(release.count) *
-           static_cast<double>(std::max<std::uint64_t>(release.weight, 1));
+    return release.rate > 0 ? release.rate : static_cast<double>(release.count);
   };
   double all = 0;
   for (const Release& release : scene_.releases) all += falls(release);

@@ -5,8 +5,6 @@
 #include <utility>
 
 #include "core/archive.hpp"
-#include "hazard/measuring_lines.hpp"
-#include "hazard/path_tracer.hpp"
 #include "hazard/recording.hpp"
 
 namespace talus::world {
@@ -24,17 +22,21 @@ Fate fate_of(const PendingRock& rock, const Status& status) {
 
 struct Recorder::Recording {
   Recording(Body its_body, const Scene& scene, const Terrain& terrain)
-      : body(std::move(its_body)), path(terrain), measuring_lines(scene.measuring_lines, terrain) {}
+      : body(std::move(its_body)), tracer(scene, terrain) {}
 
   Body body;
-  PathTracer path;
-  CrossingTracer measuring_lines;
+  RockTracer tracer;
   double samples_due = 0;  ///< the next sample's time, as a multiple of the interval
   Sample last;             ///< at the end of its last arc, if its trajectory is kept
 };
 
 Recorder::Recorder(const Scene& scene, ScenarioRunner& runner, HazardMaps& maps)
-    : scene_(&scene), runner_(&runner), maps_(&maps), terrain_(runner.surroundings().terrain) {
+    : scene_(&scene),
+      runner_(&runner),
+      maps_(&maps),
+      terrain_(runner.surroundings().terrain),
+      kept_(scene, scene.trajectories),
+      swath_(scene.terrain.grid()) {
   runner.listen(this);
 }
 
@@ -67,9 +69,7 @@ void Recorder::on_entry(RockId rock) {
   recording.last = sample(runner_->time(), recording.body, start);
   outcome.max_speed = start.velocity.norm();
   outcome.max_energy = recording.last.energy;
-  if (terrain_ == nullptr) return;
-  recording.path.start(recording.body, start);
-  recording.measuring_lines.start(runner_->time(), recording.body, start, outcome.crossings);
+  if (terrain_ != nullptr) recording.tracer.start(runner_->time(), recording.body, start, outcome);
 }
 
 Sample Recorder::sample(double time, const Body& body, const State& state) const {
@@ -92,9 +92,8 @@ void Recorder::on_arc(RockId rock, double time, const Arc& arc, double length, c
   Recording& recording = *recordings_[rock];
   Outcome& outcome = outcomes_[rock];
   if (terrain_ != nullptr) {
-    if (runner_->has_moved_ground()) recording.path.note_moved_ground();
-    recording.path.trace(arc, length, end);
-    recording.measuring_lines.trace(time, arc, length, outcome.crossings);
+    if (runner_->has_moved_ground()) recording.tracer.note_moved_ground();
+    recording.tracer.on_arc(time, arc, length, end, outcome);
   } else {
     for (const State* state : {&arc.start(), &end}) {
       outcome.max_speed = std::max(outcome.max_speed, state->velocity.norm());
@@ -115,10 +114,11 @@ void Recorder::on_impact(const Impact& impact) {
   // An impact between two rocks is reported for both, and counts once.
   if (impact.counterpart != Counterpart::rock || impact.rock < impact.other) ++outcome.impact_count;
   if (is_kept(impact.rock)) outcome.impacts.push_back(impact);
+  if (recordings_[impact.rock]) recordings_[impact.rock]->tracer.on_impact(impact, outcome);
 }
 
 void Recorder::on_encounter(RockId rock, double time, const Encounter& encounter) {
-  count_encounter(time, encounter, recordings_[rock]->body, *terrain_, outcomes_[rock], *maps_);
+  recordings_[rock]->tracer.on_encounter(time, encounter, outcomes_[rock]);
 }
 
 void Recorder::on_departure(RockId rock) {
@@ -142,10 +142,8 @@ void Recorder::on_departure(RockId rock) {
     outcome.samples.back().time = outcome.time;
   }
   if (terrain_ == nullptr) return;
-  const std::span<const Passage> passages = recording->path.finish();
-  note_maxima(passages, outcome);
-  maps_->add_passages(passages);
-  if (outcome.fate == Fate::stopped) maps_->add_deposit(recording->path.cell(), outcome.reach_slope());
+  const std::span<const Stride> path = recording->tracer.finish(state, outcome, *maps_);
+  maps_->add_passages(swath_.passages(path, recording->body.equal_radius()), scene_->release_of(rock));
 }
 
 std::vector<Outcome> Recorder::finish() {
@@ -172,7 +170,7 @@ void Recorder::serialize(Archive& archive) {
     if (is_loading<Archive>) on_entry(rock);
     Recording& recording = *recordings_[rock];
     archive(recording.samples_due, recording.last);
-    if (terrain_ != nullptr) archive(recording.path, recording.measuring_lines);
+    if (terrain_ != nullptr) archive(recording.tracer);
   }
   outcomes_ = std::move(outcomes);
   recordings_.resize(outcomes_.size());

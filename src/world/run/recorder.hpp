@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "hazard/hazard_maps.hpp"
+#include "hazard/swath.hpp"
 #include "scene/outcome.hpp"
 #include "scene/scene.hpp"
 #include "world/run/scenario_runner.hpp"
@@ -36,7 +37,7 @@ class Recorder : private Listener {
   void on_impact(const Impact& impact) override;
   void on_encounter(RockId rock, double time, const Encounter& encounter) override;
 
-  bool is_kept(std::uint64_t rock) const { return rock < scene_->trajectories; }
+  bool is_kept(std::uint64_t rock) const { return kept_.contains(rock); }
   Outcome& open(RockId rock);
   Sample sample(double time, const Body& body, const State& state) const;
   void repeat_rest(Recording& recording, Outcome& outcome, double until) const;
@@ -45,6 +46,8 @@ class Recorder : private Listener {
   ScenarioRunner* runner_;
   HazardMaps* maps_;
   const Terrain* terrain_;  ///< none in free space
+  RockSample kept_;
+  Swath swath_;
   std::vector<Outcome> outcomes_;
   std::vector<std::unique_ptr<Recording>> recordings_;  ///< of the rocks between entry and departure
 };

@@ -1,0 +1,109 @@
+#include "hazard/earthwork_tracer.hpp"
+
+#include <algorithm>
+
+#include "hazard/measuring_lines.hpp"
+
+namespace talus {
+
+void EarthworkTracer::start(const Body& body, const State& state) {
+  body_ = &body;
+  watch_ = {};
+  state_ = state;
+  approaches_.assign(works_.size(), {});
+}
+
+/// Heights count from the natural ground on a dam's line, and from a ditch's floor.
+double EarthworkTracer::level_at(const EarthworkLine& work, const Vec2& point) const {
+  return terrain_->height_at(work.lines.nearest(point).point) - std::max(work.rise, 0.0);
+}
+
+Crossing EarthworkTracer::arrive(std::size_t work, double time, const State& state) {
+  const EarthworkLine& line = *works_[work];
+  const Vec2 centre = state.position.head<2>();
+  const LineSet::Foot foot = line.lines.nearest(centre);
+  if (!approaches_[work].has_arrived)
+    approaches_[work] = {.has_arrived = true, .came_from_left = foot.is_left};
+  Crossing crossing = crossing_at(line.barrier, foot.along, time, *body_, state, level_at(line, centre));
+  widen_by_body(crossing, *body_);
+  return crossing;
+}
+
+double EarthworkTracer::gap_of(const State& state) const {
+  double gap = infinity;
+  for (std::size_t work = 0; work < works_.size(); ++work) {
+    const Approach& approach = approaches_[work];
+    if (!approach.has_arrived) {
+      gap = std::min(gap, gap_on_map(works_[work]->lines, *body_, state));
+    } else if (approach.result == BarrierResult::caught) {
+      const LineSet::Foot foot = works_[work]->lines.nearest(state.position.head<2>());
+      gap = std::min(gap, std::max(body_->radius / 2, approach.is_beyond(foot) ? 0 : foot.distance));
+    }
+  }
+  return gap;
+}
+
+void EarthworkTracer::follow(double time, const Arc& arc, double length, const State& end,
+                             std::vector<BarrierHit>& hits) {
+  state_ = end;
+  watch_.follow(
+      *body_, arc, length, [this](const State& state) { return gap_of(state); },
+      [&](double since, const State& state, bool touches) {
+        for (std::size_t work = 0; work < works_.size(); ++work) {
+          if (touches && !approaches_[work].has_arrived &&
+              gap_on_map(works_[work]->lines, *body_, state) <= 0)
+            hits.push_back({arrive(work, time + since, state)});
+          note_passing(work, state, false);
+        }
+        return true;
+      });
+}
+
+/// A rock has passed once it is beyond the line and off the earthwork. One that ends on a dam's back has too.
+void EarthworkTracer::note_passing(std::size_t work, const State& state, bool is_last) {
+  Approach& approach = approaches_[work];
+  if (!approach.has_arrived || approach.result != BarrierResult::caught) return;
+  const EarthworkLine& line = *works_[work];
+  const Vec2 centre = state.position.head<2>();
+  const LineSet::Foot foot = line.lines.nearest(centre);
+  if (!approach.is_beyond(foot)) return;
+  if (terrain_->earthwork_at(centre) == line.barrier && !(is_last && line.rise > 0)) return;
+  const bool is_at_end = std::ranges::any_of(
+      line.lines.ends(), [&](const LineSet::Piece& end) { return (end.to - foot.point).norm() < 1e-6; });
+  approach.result = is_at_end ? BarrierResult::struck_end : BarrierResult::passed_over;
+}
+
+void EarthworkTracer::note_impact(const Impact& impact, std::vector<BarrierHit>& hits) {
+  if (impact.counterpart != Counterpart::barrier) return;
+  const auto found = std::ranges::find(works_, impact.other, &EarthworkLine::barrier);
+  if (found == works_.end()) return;
+  const auto work = static_cast<std::size_t>(found - works_.begin());
+  const EarthworkLine& line = **found;
+  Approach& approach = approaches_[work];
+  const Vec2 centre = state_.position.head<2>();
+  const bool is_on_back = line.rise > 0 && approach.is_beyond(line.lines.nearest(centre));
+  if (is_on_back || approach.result != BarrierResult::caught) return;
+
+  Crossing blow = arrive(work, impact.time, state_);
+  if (blow.energy() <= approach.energy && blow.top <= approach.top) return;
+  approach.energy = std::max(approach.energy, blow.energy());
+  approach.top = std::max(approach.top, blow.top);
+  const double closing = std::max(0.0, -impact.normal.dot(state_.velocity));
+  blow.blow_height = impact.point.z() - level_at(line, centre);
+  blow.blow_angle = portable::atan(closing / impact.normal.cross(state_.velocity).norm()) / radians(1);
+  hits.push_back({blow});
+}
+
+void EarthworkTracer::finish(double time, const State& state, std::vector<BarrierHit>& hits) {
+  for (std::size_t work = 0; work < works_.size(); ++work) {
+    const std::size_t barrier = works_[work]->barrier;
+    if (!approaches_[work].has_arrived && terrain_->earthwork_at(state.position.head<2>()) == barrier)
+      hits.push_back({arrive(work, time, state)});
+    note_passing(work, state, true);
+    for (BarrierHit& hit : hits) {
+      if (hit.crossing.place == barrier) hit.result = approaches_[work].result;
+    }
+  }
+}
+
+}  // namespace talus

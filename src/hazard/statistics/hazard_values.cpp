@@ -1,0 +1,143 @@
+#include "hazard/statistics/hazard_values.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "hazard/statistics/place_figures.hpp"
+
+namespace talus {
+namespace {
+
+/// The allowance lets a rate that was typed as 0.0333 count as once in 30 years.
+bool is_within(double period, double limit) {
+  return period <= 1.01 * limit;
+}
+
+/// Without a return period of its own, a release's block is as frequent as its rate says. Without a rate
+/// either, it may come at any time.
+double period_of(const Release& release) {
+  if (release.return_period > 0) return release.return_period;
+  return release.rate > 0 ? 1 / release.rate : 0;
+}
+
+}  // namespace
+
+/// Turns the counts of one tile into its values.
+class HazardValues::Judge {
+ public:
+  using TileValues = std::array<Values, Tiling::cells>;
+
+  Judge(const HazardValues& maps, const TargetCounts& counts, const Scene& scene, const HazardSpec& hazard)
+      : maps_(maps), counts_(counts), scene_(scene), hazard_(hazard), classes_(counts.classes()) {}
+
+  void add_blocks(std::size_t release, const TargetCounts::Tile& tile, TileValues& values) const {
+    std::array<double, Tiling::cells> started{};
+    for (const auto& [patch, fed] : tile.fed_by) {
+      const auto found = counts_.starts().find({release, patch});
+      const double rocks = found != counts_.starts().end() ? static_cast<double>(found->second) : 0;
+      fed.for_each([&](std::size_t place) { started[place] += rocks; });
+    }
+    const double period = period_of(scene_.releases.at(release));
+    for (std::size_t place = 0; place < Tiling::cells; ++place) {
+      double rocks = 0;
+      for (std::size_t k = 0; k < classes_; ++k) rocks += count_of(tile, k, place);
+      if (rocks == 0) continue;
+      Values& cell = values[place];
+      const double probability = rocks / started[place];
+      cell.reach_probability = std::max(cell.reach_probability, static_cast<float>(probability));
+      if (!maps_.has_danger) continue;
+      raise(cell.danger, static_cast<std::size_t>(Danger::residual));
+      if (probability < hazard_.min_reach_probability) continue;
+
+      // The class of the ceil(q n)-th smallest energy. The factor keeps a product from rounding up.
+      const double rank = hazard_.intensity_quantile * rocks * (1 - 1e-15);
+      std::size_t intensity = 0;
+      for (double seen = 0; seen < rank; ++intensity) seen += count_of(tile, intensity, place);
+      raise_danger(cell, intensity, period);
+      for (std::size_t i = 0; maps_.by_scenario && i < maps_.periods.size(); ++i) {
+        if (is_within(period, maps_.periods[i])) raise(cell.intensities[i], intensity);
+      }
+    }
+  }
+
+  /// `rate_of` gives the rocks a year that one count of a release stands for.
+  void add_frequencies(const TargetCounts::Tiles& tiles, const auto& rate_of, TileValues& values) const {
+    for (std::size_t place = 0; place < Tiling::cells; ++place) {
+      // Rocks a year in each class or a higher one.
+      std::array<double, most_intensity_classes> from_class{};
+      for (const auto& [release, tile] : tiles) {
+        std::uint64_t count = 0;
+        for (std::size_t k = classes_; k-- > 0;) {
+          count += tile.counts[k * Tiling::cells + place];
+          from_class[k] += static_cast<double>(count) * rate_of(release);
+        }
+      }
+      // Without the margin, round-off might keep exactly one rock in the period from counting.
+      const auto class_once_in = [&](double period) -> std::size_t {
+        return std::ranges::count_if(from_class,
+                                     [&](double rate) { return rate * period * (1 + 1e-6) >= 1; });
+      };
+      Values& cell = values[place];
+      cell.frequency = static_cast<float>(from_class[0]);
+      for (std::size_t i = 0; i < maps_.periods.size(); ++i)
+        raise(cell.intensities[i], class_once_in(maps_.periods[i]));
+      if (!maps_.has_danger) continue;
+      for (const double period : hazard_.danger_periods) raise_danger(cell, class_once_in(period), period);
+    }
+  }
+
+ private:
+  static double count_of(const TargetCounts::Tile& tile, std::size_t intensity, std::size_t place) {
+    return static_cast<double>(tile.counts[intensity * Tiling::cells + place]);
+  }
+  static void raise(std::uint8_t& value, std::size_t least) {
+    value = std::max(value, static_cast<std::uint8_t>(least));
+  }
+  void raise_danger(Values& cell, std::size_t intensity, double period) const {
+    if (intensity == 0) return;
+    const auto column = std::ranges::count_if(hazard_.danger_periods,
+                                              [&](double limit) { return !is_within(period, limit); });
+    raise(cell.danger, hazard_.danger_matrix[classes_ - intensity][column]);
+  }
+
+  const HazardValues& maps_;
+  const TargetCounts& counts_;
+  const Scene& scene_;
+  const HazardSpec& hazard_;
+  std::size_t classes_;
+};
+
+HazardValues::HazardValues(const TargetCounts& counts, const Scene& scene, const Scenario& scenario,
+                           bool only_weights)
+    : by_scenario(
+          std::ranges::any_of(scene.releases, [](const Release& one) { return one.return_period > 0; })),
+      has_reach_probability(counts.classes() > 0 && !only_weights),
+      has_danger(has_reach_probability && (by_scenario || scene.has_rates())),
+      tiling_(scene.terrain.grid()) {
+  if (by_scenario || scene.has_rates()) periods = return_periods_of(scenario);
+  const Judge judge(*this, counts, scene, scenario.hazard);
+  const double rate_per_weight = std::ldexp(scene.total_rate(), -62);
+  const auto rate_of = [&](std::size_t release) {
+    return only_weights ? rate_per_weight : scene.releases.at(release).rate_per_rock();
+  };
+  counts.for_each_tile([&](std::size_t index, const TargetCounts::Tiles& tiles) {
+    Judge::TileValues& values = tiles_[index];
+    for (const auto& [release, tile] : tiles) {
+      if (has_reach_probability) judge.add_blocks(release, tile, values);
+    }
+    if (scene.has_rates()) judge.add_frequencies(tiles, rate_of, values);
+    for (std::size_t place = 0; place < Tiling::cells; ++place) {
+      if (values[place].reach_probability == 0) continue;
+      window = window.joined({tiling_.cell_at(index, place), 1, 1});
+      danger_areas[values[place].danger] += scene.terrain.grid().cell_size.prod();
+    }
+  });
+}
+
+const HazardValues::Values& HazardValues::at(Cell cell) const {
+  static const Values unreached;
+  const auto found = tiles_.find(tiling_.tile_of(cell));
+  return found == tiles_.end() ? unreached : found->second[Tiling::place_in_tile(cell)];
+}
+
+}  // namespace talus

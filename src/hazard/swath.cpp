@@ -1,0 +1,131 @@
+#include "hazard/swath.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <ranges>
+
+namespace talus {
+namespace {
+
+constexpr std::size_t fewest_slots = 256;
+// For the targets, strides are joined up to this length in m, while the path is at most so much longer than
+// its chord. It then keeps within 0.1 m of the chord.
+constexpr double longest_joined = 4;
+constexpr double joined_detour = 0.005;
+
+}  // namespace
+
+/// Calls `visit(row, first column, last column)` for the cells under a capsule: all points within `radius` of
+/// a straight path. A cell counts as a square about its centre that reaches `margin` cells to each side.
+void Swath::for_each_row(const Vec2& from, const Vec2& to, double radius, double margin,
+                         const auto& visit) const {
+  const Vec2 size = grid_.cell_size;
+  const Cell middle = grid_.middle();
+  const auto first_index = [&](double low, int axis, int zero) {
+    return static_cast<int>(std::max(std::ceil(low / size[axis] - margin) + zero, 0.0));
+  };
+  const auto last_index = [&](double high, int axis, int zero, int count) {
+    return static_cast<int>(std::min(std::floor(high / size[axis] + margin) + zero, count - 1.0));
+  };
+  const Vec2 way = to - from;
+  const Vec2 aside = radius * Vec2(-way.y(), way.x()).normalized();
+  const int last_row = last_index(std::max(from.y(), to.y()) + radius, 1, middle.row, grid_.rows);
+  for (int row = first_index(std::min(from.y(), to.y()) - radius, 1, middle.row); row <= last_row; ++row) {
+    const double south = (row - middle.row - margin) * size.y();
+    const double north = (row - middle.row + margin) * size.y();
+    // The capsule is widest in this row at one of its round ends, or where a side meets the row's edge.
+    double west = infinity;
+    double east = -infinity;
+    const auto include = [&](double x, double half) {
+      west = std::min(west, x - half);
+      east = std::max(east, x + half);
+    };
+    for (const Vec2& end : {from, to}) {
+      const double distance = std::max({south - end.y(), end.y() - north, 0.0});
+      if (distance <= radius) include(end.x(), std::sqrt(square(radius) - square(distance)));
+    }
+    for (const Vec2& start : {Vec2(from + aside), Vec2(from - aside)}) {
+      for (const double y : {south, north}) {
+        const double rise = y - start.y();
+        if (rise * (way.y() - rise) > 0) include(start.x() + way.x() * rise / way.y(), 0);
+      }
+    }
+    if (west <= east)
+      visit(row, first_index(west, 0, middle.column), last_index(east, 0, middle.column, grid_.columns));
+  }
+}
+
+std::uint32_t& Swath::slot_of(Cell cell) {
+  const std::size_t mask = slots_.size() - 1;
+  std::size_t slot = (grid_.index(cell) * 0x9E3779B97F4A7C15ULL >> 32U) & mask;
+  while (slots_[slot] != 0 && passages_[slots_[slot] - 1].cell != cell) slot = (slot + 1) & mask;
+  return slots_[slot];
+}
+
+void Swath::add_passage(Cell cell, const Stride& stride) {
+  std::uint32_t& slot = slot_of(cell);
+  if (slot != 0) {
+    Passage& earlier = passages_[slot - 1];
+    earlier.energy = std::max(earlier.energy, stride.energy);
+    earlier.speed = std::max(earlier.speed, stride.speed);
+    // This is fmax(), which is not inlined.
+    if (stride.height > earlier.height || std::isnan(earlier.height)) earlier.height = stride.height;
+    if (stride.top > earlier.top || std::isnan(earlier.top)) earlier.top = stride.top;
+    return;
+  }
+  passages_.push_back({cell, stride.energy, stride.speed, stride.height, stride.top});
+  slot = static_cast<std::uint32_t>(passages_.size());
+  if (4 * passages_.size() > slots_.size()) {
+    slots_.assign(4 * slots_.size(), 0);
+    for (std::uint32_t i = 0; i < passages_.size(); ++i) slot_of(passages_[i].cell) = i + 1;
+  }
+}
+
+std::span<const Passage> Swath::passages(std::span<const Stride> path, double radius) {
+  // The next rock is likely to need as many slots as the last.
+  slots_.assign(std::max(fewest_slots, std::bit_ceil(4 * passages_.size())), 0);
+  passages_.clear();
+  for (const Stride& stride : path) {
+    for_each_row(stride.from, stride.to, radius, 0.5, [&](int row, int first, int last) {
+      for (int column = first; column <= last; ++column) add_passage({column, row}, stride);
+    });
+  }
+  return passages_;
+}
+
+void Swath::add_hits(int row, int first, int last, std::size_t intensity) {
+  for (int column = first; column <= last;) {
+    const std::size_t tile = tiling_.tile_of({column, row});
+    // The tile is nearly always one of the last few.
+    const auto found = std::ranges::find(std::views::reverse(hits_), tile, &TargetHits::tile);
+    TargetHits& hits = found != hits_.rend() ? *found : hits_.emplace_back(TargetHits{tile});
+    const auto offset = static_cast<unsigned>(column % Tiling::side);
+    const unsigned count = std::min<unsigned>(last + 1 - column, Tiling::side - offset);
+    hits.by_class[intensity].rows[row % Tiling::side] |=
+        static_cast<std::uint16_t>(((1U << count) - 1) << offset);
+    column += static_cast<int>(count);
+  }
+}
+
+std::span<const TargetHits> Swath::target_hits(std::span<const Stride> path, double reach,
+                                               std::span<const double> intensities) {
+  const auto class_of = [&](const Stride& stride) -> std::size_t {
+    return std::ranges::upper_bound(intensities, stride.energy) - intensities.begin();
+  };
+  hits_.clear();
+  for (auto first = path.begin(); first != path.end();) {
+    const std::size_t intensity = class_of(*first);
+    double length = (first->to - first->from).norm();
+    auto next = first + 1;
+    for (; next != path.end() && class_of(*next) == intensity; ++next) {
+      length += (next->to - next->from).norm();
+      if (length > longest_joined || length > (next->to - first->from).norm() + joined_detour) break;
+    }
+    for_each_row(first->from, (next - 1)->to, reach, 0,
+                 [&](int row, int west, int east) { add_hits(row, west, east, intensity); });
+    first = next;
+  }
+  return hits_;
+}
+
+}  // namespace talus

@@ -1,0 +1,235 @@
+#include "results/geopackage.hpp"
+
+#include <ogrsf_frmts.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "formats/gis/features.hpp"
+#include "load/outline.hpp"
+#include "results/gdal_output.hpp"
+#include "results/place_rows.hpp"
+#include "results/tables.hpp"
+
+namespace talus {
+namespace {
+
+namespace fs = std::filesystem;
+
+OGRFieldType field_type(const DepositValue& value) {
+  if (std::holds_alternative<double>(value)) return OFTReal;
+  return std::holds_alternative<std::uint64_t>(value) ? OFTInteger64 : OFTString;
+}
+
+/// Creates those of a row's fields that the layer lacks.
+bool add_fields(OGRLayer& layer, const NamedRow& row) {
+  for (std::size_t i = layer.GetLayerDefn()->GetFieldCount(); i < row.size(); ++i) {
+    const auto& [name, value] = row[i];
+    OGRFieldType type = std::holds_alternative<double>(value) ? OFTReal : OFTString;
+    if (name == "class") type = OFTInteger;
+    OGRFieldDefn field(name.c_str(), type);
+    if (layer.CreateField(&field) != OGRERR_NONE) return false;
+  }
+  return true;
+}
+
+bool append(OGRLayer& layer, const NamedRow& row, const OGRGeometry& geometry) {
+  if (!add_fields(layer, row)) return false;
+  OGRFeature feature(layer.GetLayerDefn());
+  for (int field = 0; const auto& [name, value] : row) {
+    if (const auto* text = std::get_if<std::string>(&value)) {
+      feature.SetField(field, text->c_str());
+    } else if (!std::isnan(std::get<double>(value))) {
+      feature.SetField(field, std::get<double>(value));
+    }
+    ++field;
+  }
+  feature.SetGeometry(&geometry);
+  return layer.CreateFeature(&feature) == OGRERR_NONE;
+}
+
+OGRMultiPolygon on_map(std::vector<Polygon> polygons, const Grid& grid) {
+  FeatureSet set{{{.polygons = std::move(polygons)}}};
+  set.for_each_point([&](Vec2& point) { point = grid.to_map(point); });
+  return as_geometry(set.features.front().polygons);
+}
+
+OGRMultiLineString on_map(std::span<const Polyline> lines, const Grid& grid) {
+  OGRMultiLineString all;
+  for (const Polyline& line : lines) {
+    OGRLineString one;
+    for (const Vec2& point : line) one.addPoint(grid.to_map(point).x(), grid.to_map(point).y());
+    all.addGeometry(&one);
+  }
+  return all;
+}
+
+/// Each outer ring runs anticlockwise, and is followed by its holes.
+std::vector<Polygon> polygons_within(std::span<const Polyline> rings) {
+  std::vector<Polygon> polygons;
+  for (const Polyline& ring : rings) {
+    if (polygons.empty() || signed_area(ring) > 0) polygons.emplace_back();
+    polygons.back().push_back(ring);
+  }
+  return polygons;
+}
+
+}  // namespace
+
+/// A layer with the columns of deposits.csv, and one feature that is reused for all its rows.
+struct RockLayer {
+  OGRLayer* layer = nullptr;
+  OGRFeatureUniquePtr feature;
+
+  bool create(GDALDataset& dataset, const char* name, OGRSpatialReference& crs, OGRwkbGeometryType type) {
+    layer = dataset.CreateLayer(name, &crs, type);
+    if (layer == nullptr) return false;
+    const DepositRow example = deposit_row({}, "", {});
+    for (std::size_t i = 0; i < deposit_columns.size(); ++i) {
+      OGRFieldDefn field(deposit_columns[i], field_type(example[i]));
+      if (layer->CreateField(&field) != OGRERR_NONE) return false;
+    }
+    feature.reset(OGRFeature::CreateFeature(layer->GetLayerDefn()));
+    feature->SetGeometryDirectly(OGRGeometryFactory::createGeometry(type));
+    return true;
+  }
+
+  bool append(const DepositRow& row) const {
+    int field = 0;
+    for (const DepositValue& value : row) {
+      if (const auto* text = std::get_if<const char*>(&value)) {
+        feature->SetField(field, *text);
+      } else if (const auto* whole = std::get_if<std::uint64_t>(&value)) {
+        feature->SetField(field, static_cast<GIntBig>(*whole));
+      } else if (std::isnan(std::get<double>(value))) {
+        feature->SetFieldNull(field);
+      } else {
+        feature->SetField(field, std::get<double>(value));
+      }
+      ++field;
+    }
+    feature->SetFID(OGRNullFID);
+    return layer->CreateFeature(feature.get()) == OGRERR_NONE;
+  }
+};
+
+struct GeoPackage::Open {
+  GDALDatasetUniquePtr dataset;
+  RockLayer deposits;
+  RockLayer trajectories;
+
+  /// Makes the layer with its first feature.
+  bool add(const std::string& name, const NamedRow& row, const OGRGeometry& geometry) const {
+    OGRLayer* layer = layer_of(name, geometry.getGeometryType());
+    return layer != nullptr && append(*layer, row, geometry);
+  }
+  OGRLayer* layer_of(const std::string& name, OGRwkbGeometryType type) const {
+    OGRLayer* layer = dataset->GetLayerByName(name.c_str());
+    return layer != nullptr ? layer
+                            : dataset->CreateLayer(name.c_str(), deposits.layer->GetSpatialRef(), type);
+  }
+};
+
+GeoPackage::GeoPackage(const fs::path& path, const Scene& scene, const Georeference& georeference)
+    : path_(path), scene_(scene) {
+  const GdalScope gdal;
+  // The file is published only when whole, so it needs no journal.
+  const CPLConfigOptionSetter journal("OGR_SQLITE_JOURNAL", "OFF", false);
+  const CPLConfigOptionSetter synchronous("OGR_SQLITE_SYNCHRONOUS", "OFF", false);
+  auto open = std::make_unique<Open>();
+  open->dataset.reset(driver("GPKG").Create(path.c_str(), 0, 0, 0, GDT_Unknown, nullptr));
+  check_written(gdal, path, open->dataset != nullptr);
+  stamp(*open->dataset);
+
+  OGRSpatialReference crs;
+  crs.SetAxisMappingStrategy(OAMS_TRADITIONAL_GIS_ORDER);
+  if (georeference.crs_wkt.empty()) {
+    // The standard's name for metres without a CRS. With none at all, a GIS takes them for degrees.
+    crs.SetLocalCS("Undefined Cartesian SRS");
+  } else {
+    crs.importFromWkt(georeference.crs_wkt.c_str());
+  }
+  check_written(gdal, path,
+                open->deposits.create(*open->dataset, "deposits", crs, wkbPoint25D) &&
+                    open->trajectories.create(*open->dataset, "trajectories", crs, wkbLineString25D) &&
+                    open->dataset->StartTransaction() == OGRERR_NONE);
+  open_ = std::move(open);
+}
+
+GeoPackage::~GeoPackage() {
+  const GdalScope quiet;
+  open_.reset();
+}
+
+void GeoPackage::add(std::span<const Outcome> outcomes) {
+  const GdalScope gdal;
+  const Grid& grid = scene_.terrain.grid();
+  OGRPoint& point = *open_->deposits.feature->GetGeometryRef()->toPoint();
+  OGRLineString& line = *open_->trajectories.feature->GetGeometryRef()->toLineString();
+  for (const Outcome& outcome : outcomes) {
+    const DepositRow row = deposit_row(outcome, scene_.rocks[outcome.rock].name.c_str(), grid);
+    const Vec3 end = grid.to_map(outcome.end);
+    point.setX(end.x());
+    point.setY(end.y());
+    point.setZ(end.z());
+    check_written(gdal, path_, open_->deposits.append(row));
+    if (outcome.samples.empty()) continue;
+
+    // A line needs two points, even that of a rock that never moved.
+    const std::size_t count = std::max<std::size_t>(outcome.samples.size(), 2);
+    line.setNumPoints(static_cast<int>(count));
+    for (std::size_t i = 0; i < count; ++i) {
+      const Vec3 at = grid.to_map(outcome.samples[std::min(i, outcome.samples.size() - 1)].position);
+      line.setPoint(static_cast<int>(i), at.x(), at.y(), at.z());
+    }
+    check_written(gdal, path_, open_->trajectories.append(row));
+  }
+}
+
+void GeoPackage::add_polygons(std::span<const MapLayer> layers) {
+  const GdalScope gdal;
+  const Grid& grid = scene_.terrain.grid();
+  for (const MapLayer& layer : layers) {
+    if (layer.name != "reach" && layer.labels.empty()) continue;
+    // A map that is empty has its layer too, with the same fields.
+    OGRLayer* target = open_->layer_of(layer.name, wkbMultiPolygon);
+    check_written(gdal, path_,
+                  target != nullptr && add_fields(*target, {{"class", 0.0}, {"label", ""}, {"area", 0.0}}));
+    for (const auto& [number, polygons] :
+         layer.is_zoned() ? layer.zones : polygons_of(classes_of(layer, grid))) {
+      const OGRMultiPolygon geometry = on_map(polygons, grid);
+      const NamedRow row = {
+          {"class", static_cast<double>(number)},
+          {"label", layer.labels.empty() ? "reached" : layer.labels.at(number - layer.first_label)},
+          {"area", geometry.get_Area() * square(grid.map_unit)}};
+      check_written(gdal, path_, append(*target, row, geometry));
+    }
+  }
+}
+
+void GeoPackage::add_places(const Statistics& statistics) {
+  const GdalScope gdal;
+  const Grid& grid = scene_.terrain.grid();
+  for_each_place(statistics.arrivals, [&](const Place& place, const Place& whole) {
+    for (const PlaceSegment& segment : place.segments)
+      check_written(gdal, path_,
+                    open_->add("segments", segment_row(statistics.arrivals, place, segment),
+                               on_map({&segment.line, 1}, grid)));
+    // Drawn whole as well, a file would cover its own features.
+    if (!place.features.empty()) return;
+    const NamedRow row = place_row(statistics, place, whole);
+    check_written(gdal, path_,
+                  place.is_area() ? open_->add("areas", row, on_map(polygons_within(place.lines), grid))
+                                  : open_->add(place.is_barrier() ? "barriers" : "lines", row,
+                                               on_map(place.lines, grid)));
+  });
+}
+
+void GeoPackage::close() {
+  const GdalScope gdal;
+  const bool committed = open_->dataset->CommitTransaction() == OGRERR_NONE;
+  open_.reset();
+  check_written(gdal, path_, committed);
+}
+
+}  // namespace talus
