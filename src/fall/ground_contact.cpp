@@ -123,12 +123,8 @@ Sweep::End GroundContact::follow(const Arc& arc, double length, Contacts& contac
   if (surroundings_.terrain == nullptr) return sweep_.follow(arc, length, contacts, impact_threshold);
   const double exit = time_on_map(surroundings_.terrain->grid(), arc.centre(), length);
   length = std::min(length, exit);
-  for (std::size_t i = 0; i < nets_.size(); ++i) {
-    NetPassage passage = memory_.nets[i];
-    foreseen_.clear();
-    if (nets_[i].height > 0)
-      length = nets_[i].follow(*surroundings_.terrain, *body_, arc, length, passage, foreseen_);
-  }
+  for (std::size_t i = 0; i < nets_.size(); ++i)
+    length = nets_[i].time_to_hold(*surroundings_.terrain, *body_, arc, length, memory_.nets[i]);
   Sweep::End end = sweep_.follow(arc, length, contacts, impact_threshold);
   end.left_map = end.left_map || end.time >= exit;
   label_earthworks(end.state, contacts);

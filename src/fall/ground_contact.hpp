@@ -124,8 +124,7 @@ class GroundContact {
   const Body* body_ = nullptr;
   GroundMemory memory_;
   std::vector<Encounter> encounters_;
-  std::vector<Encounter> foreseen_;  ///< scratch space for follow()
-  std::size_t reported_ = 0;         ///< how many of the encounters give_way() has returned
+  std::size_t reported_ = 0;  ///< how many of the encounters give_way() has returned
 };
 
 }  // namespace talus

@@ -44,7 +44,10 @@ double gap_to_net(const Net& net, const Terrain& terrain, const Body& body, cons
     for (int part = 0; part < parts; ++part) {
       const Vec3 from = rope_at(first + (last - first) * part / parts);
       const Vec3 to = rope_at(first + (last - first) * (part + 1) / parts);
-      const double at_least = state.position.z() - body.radius - std::max(from.z(), to.z());
+      const double above = std::max(0.0, state.position.z() - std::max(from.z(), to.z()));
+      const double aside =
+          std::max(0.0, ((from + to) / 2 - state.position).head<2>().norm() - rope_piece / 2);
+      const double at_least = Vec2(above, aside).norm() - body.radius;
       if (std::isnan(from.z() + to.z()) || at_least >= gap) continue;
       gap = std::min(gap, gap_to_curtain(from, to, body, state));
     }
@@ -73,46 +76,68 @@ Encounter::Result first_result(const Net& net, const Terrain& terrain, const Lin
   return gap_to_net(net, terrain, body, state) <= 0 ? struck_rope : passed_over;
 }
 
+/// Calls `act(time, state, encounter)` at each test, with an encounter if there is one, until that returns
+/// false.
+void trace(const Net& net, const Terrain& terrain, const Body& body, const Arc& arc, double length,
+           NetPassage& passage, const auto& act) {
+  using enum NetPassage::Phase;
+  using enum Encounter::Result;
+  const double stride = body.radius / 4;
+  const auto gap_of = [&](const State& state) {
+    if (passage.phase == clear) return gap_on_map(net.lines, body, state);
+    return passage.phase == over ? std::min(stride, gap_to_net(net, terrain, body, state)) : stride;
+  };
+  passage.watch.follow(body, arc, length, gap_of, [&](double time, const State& state, bool touches) {
+    if (!touches) {
+      if (passage.phase != clear && net.lines.distance(state.position.head<2>()) > body.radius + stride)
+        passage.phase = clear;
+      return act(time, state, nullptr);
+    }
+    const LineSet::Foot foot = net.lines.nearest(state.position.head<2>());
+    const bool is_first = passage.phase == clear;
+    const Vec2 normal = (state.position.head<2>() - foot.point).normalized();
+    const Encounter encounter{
+        .counterpart = Counterpart::barrier,
+        .other = net.barrier,
+        .result = is_first ? first_result(net, terrain, foot, body, state) : struck_rope,
+        .is_first = is_first,
+        .ago = length - time,
+        .along = foot.along,
+        .point = {foot.point.x(), foot.point.y(), state.position.z()},
+        .normal = {normal.x(), normal.y(), 0},
+        .before = state,
+        .after = state};
+    passage.phase = encounter.result == passed_over && net.height > 0 ? over : past;
+    return act(time, state, &encounter) && encounter.result != held;
+  });
+}
+
 }  // namespace
 
 NetPassage Net::start(const Body& body, const State& state) const {
   return {.phase = gap_on_map(lines, body, state) <= 0 ? NetPassage::Phase::past : NetPassage::Phase::clear};
 }
 
-double Net::follow(const Terrain& terrain, const Body& body, const Arc& arc, double length,
-                   NetPassage& passage, std::vector<Encounter>& found) const {
-  using enum NetPassage::Phase;
-  using enum Encounter::Result;
-  const double stride = body.radius / 4;
-  const auto gap_of = [&](const State& state) {
-    if (passage.phase == clear) return gap_on_map(lines, body, state);
-    return passage.phase == over ? std::min(stride, gap_to_net(*this, terrain, body, state)) : stride;
-  };
+double Net::time_to_hold(const Terrain& terrain, const Body& body, const Arc& arc, double length,
+                         NetPassage passage) const {
+  if (height == 0) return length;
   double end = length;
-  passage.watch.follow(body, arc, length, gap_of, [&](double time, const State& state, bool touches) {
-    const LineSet::Foot foot = lines.nearest(state.position.head<2>());
-    if (!touches) {
-      if (foot.distance > body.radius + stride) passage.phase = clear;
-      return true;
-    }
-    const bool is_first = passage.phase == clear;
-    const Encounter::Result result = is_first ? first_result(*this, terrain, foot, body, state) : struck_rope;
-    const Vec2 normal = (state.position.head<2>() - foot.point).normalized();
-    found.push_back({.counterpart = Counterpart::barrier,
-                     .other = barrier,
-                     .result = result,
-                     .is_first = is_first,
-                     .ago = length - time,
-                     .along = foot.along,
-                     .point = {foot.point.x(), foot.point.y(), state.position.z()},
-                     .normal = {normal.x(), normal.y(), 0},
-                     .before = state,
-                     .after = state});
-    passage.phase = result == passed_over && height > 0 ? over : past;
-    if (result == held) end = time;
-    return result != held;
-  });
+  trace(*this, terrain, body, arc, length, passage,
+        [&](double time, const State& state, const Encounter* encounter) {
+          if (encounter != nullptr && encounter->result == Encounter::Result::held) end = time;
+          // The arc of a flight runs on under the ground, where the rock never gets.
+          return state.position.z() + 2 * body.radius > terrain.rim_height_at(state.position.head<2>());
+        });
   return end;
+}
+
+void Net::follow(const Terrain& terrain, const Body& body, const Arc& arc, double length, NetPassage& passage,
+                 std::vector<Encounter>& found) const {
+  trace(*this, terrain, body, arc, length, passage,
+        [&](double /*time*/, const State& /*state*/, const Encounter* encounter) {
+          if (encounter != nullptr) found.push_back(*encounter);
+          return true;
+        });
 }
 
 void Net::absorb(const Body& body, State& state, Encounter& encounter) const {

@@ -33,10 +33,12 @@ struct Net {
 
   /// A body that starts on the line is not stopped there.
   NetPassage start(const Body& body, const State& state) const;
-  /// Appends what the body meets in the first `length` seconds of an arc. Returns when the net first holds
-  /// it, or else `length`.
-  double follow(const Terrain& terrain, const Body& body, const Arc& arc, double length, NetPassage& passage,
-                std::vector<Encounter>& found) const;
+  /// When the net first holds the body on an arc, or `length` if that is sooner.
+  double time_to_hold(const Terrain& terrain, const Body& body, const Arc& arc, double length,
+                      NetPassage passage) const;
+  /// Appends what the body has met in the first `length` seconds of an arc.
+  void follow(const Terrain& terrain, const Body& body, const Arc& arc, double length, NetPassage& passage,
+              std::vector<Encounter>& found) const;
   /// Takes up to the capacity from a body that it holds. If that has energy left, the net breaks.
   void absorb(const Body& body, State& state, Encounter& encounter) const;
 };
