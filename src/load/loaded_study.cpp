@@ -101,7 +101,7 @@ void add_release(const Scenario& scenario, const ReleaseSpec& spec, const Crs& c
   }
 
   std::string site_key = key + (spec.file.empty() ? ".point" : ".file");
-  if (spec.slope_above) site_key = key + ".slope_above";
+  if (spec.slope_above && spec.file.empty()) site_key = key + ".slope_above";
   ReleaseSite site = on_behalf_of(scenario.source, site_key, [&] {
     if (!has_terrain(scenario)) {
       return ReleaseSite{take_turns({Vec2(spec.point.data())}, 1),

@@ -42,8 +42,10 @@ double area_of(const std::vector<Polygon>& polygons) {
   return area;
 }
 
-/// The cells with a value above 0, as one polygon for each run of such cells along a row.
-FeatureSet source_cells(const Raster& raster, const Crs& crs, const std::string& name) {
+/// The cells with a value above 0, as one polygon for each run of such cells along a row. If `weights` is
+/// given, a run's cells are equal, and their value goes into it.
+FeatureSet source_cells(const Raster& raster, const Crs& crs, const std::string& name,
+                        std::vector<double>* weights) {
   constexpr int longest_run = 32;  // cells; short enough to stay straight in another CRS
   const Reprojection reproject(raster.crs, crs);
   Feature cells;
@@ -51,16 +53,37 @@ FeatureSet source_cells(const Raster& raster, const Crs& crs, const std::string&
     const double* values = &raster.values[raster.index(0, row)];
     const auto corner = [&](int column, int below) { return reproject(raster.to_map(column, row + below)); };
     for (int first = 0, end = 0; first < raster.columns; first = std::max(end, first + 1)) {
+      const auto belongs = [&](double value) {
+        return value > 0 && (weights == nullptr || value == values[first]);
+      };
       end = first;
-      while (end < std::min(raster.columns, first + longest_run) && values[end] > 0) ++end;
+      while (end < std::min(raster.columns, first + longest_run) && belongs(values[end])) ++end;
       if (end == first) continue;
       const Polyline ring = {corner(first, 0), corner(end, 0), corner(end, 1), corner(first, 1)};
-      if (std::ranges::all_of(ring, [](const Vec2& point) { return point.allFinite(); }))
-        cells.polygons.push_back({ring});
+      if (!std::ranges::all_of(ring, [](const Vec2& point) { return point.allFinite(); })) continue;
+      cells.polygons.push_back({ring});
+      if (weights != nullptr) weights->push_back(values[first]);
     }
   }
   if (cells.polygons.empty()) refuse("{}: no cell has a value above 0. Mark the source cells with 1.", name);
   return {{std::move(cells)}, crs, raster.files};
+}
+
+/// Such as " steeper than 45 degrees", or nothing.
+std::string steepness_of(const ReleaseSpec& spec) {
+  return spec.slope_above ? fmt::format(" steeper than {} degrees", *spec.slope_above) : "";
+}
+
+[[noreturn]] void refuse_as_too_gentle(const ReleaseSpec& spec, double steepest) {
+  refuse("{}: no slope under it is above {} degrees; the steepest is {:.1f}. Lower slope_above.",
+         spec.file.string(), *spec.slope_above, steepest);
+}
+
+void keep_steep_points(const ReleaseSpec& spec, const Terrain& terrain, std::vector<Vec2>& points) {
+  double steepest = 0;
+  for (const Vec2& point : points) steepest = std::max(steepest, slope_at(terrain, point));
+  std::erase_if(points, [&](const Vec2& point) { return slope_at(terrain, point) <= *spec.slope_above; });
+  if (points.empty()) refuse_as_too_gentle(spec, steepest);
 }
 
 ReleaseSite from_points(const FeatureSet& set, const ReleaseSpec& spec, std::size_t kinds,
@@ -72,12 +95,18 @@ ReleaseSite from_points(const FeatureSet& set, const ReleaseSpec& spec, std::siz
       points.push_back(on_surface(point, terrain, prefix, set.if_swapped));
   }
   const std::string name = spec.file.filename().string();
+  std::string description = fmt::format("from the {} points of {}", points.size(), name);
+  if (spec.slope_above) {
+    const std::size_t all = points.size();
+    keep_steep_points(spec, terrain, points);
+    description = fmt::format("from {} of the {} points of {}, on ground{}", points.size(), all, name,
+                              steepness_of(spec));
+  }
   if (spec.count < points.size()) {
     warnings.push_back(
-        fmt::format("{} has {} points, but the release's count is {}, so the later points get no rock.", name,
-                    points.size(), spec.count));
+        fmt::format("{} has {} points{}, but the release's count is {}, so the later points get no rock.",
+                    name, points.size(), steepness_of(spec), spec.count));
   }
-  const std::string description = fmt::format("from the {} points of {}", points.size(), name);
   return {take_turns(std::move(points), kinds), description, set.files};
 }
 
@@ -86,7 +115,16 @@ ReleaseSite from_file(const ReleaseSpec& spec, std::size_t kinds, const Terrain&
   const std::string path = spec.file.string();
   std::optional<FeatureSet> set = read_features({spec.file, spec.layer}, crs, warnings);
   const bool from_raster = !set;
-  if (from_raster) set = source_cells(read_raster(spec.file, warnings), crs, path);
+  const bool is_weighted = spec.weighted.value_or(false);
+  if (is_weighted && !from_raster) {
+    refuse(
+        "{}: it holds shapes, and weighted applies only to a raster. Remove weighted, or give each shape a "
+        "release with a count or a rate of its own.",
+        path);
+  }
+  std::vector<double> weights;
+  if (from_raster)
+    set = source_cells(read_raster(spec.file, warnings), crs, path, is_weighted ? &weights : nullptr);
   const Box2 extent = set->extent();
 
   Feature all = set->combined();
@@ -105,22 +143,26 @@ ReleaseSite from_file(const ReleaseSpec& spec, std::size_t kinds, const Terrain&
   if (!lines && !from_raster) all.polygons = merged(all.polygons);
   const double whole = lines ? LineSet(all.lines).length() : area_of(all.polygons);
   if (whole <= 0) refuse("{}: its shapes have no length or area. Draw them again.", path);
-  const Spread spread = lines ? spread_along(terrain, all.lines) : spread_within(terrain, all.polygons);
+  const Spread spread = lines ? spread_along(terrain, all.lines, spec.slope_above)
+                              : spread_within(terrain, all.polygons, spec.slope_above, weights);
+  if (!spread.place && spread.too_gentle > 0) refuse_as_too_gentle(spec, spread.steepest);
   if (!spread.place)
     refuse("{}: all of it lies off the map or over holes. {}", path,
            explain_off_map(extent, terrain.grid(), set->if_swapped));
 
   const std::string name = spec.file.filename().string();
-  const double lost = 1 - spread.on_map / whole;
+  const double lost = 1 - (spread.on_map + spread.too_gentle) / whole;
   if (lost > 0.01) {
     warnings.push_back(
         fmt::format("{:.0f}% of {} lies off the map or over holes. All its rocks start from the rest.",
                     100 * lost, name));
   }
-  return {spread.place,
-          lines ? fmt::format("along {:.6g} m of surface under {}", spread.on_surface, name)
-                : fmt::format("over {:.7g} m2 of surface within {}", spread.on_surface, name),
-          set->files};
+  return {
+      spread.place,
+      lines ? fmt::format("along {:.6g} m of surface{} under {}", spread.on_surface, steepness_of(spec), name)
+            : fmt::format("over {:.7g} m2 of surface{} within {}{}", spread.on_surface, steepness_of(spec),
+                          name, is_weighted ? ", weighted by its values" : ""),
+      set->files};
 }
 
 }  // namespace
@@ -132,10 +174,9 @@ ReleaseSite load_release_site(const ReleaseSpec& spec, std::size_t kinds, const 
     const Spread spread = spread_above_slope(terrain, *spec.slope_above);
     if (!spread.place) {
       refuse("no slope is above {} degrees; the steepest is {:.1f}. Choose a lower angle.", *spec.slope_above,
-             steepest_slope(terrain));
+             spread.steepest);
     }
-    return {spread.place, fmt::format("over {:.7g} m2 of surface steeper than {} degrees", spread.on_surface,
-                                      *spec.slope_above)};
+    return {spread.place, fmt::format("over {:.7g} m2 of surface{}", spread.on_surface, steepness_of(spec))};
   }
   const Vec2 local = on_surface({spec.point[0], spec.point[1]}, terrain, "");
   return {take_turns({local}, kinds), fmt::format("from {}, {}, where the ground is at {:.2f} m",

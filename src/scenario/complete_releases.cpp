@@ -24,10 +24,11 @@ void complete_block(ReleaseSpec& spec, const Rules& rules) {
 }
 
 void complete_release(ReleaseSpec& spec, const std::vector<RockSpec>& rocks, const Rules& rules) {
-  const auto places = std::ranges::count(
-      std::array{!spec.point.empty(), !spec.file.empty(), spec.slope_above.has_value()}, true);
-  rules.require(places == 1,
-                R"(needs exactly one of point = [x, y], file = "FILE" and slope_above = DEGREES.)");
+  rules.require(spec.point.empty() == (!spec.file.empty() || spec.slope_above.has_value()),
+                R"(needs exactly one of point = [x, y], file = "FILE" and slope_above = DEGREES, or the )"
+                "last two together.");
+  rules.only_for("weighted", spec.weighted.value_or(false), !spec.file.empty(),
+                 "a release from a raster file");
   rules.of("point").require(spec.point.size() != 1 && spec.point.size() <= 3,
                             "must be [x, y] or [x, y, z], with a point in decimals.");
   rules.only_for("layer", !spec.layer.empty(), !spec.file.empty(), "a release from a file");

@@ -14,6 +14,8 @@ namespace {
 
 /// Pieces below this share of a cell's area are the round-off of clipping.
 constexpr double least_share = 1e-12;
+/// m. A point this near to a triangle lies on its edge, since local coordinates are rounded.
+constexpr double touching = 1e-6;
 
 /// Draws items in proportion to their weights.
 template <class Item>
@@ -54,12 +56,73 @@ double stretch(const Terrain& terrain, const std::array<Cell, 3>& triangle) {
   return normal.norm() / normal.z();
 }
 
-void for_each_triangle(const Terrain& terrain, const auto& visit) {
-  terrain.grid().squares().for_each([&](Cell square) {
+double slope_of_stretch(double stretched_by) {
+  return portable::atan(std::sqrt(square(stretched_by) - 1)) / radians(1);
+}
+
+Corners corners_of(const Grid& grid, const std::array<Cell, 3>& triangle) {
+  return {grid.centre(triangle[0]), grid.centre(triangle[1]), grid.centre(triangle[2])};
+}
+
+void for_each_triangle(const Terrain& terrain, const CellBlock& squares, const auto& visit) {
+  squares.for_each([&](Cell square) {
     if (terrain.split(square) == Split::no_surface) return;
     for (const auto& triangle : terrain.triangles(square)) visit(triangle);
   });
 }
+
+/// The greatest stretch of the triangles that touch a point.
+double stretch_at(const Terrain& terrain, const Vec2& point) {
+  const Grid& grid = terrain.grid();
+  const Vec2 margin = Vec2::Constant(touching);
+  double most = 1;
+  const CellBlock squares{grid.square_at(point - margin), grid.square_at(point + margin)};
+  for_each_triangle(terrain, squares, [&](const std::array<Cell, 3>& triangle) {
+    const Corners corners = corners_of(grid, triangle);
+    for (std::size_t i = 0; i < 3; ++i) {
+      if (cross((corners[(i + 1) % 3] - corners[i]).normalized(), point - corners[i]) < -touching) return;
+    }
+    most = std::max(most, stretch(terrain, triangle));
+  });
+  return most;
+}
+
+/// Keeps the pieces that are steep enough, and the account of a Spread.
+template <class Piece>
+class SteepPieces {
+ public:
+  explicit SteepPieces(std::optional<double> slope_above)
+      : least_stretch_(slope_above ? 1 / portable::cos(radians(*slope_above)) : 0) {}
+
+  /// `on_map` and `on_surface` are the piece's length or area. `stretched_by` is that of the ground under it.
+  void add(const Piece& piece, double on_map, double on_surface, double stretched_by, double weight = 1) {
+    if (stretched_by <= least_stretch_) {
+      account_.too_gentle += on_map;
+      most_left_out_ = std::max(most_left_out_, stretched_by);
+      return;
+    }
+    choice_->add(piece, weight * on_surface);
+    account_.on_map += on_map;
+    account_.on_surface += on_surface;
+  }
+
+  /// `draw_point` gives a random point of a piece.
+  Spread spread(Vec2 (*draw_point)(const Piece&, RandomStream&)) const {
+    Spread spread = account_;
+    spread.steepest = slope_of_stretch(most_left_out_);
+    if (choice_->total() == 0) return spread;
+    spread.place = [choice = choice_, draw_point](std::uint64_t /*n*/, RandomStream& random) {
+      return draw_point(choice->draw(random), random);
+    };
+    return spread;
+  }
+
+ private:
+  double least_stretch_;
+  double most_left_out_ = 1;
+  std::shared_ptr<WeightedChoice<Piece>> choice_ = std::make_shared<WeightedChoice<Piece>>();
+  Spread account_;
+};
 
 /// The part of a ring to the left of a line (Sutherland and Hodgman 1974). Where that falls apart, the parts
 /// stay joined by edges along the line, which enclose nothing.
@@ -125,21 +188,16 @@ std::vector<Polyline> trapezoids(const Polygon& polygon) {
 /// Triangles on the map, each within one triangle of the surface and weighted by its true area.
 class AreaSampler {
  public:
-  explicit AreaSampler(const Terrain& terrain) : terrain_(terrain) {}
+  AreaSampler(const Terrain& terrain, std::optional<double> slope_above)
+      : terrain_(terrain), pieces_(slope_above) {}
 
-  void add(const Corners& corners, double stretched_by) {
+  void add(const Corners& corners, double stretched_by, double weight = 1) {
     const double area = cross(corners[1] - corners[0], corners[2] - corners[0]) / 2;
     if (area < least_share * terrain_.grid().cell_size.prod()) return;
-    choice_->add(corners, area * stretched_by);
-    on_map_ += area;
+    pieces_.add(corners, area, area * stretched_by, stretched_by, weight);
   }
 
-  Corners corners_of(const std::array<Cell, 3>& triangle) const {
-    const Grid& grid = terrain_.grid();
-    return {grid.centre(triangle[0]), grid.centre(triangle[1]), grid.centre(triangle[2])};
-  }
-
-  void add(const Polygon& polygon) {
+  void add(const Polygon& polygon, double weight) {
     const Grid& grid = terrain_.grid();
     const CellBlock corners = grid.corners_under(bounds_of(polygon));
     for (int row = corners.first.row; row < corners.last.row; ++row) {
@@ -148,37 +206,30 @@ class AreaSampler {
       for (int column = first.column; column < last.column; ++column) {
         if (terrain_.split({column, row}) == Split::no_surface) continue;
         add_in_square(between(strip, 0, grid.centre({column, row}), grid.centre({column + 1, row})),
-                      {column, row});
+                      {column, row}, weight);
       }
     }
   }
 
-  Spread spread() const {
-    if (choice_->total() == 0) return {};
-    const auto place = [choice = choice_](std::uint64_t /*n*/, RandomStream& random) {
-      return draw_in(choice->draw(random), random);
-    };
-    return {place, choice_->total(), on_map_};
-  }
+  Spread spread() const { return pieces_.spread(draw_in); }
 
  private:
-  void add_in_square(const Polygon& part, Cell square) {
+  void add_in_square(const Polygon& part, Cell square, double weight) {
     for (const Polyline& trapezoid : trapezoids(part)) {
       for (const auto& triangle : terrain_.triangles(square)) {
-        const Corners corners = corners_of(triangle);
+        const Corners corners = corners_of(terrain_.grid(), triangle);
         Polyline piece = trapezoid;
         for (std::size_t i = 0; i < 3; ++i)
           piece = left_of(piece, corners[i], corners[(i + 1) % 3] - corners[i]);
         for (std::size_t i = 2; i < piece.size(); ++i) {
-          add({piece[0], piece[i - 1], piece[i]}, stretch(terrain_, triangle));
+          add({piece[0], piece[i - 1], piece[i]}, stretch(terrain_, triangle), weight);
         }
       }
     }
   }
 
   const Terrain& terrain_;
-  std::shared_ptr<WeightedChoice<Corners>> choice_ = std::make_shared<WeightedChoice<Corners>>();
-  double on_map_ = 0;
+  SteepPieces<Corners> pieces_;
 };
 
 /// Where a segment crosses the triangles' edges, as ascending shares of its length, including 0 and 1.
@@ -215,9 +266,10 @@ Placement take_turns(std::vector<Vec2> points, std::size_t kinds) {
   };
 }
 
-Spread spread_along(const Terrain& terrain, std::span<const Polyline> lines) {
-  const auto pieces = std::make_shared<WeightedChoice<std::pair<Vec2, Vec2>>>();
-  double on_map = 0;
+Spread spread_along(const Terrain& terrain, std::span<const Polyline> lines,
+                    std::optional<double> slope_above) {
+  using StartAndRun = std::pair<Vec2, Vec2>;
+  SteepPieces<StartAndRun> pieces(slope_above);
   for (const Polyline& line : lines) {
     for (std::size_t i = 1; i < line.size(); ++i) {
       const Vec2 whole = line[i] - line[i - 1];
@@ -229,41 +281,36 @@ Spread spread_along(const Terrain& terrain, std::span<const Polyline> lines) {
         const double rise =
             2 * (terrain.height_at(start + 0.75 * run) - terrain.height_at(start + 0.25 * run));
         if (std::isnan(rise) || run.squaredNorm() < least_share * terrain.grid().cell_size.prod()) continue;
-        pieces->add({start, run}, std::sqrt(run.squaredNorm() + square(rise)));
-        on_map += run.norm();
+        pieces.add({start, run}, run.norm(), std::sqrt(run.squaredNorm() + square(rise)),
+                   stretch_at(terrain, start + 0.5 * run));
       }
     }
   }
-  if (pieces->total() == 0) return {};
-  const auto place = [pieces](std::uint64_t /*n*/, RandomStream& random) -> Vec2 {
-    const auto& [start, run] = pieces->draw(random);
-    return start + random.uniform() * run;
-  };
-  return {place, pieces->total(), on_map};
+  return pieces.spread([](const StartAndRun& piece, RandomStream& random) -> Vec2 {
+    return piece.first + random.uniform() * piece.second;
+  });
 }
 
-Spread spread_within(const Terrain& terrain, std::span<const Polygon> polygons) {
-  AreaSampler sampler(terrain);
-  for (const Polygon& polygon : polygons) sampler.add(polygon);
+Spread spread_within(const Terrain& terrain, std::span<const Polygon> polygons,
+                     std::optional<double> slope_above, std::span<const double> weights) {
+  // As shares of the greatest, the weights cannot overflow their sum.
+  const double greatest = weights.empty() ? 1 : std::ranges::max(weights);
+  AreaSampler sampler(terrain, slope_above);
+  for (std::size_t i = 0; i < polygons.size(); ++i)
+    sampler.add(polygons[i], weights.empty() ? 1 : weights[i] / greatest);
   return sampler.spread();
 }
 
 Spread spread_above_slope(const Terrain& terrain, double degrees) {
-  const double least_stretch = 1 / portable::cos(radians(degrees));
-  AreaSampler sampler(terrain);
-  for_each_triangle(terrain, [&](const std::array<Cell, 3>& triangle) {
-    const double stretched_by = stretch(terrain, triangle);
-    if (stretched_by > least_stretch) sampler.add(sampler.corners_of(triangle), stretched_by);
+  AreaSampler sampler(terrain, degrees);
+  for_each_triangle(terrain, terrain.grid().squares(), [&](const std::array<Cell, 3>& triangle) {
+    sampler.add(corners_of(terrain.grid(), triangle), stretch(terrain, triangle));
   });
   return sampler.spread();
 }
 
-double steepest_slope(const Terrain& terrain) {
-  double most = 1;
-  for_each_triangle(terrain, [&](const std::array<Cell, 3>& triangle) {
-    most = std::max(most, stretch(terrain, triangle));
-  });
-  return portable::atan(std::sqrt(square(most) - 1)) / radians(1);
+double slope_at(const Terrain& terrain, const Vec2& point) {
+  return slope_of_stretch(stretch_at(terrain, point));
 }
 
 }  // namespace talus

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <functional>
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -21,26 +22,32 @@ Box2 bounds_of(const Polygon& polygon);
 /// Gives the start of a release's n-th rock.
 using Placement = std::function<Vec2(std::uint64_t n, RandomStream&)>;
 
-/// A uniform distribution over those parts of some lines or areas that lie on the terrain's surface. It keeps
-/// no reference to the terrain.
+/// A distribution over those parts of some lines or areas that lie on the terrain's surface and are steep
+/// enough. It keeps no reference to the terrain.
 struct Spread {
   Placement place;        ///< empty if there is no such part
   double on_surface = 0;  ///< its true length in m, or area in m2
   double on_map = 0;      ///< the same, as seen from above
+  double too_gentle = 0;  ///< what was left out for its slope, as seen from above
+  double steepest = 0;    ///< degrees: the greatest slope of what was left out
 };
 
 /// Uses the points in rotation. If `kinds` kinds of rock rotate too, each kind still gets each point.
 Placement take_turns(std::vector<Vec2> points, std::size_t kinds);
 
-Spread spread_along(const Terrain& terrain, std::span<const Polyline> lines);
+/// `slope_above` is in degrees, and is that of the ground, whichever way a line runs over it.
+Spread spread_along(const Terrain& terrain, std::span<const Polyline> lines,
+                    std::optional<double> slope_above = {});
 
-/// The polygons must not overlap, and no ring may cross another or itself.
-Spread spread_within(const Terrain& terrain, std::span<const Polygon> polygons);
+/// The polygons must not overlap, and no ring may cross another or itself. With `weights`, one for each
+/// polygon, the density of starts on the surface is in proportion to them.
+Spread spread_within(const Terrain& terrain, std::span<const Polygon> polygons,
+                     std::optional<double> slope_above = {}, std::span<const double> weights = {});
 
 /// Over the surface's triangles that are steeper than `degrees`.
 Spread spread_above_slope(const Terrain& terrain, double degrees);
 
-/// The slope of the surface's steepest triangle, in degrees.
-double steepest_slope(const Terrain& terrain);
+/// The slope of the steepest triangle that touches a point, in degrees.
+double slope_at(const Terrain& terrain, const Vec2& point);
 
 }  // namespace talus

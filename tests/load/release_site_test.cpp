@@ -3,6 +3,7 @@
 #include <gtest/gtest.h>
 
 #include "core/math.hpp"
+#include "scenario/complete.hpp"
 #include "support/files.hpp"
 #include "support/geotiff.hpp"
 #include "support/refusal.hpp"
@@ -113,6 +114,86 @@ TEST_F(ReleaseSites, ARastersCellsAboveZeroAreSources) {
 TEST_F(ReleaseSites, ASlopeThatNothingReachesIsRefusedWithTheSteepest) {
   EXPECT_EQ(load({.slope_above = 55}).description, "over 392 m2 of surface steeper than 55 degrees");
   EXPECT_TRUE(refused({.slope_above = 61}, {"the steepest is 60.0"}));
+}
+
+/// From (1000, 5000) to (1020, 5010). It falls by 30 degrees as far as x = 1010, and then by 60.
+class ReleaseSitesOnABrow : public ReleaseSites {
+ protected:
+  ReleaseSitesOnABrow() {
+    Relief relief = generate_plane({20, 10}, 1, 30);
+    relief.grid.south_west = {1000, 5000};
+    relief.grid.cells().for_each([&](Cell cell) {
+      relief.heights[relief.grid.index(cell)] =
+          (10 - cell.column) * (cell.column < 10 ? std::numbers::inv_sqrt3 : std::numbers::sqrt3);
+    });
+    terrain = Terrain(relief.grid, std::move(relief.heights));
+  }
+
+  ReleaseSpec steep_part(const std::string& text, double degrees = 45) const {
+    ReleaseSpec spec = table(text);
+    spec.slope_above = degrees;
+    return spec;
+  }
+
+  /// The share of the starts that lie east of `x`, to within 0.015.
+  double share_beyond(const ReleaseSite& site, double x) const {
+    constexpr int draws = 20000;
+    int count = 0;
+    for (int n = 0; n < draws; ++n) count += start(site, n).x() > x ? 1 : 0;
+    return static_cast<double>(count) / draws;
+  }
+};
+
+TEST_F(ReleaseSitesOnABrow, ASlopeKeepsTheSteepPartOfPolygons) {
+  const std::string band = "WKT\n\"POLYGON ((1004 5001, 1013 5001, 1013 5003, 1004 5003, 1004 5001))\"\n";
+  const ReleaseSite site = load(steep_part(band));
+  EXPECT_EQ(site.description, "over 12 m2 of surface steeper than 45 degrees within release.csv");
+  EXPECT_TRUE(fills(site, {1010, 5001}, {1013, 5003}));
+  EXPECT_TRUE(warnings.empty());
+  EXPECT_TRUE(refused(steep_part(band, 70), {"release.csv", "the steepest is 60.0", "slope_above"}));
+  EXPECT_TRUE(refused(steep_part("WKT\n\"POLYGON ((1004 5001, 1010 5001, 1010 5003, 1004 5001))\"\n"),
+                      {"the steepest is 30.0"}));
+  EXPECT_TRUE(refused(steep_part("WKT\n\"POLYGON ((4 1, 10 1, 10 3, 4 1))\"\n"), {"off the map"}));
+}
+
+TEST_F(ReleaseSitesOnABrow, ASlopeKeepsTheLinesAndPointsOnSteepGround) {
+  const ReleaseSite line = load(steep_part("WKT\n\"LINESTRING (1002 5003, 1014 5003)\"\n"));
+  EXPECT_EQ(line.description, "along 8 m of surface steeper than 45 degrees under release.csv");
+  EXPECT_TRUE(fills(line, {1010, 5003}, {1014, 5003}));
+  const ReleaseSite points = load(steep_part("x,y\n1001,5001\n1012,5002\n1003,5003\n1013.5,5004\n"));
+  EXPECT_EQ(points.description, "from 2 of the 4 points of release.csv, on ground steeper than 45 degrees");
+  EXPECT_EQ(start(points, 0), Vec2(1012, 5002));
+  EXPECT_EQ(start(points, 1), Vec2(1013.5, 5004));
+  EXPECT_TRUE(refused(steep_part("x,y\n1001,5001\n"), {"the steepest is 30.0"}));
+  EXPECT_TRUE(refused(steep_part("WKT\n\"LINESTRING (1002 5003, 1004 5003)\"\n"), {"the steepest is 30.0"}));
+}
+
+TEST_F(ReleaseSitesOnABrow, ARastersValuesWeightItsCellsOnlyWhenAsked) {
+  test::GeoTiff cells{
+      .columns = 5, .rows = 1, .transform = {1008, 2, 0, 5008, 0, -3}, .values = {6, 1, 3, -2, infinity}};
+  ReleaseSpec spec{.file = cells.write(folder / "cells.tif")};
+  const double gentle = 2 / std::numbers::sqrt3;
+  EXPECT_NEAR(share_beyond(load(spec), 1012), 2 / (gentle + 2 + 2), 0.015);
+  spec.weighted = true;
+  EXPECT_NEAR(share_beyond(load(spec), 1012), 3 * 2 / (6 * gentle + 2 + 3 * 2), 0.015);
+  spec.slope_above = 45;
+  const ReleaseSite site = load(spec);
+  EXPECT_EQ(site.description,
+            "over 24 m2 of surface steeper than 45 degrees within cells.tif, weighted by its values");
+  EXPECT_NEAR(share_beyond(site, 1012), 0.75, 0.015);
+  EXPECT_TRUE(fills(site, {1010, 5005}, {1014, 5008}));
+}
+
+TEST_F(ReleaseSitesOnABrow, OnlyARasterIsWeighted) {
+  ReleaseSpec spec = table("x,y\n1001,5001\n");
+  spec.weighted = true;
+  EXPECT_TRUE(refused(spec, {"release.csv", "weighted applies only to a raster"}));
+  Scenario scenario;
+  scenario.terrain.dem = "dem.tif";
+  scenario.releases = {{.slope_above = 45, .weighted = true}};
+  EXPECT_TRUE(test::refuses([&] { completed(scenario); }, {"release.0.weighted", "raster"}));
+  scenario.releases[0].file = "cells.tif";
+  EXPECT_NO_THROW(completed(scenario));
 }
 
 }  // namespace

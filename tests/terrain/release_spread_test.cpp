@@ -112,12 +112,53 @@ TEST(Spread, LeavesOutHolesAndWhatIsOffTheMap) {
 
 TEST(Spread, AboveASlopeTakesOnlyWhatIsSteeper) {
   const Terrain terrain = ledge();
-  EXPECT_NEAR(steepest_slope(terrain), 60, 1e-12);
+  EXPECT_NEAR(spread_above_slope(terrain, 61).steepest, 60, 1e-12);
   const Spread spread = spread_above_slope(terrain, 59.9);
   EXPECT_NEAR(spread.on_surface, 400, 1e-10);
   EXPECT_TRUE(has_share(spread, 1, is_east));
   EXPECT_TRUE(has_share(spread, 0.05, [](const Vec2& at) { return at.y() > 9; }));
   EXPECT_FALSE(spread_above_slope(terrain, 60.1).place);
+}
+
+Polygon rectangle(double west, double east) {
+  return {{{west, -1}, {east, -1}, {east, 2}, {west, 2}}};
+}
+
+TEST(Spread, WithinPolygonsAndAboveASlopeTakesWhatIsBoth) {
+  const Spread spread = spread_within(ledge(), std::vector<Polygon>{rectangle(-3, 5)}, 45);
+  EXPECT_NEAR(spread.on_surface, 2 * 5 * 3, 1e-10);
+  EXPECT_NEAR(spread.too_gentle, 3 * 3, 1e-10);
+  EXPECT_TRUE(has_share(spread, 1, is_east));
+  EXPECT_TRUE(has_share(spread, 0.2, [](const Vec2& at) { return at.x() > 4; }));
+  // It only touches the steep ground.
+  const Spread level = spread_within(ledge(), std::vector<Polygon>{rectangle(-3, 0)}, 45);
+  EXPECT_FALSE(level.place);
+  EXPECT_EQ(level.steepest, 0);
+}
+
+TEST(Spread, WeightsMultiplyTheAreaOfTheSurface) {
+  const std::vector polygons = {rectangle(-4, 0), rectangle(0, 1), rectangle(1, 4)};
+  for (const double scale : {1.0, 3e307}) {
+    const std::vector weights = {3 * scale, 5 * scale, scale};
+    const Spread all = spread_within(ledge(), polygons, {}, weights);
+    EXPECT_NEAR(all.on_surface, 3 * (4 + 2 + 6), 1e-10);
+    EXPECT_TRUE(has_share(all, (5 * 2 + 6.0) / (3 * 4 + 5 * 2 + 6), is_east));
+    EXPECT_TRUE(has_share(spread_within(ledge(), polygons, 45, weights), 6.0 / (5 * 2 + 6),
+                          [](const Vec2& at) { return at.x() > 1; }));
+  }
+}
+
+TEST(Spread, AlongALineTakesTheSlopeOfTheGroundAndNotOfTheLine) {
+  const Spread spread = spread_along(ledge(), std::vector<Polyline>{{{-5, 0.5}, {5, 0.5}, {5, 5.5}}}, 45);
+  EXPECT_NEAR(spread.on_surface, 10 + 5, 1e-10);
+  EXPECT_NEAR(spread.too_gentle, 5, 1e-10);
+  EXPECT_TRUE(has_share(spread, 1.0 / 3, [](const Vec2& at) { return at.y() > 0.5; }));
+}
+
+TEST(Slope, OnAnEdgeIsThatOfTheSteeperSide) {
+  EXPECT_EQ(slope_at(ledge(), {-0.001, 1}), 0);
+  for (const Vec2& point : {Vec2(0, 1), Vec2(0, 2), Vec2(10, 10), Vec2(3.3, -1.1)})
+    EXPECT_NEAR(slope_at(ledge(), point), 60, 1e-12) << point.transpose();
 }
 
 }  // namespace
