@@ -1,4 +1,6 @@
 #include <algorithm>
+#include <array>
+#include <cmath>
 #include <memory>
 
 #include "formats/gis/features.hpp"
@@ -14,27 +16,140 @@
 namespace talus {
 namespace {
 
-constexpr double hectare = 1e4;  // m2
+constexpr double hectare = 1e4;     // m2
+constexpr double most_stems = 1e5;  // a hectare
+// Two columns agree within this share, which allows for a file that stores single precision.
+constexpr double same_value = 1e-6;
 constexpr std::size_t most_drawn_trees = 3000;
 // The share of the ground that stems may cover. The densest real stands cover about a hundredth.
 constexpr double most_basal_share = 0.25;
 
 enum Field : std::uint8_t { stems_field, dbh_field, spread_field, conifers_field };
 
-// A Shapefile cuts its names to ten letters.
+/// A name under which a file may give a field.
+struct Attribute {
+  std::string_view name;
+  Field field;
+  double unit = 1;  ///< in m or as a share, unless the heading names a unit
+};
+
+// Each field's last names are those of Rockyfor3D. A Shapefile cuts its names to ten letters.
+constexpr auto attributes = std::to_array<Attribute>({
+    {"stems_per_hectare", stems_field},
+    {"stems_per_", stems_field},
+    {"stems", stems_field},
+    {"nrtrees", stems_field},
+    {"dbh", dbh_field},
+    {"dbh_cm", dbh_field},
+    {"dbh_mm", dbh_field},
+    {"dbhmean", dbh_field, 0.01},
+    {"dbhmean_cm", dbh_field},
+    {"dbhmean_mm", dbh_field},
+    {"dbh_spread", spread_field},
+    {"dbh_spread_cm", spread_field},
+    {"dbh_spread_mm", spread_field},
+    {"dbhstd", spread_field, 0.01},
+    {"dbhstd_cm", spread_field},
+    {"dbhstd_mm", spread_field},
+    {"conifers", conifers_field},
+    {"conifer", conifers_field},
+    {"conif_percent", conifers_field, 0.01},
+    {"conif_perc", conifers_field, 0.01},
+});
+
+/// Each name is a column of its own, so that two names for one field are both seen.
 std::vector<Column> forest_columns() {
-  return {{{"stems_per_hectare", "stems_per_", "stems"}},
-          {{"dbh", "dbh_cm"}},
-          {{"dbh_spread", "dbh_spread_cm"}},
-          {{"conifers", "conifer"}}};
+  std::vector<Column> columns(attributes.size());
+  std::ranges::transform(attributes, columns.begin(),
+                         [](const Attribute& attribute) { return Column{{std::string(attribute.name)}}; });
+  return columns;
 }
 
-/// Metres in the unit that a heading ends with, as in "dbh_cm" or "DBH [cm]".
-double unit_of(const std::filesystem::path& file, const std::string& heading) {
-  const std::string_view unit = unit_in(heading);
-  if (const std::optional<double> metres = unit.empty() ? 1 : metres_per(unit)) return *metres;
-  refuse("{}: the column \"{}\" has an unknown unit. Use {}.", file.string(), excerpt(heading), unit_symbols);
+/// Such as "1,450" or "1.450".
+bool has_doubtful_mark(std::string number) {
+  std::ranges::replace(number, '.', ',');
+  return could_be_thousands(number);
 }
+
+/// One column of a forest's file, in stems a hectare, in m or as a share.
+class ForestColumn {
+ public:
+  ForestColumn(std::filesystem::path file, const FeatureSet& set, std::size_t index)
+      : file_(std::move(file)),
+        heading_(excerpt(set.headings[index])),
+        index_(index),
+        field_(attributes.at(index).field),
+        unit_(attributes.at(index).unit),
+        is_text_(!set.all_headings.empty()) {
+    const std::string unit = lower_case(unit_in(set.headings[index]));
+    if (!unit.empty()) take_unit(unit);
+    if (unit != "%" && !metres_per(unit) && unit_ != 1) check_implied_unit(set);
+  }
+
+  const std::string& heading() const { return heading_; }
+
+  std::optional<double> value(const Feature& feature) const {
+    const std::optional<double> number = number_in(file_, feature, index_);
+    if (!number) return std::nullopt;
+    const auto place = [&] {
+      return fmt::format(R"({}: {}: "{}" is {})", file_.string(), feature.label, heading_,
+                         excerpt(feature.values[index_]));
+    };
+    if (field_ == stems_field && is_text_ && has_doubtful_mark(feature.values[index_]) &&
+        1000 * *number <= most_stems)
+      refuse("{}, where the mark could be for decimals or thousands. Write a whole number without one.",
+             place());
+    const double most = std::array{most_stems, thickest_stem, thickest_stem, 1.0}.at(field_);
+    const double value = *number * unit_;
+    if (value >= 0 && value <= most && (value > 0 || field_ != dbh_field)) return value;
+    std::string_view ending = ".";
+    if (is_length() && unit_ == 1) ending = R"( m. For centimetres, end the column's name with "_cm".)";
+    if (field_ == conifers_field && unit_ == 1) ending = R"(. For percent, call the column "conif_percent".)";
+    refuse("{}, and must be {} {:.6g}{}", place(), field_ == dbh_field ? "above 0 and at most" : "from 0 to",
+           most / unit_, ending);
+  }
+
+ private:
+  bool is_length() const { return field_ == dbh_field || field_ == spread_field; }
+
+  /// The unit that the heading ends with, as in "dbh_cm" or "DBH [cm]".
+  void take_unit(const std::string& unit) {
+    const auto refuse_unit = [&](std::string_view choices) {
+      refuse(R"({}: the column "{}" has an unknown unit. Use {}.)", file_.string(), heading_, choices);
+    };
+    if (is_length()) {
+      if (!metres_per(unit)) refuse_unit(unit_symbols);
+      unit_ = *metres_per(unit);
+    } else if (field_ == stems_field) {
+      const auto is_hectare = [](const std::string& word) { return word == "ha" || word == "hectare"; };
+      if (std::ranges::none_of(split_words(unit, "/_.^-"), is_hectare))
+        refuse_unit("stems a hectare, [1/ha]");
+    } else if (unit == "%" || unit == "percent") {
+      unit_ = 0.01;
+    }
+  }
+
+  /// Centimetres and percent go unsaid in Rockyfor3D's names, so such a column may hold metres or shares by
+  /// mistake. All its numbers are then too small for a real forest.
+  void check_implied_unit(const FeatureSet& set) const {
+    double greatest = 0;
+    for (const Feature& feature : set.features)
+      greatest = std::max(greatest, number_in(file_, feature, index_).value_or(0));
+    if (greatest == 0 || greatest > std::array{0.0, 2.0, 0.5, 1.0}.at(field_)) return;
+    const std::string_view name = attributes.at(index_).name;
+    refuse(R"({}: "{}" is in {}, yet none of its values is above {}. Say which unit you mean: call it {}.)",
+           file_.string(), heading_, is_length() ? "cm" : "percent", greatest,
+           is_length() ? fmt::format(R"("{0}_m" or "{0}_cm")", name)
+                       : R"("conifers" for shares from 0 to 1, or "conifers [%]")");
+  }
+
+  std::filesystem::path file_;
+  std::string heading_;
+  std::size_t index_;
+  Field field_;
+  double unit_;
+  bool is_text_;  ///< as in a CSV file, where a person may have typed the numbers
+};
 
 /// The shoelace formula. The rings of holes run clockwise, so they count as negative.
 double area_within(const std::vector<Polyline>& rings) {
@@ -57,6 +172,7 @@ class ForestReader {
     if (!spec_.outline.file.empty()) {
       set_ = read_features({spec_.outline.file, spec_.outline.layer, {}, forest_columns()}, crs_, warnings);
     }
+    if (set_) find_columns();
     const auto is_area = [](const Feature& feature) {
       return !feature.polygons.empty() || !feature.lines.empty();
     };
@@ -82,28 +198,42 @@ class ForestReader {
 
  private:
   const Grid& grid() const { return study_.scene.terrain.grid(); }
-  bool has(Field field) const { return set_ && !set_->headings[field].empty(); }
+  bool has(Field field) const { return has_.at(field); }
+  std::optional<double> key_for(Field field) const {
+    return std::array{spec_.stems_per_hectare, spec_.dbh, spec_.dbh_spread, spec_.conifers}.at(field);
+  }
 
-  std::optional<double> value(const std::optional<double>& key, const Feature* feature, Field field,
-                              double most) const {
-    if (key || feature == nullptr || !has(field)) return key;
-    const std::filesystem::path& file = spec_.outline.file;
-    const std::optional<double> number = number_in(file, *feature, field);
-    if (!number) return std::nullopt;
-    const bool is_length = field == dbh_field || field == spread_field;
-    const double value = *number * (is_length ? unit_of(file, set_->headings[field]) : 1);
-    if (value < 0 || value > most || (value == 0 && field == dbh_field)) {
-      refuse("{}: {}: \"{}\" is {}, and must be {} {}{}", file.string(), feature->label,
-             excerpt(set_->headings[field]), *number,
-             field == dbh_field ? "above 0 and at most" : "from 0 to", most,
-             is_length ? R"( m. For centimetres, end the column's name with "_cm".)" : ".");
+  void find_columns() {
+    for (std::size_t i = 0; i < attributes.size(); ++i) {
+      if (set_->headings[i].empty()) continue;
+      const Field field = attributes.at(i).field;
+      has_.at(field) = true;
+      if (!key_for(field)) columns_.at(field).emplace_back(spec_.outline.file, *set_, i);
     }
-    return value;
+  }
+
+  std::optional<double> value(const Feature* feature, Field field) const {
+    std::optional<double> found = key_for(field);
+    if (feature == nullptr) return found;
+    std::string_view heading;
+    for (const ForestColumn& column : columns_.at(field)) {
+      const std::optional<double> given = column.value(*feature);
+      if (given && !found) {
+        found = given;
+        heading = column.heading();
+      } else if (given && std::abs(*given - *found) > same_value * *found) {
+        refuse(
+            R"({}: {}: the columns "{}" and "{}" give the same thing, and disagree: {:.7g} against {:.7g}{}. Keep one.)",
+            spec_.outline.file.string(), feature->label, heading, column.heading(), *found, *given,
+            std::array{" stems a hectare", " m", " m", " as a share"}.at(field));
+      }
+    }
+    return found;
   }
 
   double diameter(const Feature* feature) const {
-    if (const std::optional<double> dbh = value(spec_.dbh, feature, dbh_field, thickest_stem)) return *dbh;
-    refuse(R"({}: {} has no diameter. Give the key dbh, or a column "dbh" in m or "dbh_cm".)",
+    if (const std::optional<double> dbh = value(feature, dbh_field)) return *dbh;
+    refuse(R"({}: {} has no diameter. Give the key dbh, or a column "dbh" in m, "dbh_cm" or "dbhmean".)",
            spec_.outline.file.string(), feature != nullptr ? feature->label : "the stand");
   }
 
@@ -115,7 +245,7 @@ class ForestReader {
     RandomStream kinds(study_.scene.seed, first, Draw::forest);
     for (const Feature& feature : set_->features) {
       const double dbh = diameter(&feature);
-      const double conifers = value(spec_.conifers, &feature, conifers_field, 1).value_or(1);
+      const double conifers = value(&feature, conifers_field).value_or(1);
       for (const Vec2& point : feature.points) {
         const Tree tree{grid().to_local(point), dbh, kinds.uniform() < conifers};
         if (!grid().spans(tree.place)) {
@@ -141,17 +271,17 @@ class ForestReader {
   }
 
   Stand stand_of(std::vector<Polyline> rings, const Feature* feature) const {
-    const std::optional<double> stems = value(spec_.stems_per_hectare, feature, stems_field, 1e5);
+    const std::optional<double> stems = value(feature, stems_field);
     if (!stems) {
-      refuse(R"({}: {} has no number of stems. Give the key stems_per_hectare, or an attribute "stems".)",
-             spec_.outline.file.string(), feature != nullptr ? feature->label : "the stand");
+      refuse(
+          R"({}: {} has no number of stems. Give the key stems_per_hectare, or an attribute "stems" or "nrtrees".)",
+          spec_.outline.file.string(), feature != nullptr ? feature->label : "the stand");
     }
     if (*stems < 1e-6) return {std::move(rings)};
     const double dbh = diameter(feature);
-    Stand stand{
-        std::move(rings), *stems / hectare, dbh,
-        value(spec_.dbh_spread, feature, spread_field, thickest_stem).value_or(usual_dbh_spread * dbh),
-        value(spec_.conifers, feature, conifers_field, 1).value_or(1)};
+    Stand stand{std::move(rings), *stems / hectare, dbh,
+                value(feature, spread_field).value_or(usual_dbh_spread * dbh),
+                value(feature, conifers_field).value_or(1)};
     if (stand.diameter_spread > dbh) {
       refuse("dbh_spread is {} m, more than the mean of {} m. Lower it.", stand.diameter_spread, dbh);
     }
@@ -207,6 +337,8 @@ class ForestReader {
   LoadedStudy& study_;
   ForestOutline outline_;
   std::optional<FeatureSet> set_;
+  std::array<bool, 4> has_{};                         ///< whether the file gives each field
+  std::array<std::vector<ForestColumn>, 4> columns_;  ///< those of each field that has no key
 };
 
 }  // namespace
