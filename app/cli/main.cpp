@@ -22,7 +22,7 @@ int run_cli(int count, char** words) try {
   Request request;
   if (const std::optional<int> status = parse_command_line(count, words, request)) return *status;
   const std::string& command = request.command;
-  if (command == "run") (request.sweep ? sweep_command : run_command)(request);
+  if (command == "run") (request.sweeps.empty() ? run_command : sweep_command)(request);
   // Under mpirun, the other commands are left to the first process.
   if (is_follower()) return 0;
   if (command == "merge") merge_command(request);

@@ -6,7 +6,9 @@
 #include "formats/text/words.hpp"
 #include "mpi_link.hpp"
 #include "results/format.hpp"
+#include "scenario/ground_classes.hpp"
 #include "talus/tools.hpp"
+#include "tools/figure_matrices.hpp"
 #include "tools/figure_tables.hpp"
 
 namespace talus {
@@ -31,6 +33,34 @@ std::vector<std::string> values_of(std::string_view list) {
   return values;
 }
 
+SweptKey parse_sweep(std::string_view assignment) {
+  const std::size_t equals = assignment.find('=');
+  const std::string key(trimmed(assignment.substr(0, equals)));
+  if (equals == std::string::npos || key.empty() || equals + 1 == assignment.size()) {
+    refuse("--sweep {}: write KEY=A,B,C, such as rock.0.volume=0.5,1,2.", excerpt(assignment));
+  }
+  std::vector<std::string> values = values_of(assignment.substr(equals + 1));
+  if (std::ranges::count(values, "") > 0)
+    refuse("--sweep {}: one of its values is empty. Remove the comma.", excerpt(assignment));
+  return {key, std::move(values)};
+}
+
+/// Refuses a key that would undo an earlier one: the same in another spelling, or a whole that holds it.
+void check_apart(const std::vector<SweptKey>& keys) {
+  const auto is_same_part = [](const std::string& one, const std::string& other) {
+    return is_same_class(one, other) || (parse_integer(one) && parse_integer(one) == parse_integer(other));
+  };
+  for (std::size_t later = 1; later < keys.size(); ++later) {
+    const std::vector<std::string> whole = split_words(keys[later].subject, ".");
+    for (const SweptKey& earlier : std::span(keys).first(later)) {
+      if (std::ranges::mismatch(whole, split_words(earlier.subject, "."), is_same_part).in1 != whole.end())
+        continue;
+      refuse("The sweep sets {} twice, since {} sets it too. Sweep only one of them.",
+             excerpt(earlier.subject), excerpt(keys[later].subject));
+    }
+  }
+}
+
 RunOptions with_defaults(RunOptions options, const std::string& folder) {
   if (options.output.empty()) options.output = folder;
   options.on_warning = print_warning;
@@ -44,32 +74,27 @@ void print_with_report(const std::string& text, const RunOptions& options, bool 
 }  // namespace
 
 void sweep_command(const Request& request) {
-  const std::string& assignment = *request.sweep;
   if (join_cluster().link)
     refuse("A sweep runs in one process. Run it without mpirun, or each value with --set.");
-  const std::size_t equals = assignment.find('=');
-  const std::string key(trimmed(std::string_view(assignment).substr(0, equals)));
-  if (equals == std::string::npos || key.empty() || equals + 1 == assignment.size()) {
-    refuse("--sweep {}: write KEY=A,B,C, such as rock.0.volume=0.5,1,2.", excerpt(assignment));
-  }
-  std::vector<Variant> variants;
-  std::vector<std::string> labels;
-  for (const std::string& value : values_of(assignment.substr(equals + 1))) {
-    if (value.empty())
-      refuse("--sweep {}: one of its values is empty. Remove the comma.", excerpt(assignment));
+  std::vector<SweptKey> keys(request.sweeps.size());
+  std::ranges::transform(request.sweeps, keys.begin(), parse_sweep);
+  const SweepGrid grid(keys);
+  check_apart(keys);
+  const auto scenario_at = [&](const std::vector<std::size_t>& positions) {
     ScenarioArguments changed = request.scenario;
-    changed.overrides.push_back(fmt::format("{}={}", key, value));
+    for (std::size_t i = 0; i < keys.size(); ++i)
+      changed.overrides.push_back(fmt::format("{}={}", keys[i].subject, keys[i].labels[positions[i]]));
     try {
-      variants.push_back({value, scenario_from(changed)});
+      return scenario_from(changed);
     } catch (const InputError& error) {
-      refuse("With --sweep at {} = {}: {}", excerpt(key), excerpt(value), error.what());
+      refuse("With --sweep at {}: {}", grid.describe(positions), error.what());
     }
-    labels.push_back(value);
-  }
+  };
   std::vector<Summary> summaries;
   with_progress(request.run, request.quiet,
-                [&](const RunOptions& watched) { summaries = sweep(key, variants, watched); });
-  std::string text = FigureTable(labels, summaries).text();
+                [&](const RunOptions& watched) { summaries = sweep(keys, scenario_at, watched); });
+  const FigureTable table(grid.names(), summaries);
+  std::string text = keys.size() > 1 ? matrices_text(grid, table) : table.text();
   const auto assumes = [](const Summary& summary) { return !summary.ground_notice.empty(); };
   if (const auto run = std::ranges::find_if(summaries, assumes); run != summaries.end())
     text += run->ground_notice + "\n";

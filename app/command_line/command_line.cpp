@@ -18,6 +18,7 @@ constexpr const char* run_examples = R"(Examples:
   talus run --dem dem.tif --release cliff.gpkg --rock eota --volume [0.5,2] -o out
   talus run study.toml --set release.0.count=50 -o trial
   talus run study.toml --sweep rock.0.volume=0.5,1,2 -o volumes
+  talus run study.toml --sweep barrier.0.height=3,4,5 --sweep barrier.0.capacity=500,1000 -o fences
 
 Each run leaves a scenario.toml in its folder: a copy of it is the start of a fuller study.
 talus keys lists every key, and docs/scenario.md leads to what the manual says of each.)";
@@ -119,8 +120,9 @@ void add_commands(CLI::App& app, Request& request) {
   run.add_option_function<std::string>("--shard", take_shard,
                                        "Run only one of N parts of an ensemble, with I from 0")
       ->type_name("I/N");
-  run.add_option("--sweep", request.sweep, "Run once for each value of a key, and put the runs in one table")
-      ->type_name("KEY=A,B,C");
+  run.add_option("--sweep", request.sweeps, "Run once for each value of a key; repeat it for a grid of keys")
+      ->type_name("KEY=A,B,C")
+      ->allow_extra_args(false);
   run.footer(run_examples);
 
   CLI::App& merge = *app.add_subcommand("merge", "Join the shards of a run into its results");

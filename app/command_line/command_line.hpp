@@ -40,7 +40,7 @@ struct Request {
   RunOptions run;
   bool quiet = false;
   std::vector<std::string> shards;
-  std::optional<std::string> sweep;
+  std::vector<std::string> sweeps;
   RockOptions rock;
   CalibrationSpec calibration;
   viewer::Options viewer;

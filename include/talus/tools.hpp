@@ -3,6 +3,7 @@
 #include <array>
 #include <cstdint>
 #include <filesystem>
+#include <functional>
 #include <optional>
 #include <string>
 #include <vector>
@@ -21,6 +22,19 @@ struct Variant {
 /// Runs each variant into a folder of its own, and writes one table and one report of them all. `subject`
 /// says what the labels are values of, such as "rock.0.volume".
 std::vector<Summary> sweep(const std::string& subject, const std::vector<Variant>& variants,
+                           const RunOptions& options);
+
+struct SweptKey {
+  std::string subject;              ///< such as "barrier.0.height"
+  std::vector<std::string> labels;  ///< one for each of its values
+};
+
+/// Gives the scenario in which each key has the value at this position among its labels.
+using ScenarioAt = std::function<Scenario(const std::vector<std::size_t>& positions)>;
+
+/// The same for a grid: it runs every combination of the keys' values, up to 1000 of them. The last key
+/// changes fastest.
+std::vector<Summary> sweep(const std::vector<SweptKey>& keys, const ScenarioAt& scenario_at,
                            const RunOptions& options);
 
 /// Writes maps of what changed between two folders of results, and a report. Returns their summaries.

@@ -74,22 +74,10 @@ std::string FigureTable::text() const {
   std::vector<std::vector<std::string>> lines = {{""}};
   for (const std::string& label : labels) lines.front().push_back(excerpt(label));
   for (std::size_t i = 0; i < rows.size(); ++i) {
-    Figure row = rows[i];
-    row.name = excerpt(row.name);
-    std::vector<std::string>& line = lines.emplace_back(1, ShownFigure(row).title_with_unit());
-    for (const auto& run : runs) line.push_back(plain_number(ShownFigure(run[i]).estimate.value));
+    std::vector<std::string>& line = lines.emplace_back(1, plain_title(rows[i]));
+    for (const auto& run : runs) line.push_back(plain_value(run[i]));
   }
-  std::vector<std::size_t> widths(labels.size() + 1);
-  for (const auto& line : lines) {
-    for (std::size_t i = 0; i < line.size(); ++i) widths[i] = std::max(widths[i], line[i].size());
-  }
-  std::string text;
-  for (const auto& line : lines) {
-    text += fmt::format("{:<{}}", line.front(), widths.front());
-    for (std::size_t i = 1; i < line.size(); ++i) text += fmt::format("{:>{}}", line[i], widths[i] + 3);
-    text += '\n';
-  }
-  return text;
+  return aligned(lines);
 }
 
 Markup FigureTable::html(const std::string& subject) const {
@@ -98,18 +86,22 @@ Markup FigureTable::html(const std::string& subject) const {
   Table table(headings);
   for (std::size_t i = 0; i < rows.size(); ++i) {
     std::vector<Markup> cells = {ShownFigure(rows[i]).title_with_unit()};
-    for (const auto& run : runs) {
-      const Estimate estimate = ShownFigure(run[i]).estimate;
-      cells.push_back(
-          render("{{0}}<br><small>{{1}}</small>", rounded(estimate.value), interval_text(estimate)));
-    }
+    for (const auto& run : runs) cells.push_back(value_above_interval(run[i]));
     table.add_row(cells);
   }
   return table.html();
 }
 
 void FigureTable::write_csv(const std::filesystem::path& path, const std::string& subject) const {
-  std::string header = csv_text(subject);
+  std::vector<std::vector<std::string>> labels_of_runs(labels.size());
+  for (std::size_t i = 0; i < labels.size(); ++i) labels_of_runs[i] = {labels[i]};
+  write_csv(path, {&subject, 1}, labels_of_runs);
+}
+
+void FigureTable::write_csv(const std::filesystem::path& path, std::span<const std::string> subjects,
+                            std::span<const std::vector<std::string>> labels_of_runs) const {
+  std::string header = csv_text(subjects.front());
+  for (const std::string& subject : subjects.subspan(1)) header += "," + csv_text(subject);
   for (const Figure& row : rows) {
     const std::string place = row.name.empty() ? "" : fmt::format("{}.{}.", row.subject, row.name);
     for (const char* end : {"", "_low", "_high"}) header += "," + csv_text(place + row.quantity + end);
@@ -119,10 +111,53 @@ void FigureTable::write_csv(const std::filesystem::path& path, const std::string
     std::vector<double> numbers;
     for (const Figure& figure : runs[i])
       numbers.insert(numbers.end(), {figure.value, figure.low, figure.high});
-    const std::string label = parse_number(labels[i]) ? labels[i] : csv_text(labels[i]);
-    file.add_row(label, numbers);
+    std::vector<std::string> fields = labels_of_runs[i];
+    for (std::string& field : fields) {
+      if (!parse_number(field)) field = csv_text(field);
+    }
+    file.add_row(fields, numbers);
   }
   file.close();
+}
+
+bool FigureTable::varies(std::size_t row) const {
+  return !std::ranges::all_of(
+      runs, [&](const std::vector<Figure>& run) { return have_same_value(run[row], runs.front()[row]); });
+}
+
+bool have_same_value(const Figure& first, const Figure& second) {
+  return first.value == second.value || (std::isnan(first.value) && std::isnan(second.value));
+}
+
+std::string plain_title(Figure figure) {
+  figure.name = excerpt(figure.name);
+  return ShownFigure(figure).title_with_unit();
+}
+
+std::string plain_value(const Figure& figure) {
+  return plain_number(ShownFigure(figure).estimate.value);
+}
+
+Markup value_above_interval(const Figure& figure) {
+  const Estimate estimate = ShownFigure(figure).estimate;
+  return render("{{0}}<br><small>{{1}}</small>", rounded(estimate.value), interval_text(estimate));
+}
+
+std::string aligned(const std::vector<std::vector<std::string>>& lines, std::size_t text_columns) {
+  std::vector<std::size_t> widths(lines.front().size());
+  for (const auto& line : lines) {
+    for (std::size_t i = 0; i < line.size(); ++i) widths[i] = std::max(widths[i], line[i].size());
+  }
+  std::string text;
+  for (const auto& line : lines) {
+    for (std::size_t i = 0; i < line.size(); ++i) {
+      if (i > 0) text += column_gap;
+      text += i < text_columns ? fmt::format("{:<{}}", line[i], widths[i])
+                               : fmt::format("{:>{}}", line[i], widths[i]);
+    }
+    text += '\n';
+  }
+  return text;
 }
 
 }  // namespace talus

@@ -17,18 +17,20 @@
 #include "run/resumable_run.hpp"
 #include "run/run_reports.hpp"
 #include "talus/tools.hpp"
+#include "tools/figure_matrices.hpp"
 #include "tools/figure_tables.hpp"
+#include "tools/sweep_grid.hpp"
 
 namespace talus {
 namespace {
 
 constexpr const char* table_file = "sweep.csv";
 
-auto on_behalf_of_variant(const std::string& subject, const Variant& variant, const auto& work) {
+auto on_behalf_of_run(const SweepGrid& grid, std::size_t run, const auto& work) {
   try {
     return work();
   } catch (const InputError& error) {
-    refuse("With {} = {}: {}", excerpt(subject), excerpt(variant.label), error.what());
+    refuse("With {}: {}", grid.describe(grid.positions(run)), error.what());
   }
 }
 
@@ -53,10 +55,7 @@ Markup figure_charts(const std::string& subject, const FigureTable& table) {
   std::ranges::sort(order);
   Markup html;
   for (std::size_t i = 0; i < table.rows.size(); ++i) {
-    const auto is_as_first = [&](const std::vector<Figure>& run) {
-      return run[i].value == table.runs[0][i].value;
-    };
-    if (std::ranges::all_of(table.runs, is_as_first)) continue;
+    if (!table.varies(i)) continue;
     std::vector<Curve> curves = {
         {"value"}, {"run", Curve::Style::dots}, {"95% interval", Curve::Style::theory}};
     for (const auto& [x, run] : order) {
@@ -70,14 +69,28 @@ Markup figure_charts(const std::string& subject, const FigureTable& table) {
   return html;
 }
 
-bool are_all_alike(std::span<const Summary> summaries) {
-  const auto is_same_figure = [](const Figure& first, const Figure& second) {
-    return first.value == second.value || (std::isnan(first.value) && std::isnan(second.value));
-  };
-  return std::ranges::all_of(summaries, [&](const Summary& summary) {
-    return summary.simulated_seconds == summaries[0].simulated_seconds &&
-           std::ranges::equal(summary.figures, summaries[0].figures, is_same_figure);
-  });
+/// Whether the key has several values, and makes no difference at any values of the other keys.
+bool is_idle(const SweepGrid& grid, std::size_t key, std::span<const Summary> summaries) {
+  for (std::size_t run = 0; run < grid.runs(); ++run) {
+    const Summary& first = summaries[grid.with_first_value(run, key)];
+    if (summaries[run].simulated_seconds != first.simulated_seconds ||
+        !std::ranges::equal(summaries[run].figures, first.figures, have_same_value))
+      return false;
+  }
+  return grid.keys()[key].labels.size() > 1;
+}
+
+Warnings warnings_of_idle_keys(const SweepGrid& grid, std::span<const Summary> summaries) {
+  Warnings warnings;
+  for (std::size_t key = 0; key < grid.keys().size(); ++key) {
+    if (!is_idle(grid, key, summaries)) continue;
+    const std::string& subject = grid.keys()[key].subject;
+    warnings.push_back(fmt::format("{} has changed no rock's fall and no figure. {}", excerpt(subject),
+                                   subject == "terrain.ground"
+                                       ? "Every rock stayed on the zones, so sweep their classes."
+                                       : "Check that the rocks meet what it sets."));
+  }
+  return warnings;
 }
 
 Markup link_to_report(std::string_view folder) {
@@ -86,30 +99,56 @@ Markup link_to_report(std::string_view folder) {
   return render(R"(<a href="./{{0}}/{{1}}">{{2}}</a>)", address, result_file::report, folder);
 }
 
-std::string sweep_page(const std::string& subject, const FigureTable& table,
-                       std::span<const Summary> summaries, std::span<const std::string> folders,
-                       const Scenario& first) {
-  Page page{.kind = "Sweep",
-            .title = first.title.empty() ? subject : fmt::format("{}: {}", first.title, subject),
-            .footer = fmt::format("Talus {} made {} runs.", version(), summaries.size())};
-  Table runs({subject, "#Rocks", "Report"});
+/// Each bears the label of its run, unless all the runs have it.
+Warnings warnings_of_runs(std::span<const std::string> labels, std::span<const Summary> summaries) {
+  Warnings warnings;
   for (std::size_t i = 0; i < summaries.size(); ++i) {
-    runs.add_row({table.labels[i], grouped(summaries[i].rocks), link_to_report(folders[i])});
     if (const std::string& notice = summaries[i].ground_notice;
-        !notice.empty() && std::ranges::count(page.warnings, notice) == 0) {
-      page.warnings.insert(page.warnings.begin(), notice);
+        !notice.empty() && std::ranges::count(warnings, notice) == 0) {
+      warnings.insert(warnings.begin(), notice);
     }
     for (const std::string& warning : summaries[i].warnings) {
-      page.warnings.push_back(fmt::format("{}: {}", table.labels[i], warning));
+      const auto has_it = [&](const Summary& run) { return std::ranges::count(run.warnings, warning) > 0; };
+      if (!std::ranges::all_of(summaries, has_it)) {
+        warnings.push_back(fmt::format("{}: {}", labels[i], warning));
+      } else if (i == 0) {
+        warnings.push_back(warning);
+      }
     }
   }
-  page.sections.push_back(
-      {"figures", "Figures", render(embedded::swept_figures_html, {{"table", table.html(subject)}})});
-  if (const Markup charts = figure_charts(subject, table); !charts.text().empty()) {
+  return warnings;
+}
+
+Markup table_of_runs(const SweepGrid& grid, std::span<const Summary> summaries,
+                     std::span<const std::string> folders) {
+  std::vector<std::string> headings = grid.subjects();
+  headings.insert(headings.end(), {"#Rocks", "Report"});
+  Table runs(headings);
+  for (std::size_t i = 0; i < summaries.size(); ++i) {
+    const std::vector<std::string> labels = grid.labels(i);
+    std::vector<Markup> cells(labels.begin(), labels.end());
+    cells.insert(cells.end(), {grouped(summaries[i].rocks), link_to_report(folders[i])});
+    runs.add_row(cells);
+  }
+  return runs.html();
+}
+
+std::string sweep_page(const SweepGrid& grid, const FigureTable& table, std::span<const Summary> summaries,
+                       std::span<const std::string> folders, const Scenario& first) {
+  const std::string subject = fmt::to_string(fmt::join(grid.subjects(), ", "));
+  const bool is_grid = grid.keys().size() > 1;
+  Page page{.kind = "Sweep",
+            .title = first.title.empty() ? subject : fmt::format("{}: {}", first.title, subject),
+            .warnings = warnings_of_runs(table.labels, summaries),
+            .footer = fmt::format("Talus {} made {} runs.", version(), summaries.size())};
+  const Markup figures = is_grid ? matrices_html(grid, table) : table.html(subject);
+  page.sections.push_back({"figures", "Figures", render(embedded::swept_figures_html, {{"table", figures}})});
+  if (const Markup charts = is_grid ? Markup() : figure_charts(subject, table); !charts.text().empty()) {
     page.sections.push_back(
         {"charts", "Charts", render(R"(<h2>Charts</h2><div class="trio">{{0}}</div>)", charts)});
   }
-  page.sections.push_back({"runs", "Runs", render("<h2>Runs</h2>{{0}}", runs.html())});
+  page.sections.push_back(
+      {"runs", "Runs", render("<h2>Runs</h2>{{0}}", table_of_runs(grid, summaries, folders))});
   return page_html(page);
 }
 
@@ -117,55 +156,54 @@ std::string sweep_page(const std::string& subject, const FigureTable& table,
 
 std::vector<Summary> sweep(const std::string& subject, const std::vector<Variant>& variants,
                            const RunOptions& options) {
-  if (variants.empty()) refuse("A sweep needs at least one value.");
+  SweptKey key{subject};
+  for (const Variant& variant : variants) key.labels.push_back(variant.label);
+  return sweep(
+      {key}, [&](const std::vector<std::size_t>& at) { return variants[at.front()].scenario; }, options);
+}
+
+std::vector<Summary> sweep(const std::vector<SweptKey>& keys, const ScenarioAt& scenario_at,
+                           const RunOptions& options) {
+  const SweepGrid grid(keys);
   if (options.shard.count > 0)
     refuse("A sweep cannot be split into shards. Run each value with `overrides` instead.");
-  std::vector<std::string> labels;
-  std::vector<std::string> folders;
-  for (const Variant& variant : variants) {
-    if (variant.scenario.simulation.mode == Mode::box) {
+  std::vector<Scenario> scenarios(grid.runs());
+  std::vector<std::vector<std::string>> labels(grid.runs());
+  for (std::size_t i = 0; i < grid.runs(); ++i) {
+    scenarios[i] = scenario_at(grid.positions(i));
+    labels[i] = grid.labels(i);
+    if (scenarios[i].simulation.mode == Mode::box) {
       refuse(
           "A sweep compares falling rocks, and not mode \"box\". Run each value with `overrides` instead.");
     }
-    if (std::ranges::count(labels, variant.label) > 0) {
-      refuse("The sweep has the value {} twice. Give each once.", excerpt(variant.label));
-    }
-    labels.push_back(variant.label);
-    folders.push_back("run_" + variant.label);
   }
+  const std::vector<std::string> names = grid.names();
+  std::vector<std::string> folders = grid.names("_");
+  for (std::string& folder : folders) folder.insert(0, "run_");
   folders = file_names(folders);
 
   // A resumed sweep replaces its own table. Without that table, the folder may hold a run's results instead.
   const bool replaces =
       options.force || (options.resume && std::filesystem::exists(options.output / table_file));
   check_output_folder(options.output, replaces);
-  for (std::size_t i = 0; i < variants.size(); ++i) {
-    check_options(options_for(folders[i], labels[i], options), variants[i].scenario.simulation.mode);
+  for (std::size_t i = 0; i < grid.runs(); ++i) {
+    check_options(options_for(folders[i], names[i], options), scenarios[i].simulation.mode);
   }
-  for (const Variant& variant : variants) {
-    on_behalf_of_variant(subject, variant, [&] { return check(variant.scenario); });
-  }
+  for (std::size_t i = 0; i < grid.runs(); ++i)
+    on_behalf_of_run(grid, i, [&] { return check(scenarios[i]); });
 
-  std::vector<Summary> summaries;
-  summaries.reserve(variants.size());
-  for (std::size_t i = 0; i < variants.size(); ++i) {
-    summaries.push_back(on_behalf_of_variant(subject, variants[i], [&] {
-      return run(variants[i].scenario, options_for(folders[i], labels[i], options));
-    }));
+  std::vector<Summary> summaries(grid.runs());
+  for (std::size_t i = 0; i < grid.runs(); ++i) {
+    summaries[i] = on_behalf_of_run(
+        grid, i, [&] { return run(scenarios[i], options_for(folders[i], names[i], options)); });
   }
-  if (variants.size() > 1 && are_all_alike(summaries)) {
-    announce(
-        {fmt::format("{} has changed no rock's fall and no figure. {}", excerpt(subject),
-                     subject == "terrain.ground" ? "Every rock stayed on the zones, so sweep their classes."
-                                                 : "Check that the rocks meet what it sets.")},
-        options.on_warning);
-  }
-  const FigureTable table(labels, summaries);
+  announce(warnings_of_idle_keys(grid, summaries), options.on_warning);
+  const FigureTable table(names, summaries);
   OutputFolder folder(options.output, replaces, Mode::ensemble, {}, {});
-  table.write_csv(folder.staging() / table_file, subject);
+  table.write_csv(folder.staging() / table_file, grid.subjects(), labels);
   write_file(folder.staging() / result_file::report,
-             sweep_page(subject, table, summaries, folders, variants.front().scenario));
-  write_file(folder.staging() / result_file::summary, derived_summary_json("sweep", labels, table.runs));
+             sweep_page(grid, table, summaries, folders, scenarios.front()));
+  write_file(folder.staging() / result_file::summary, derived_summary_json("sweep", names, table.runs));
   announce(folder.publish(), options.on_warning);
   return summaries;
 }

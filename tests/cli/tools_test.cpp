@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "support/geotiff.hpp"
+#include "talus/tools.hpp"
 #include "thrown_balls.hpp"
 
 namespace talus {
@@ -96,6 +97,72 @@ TEST_F(Tools, SweepRefusesAnyBadValueBeforeItRunsTheFirst) {
   EXPECT_TRUE(refuses("run throw.toml --sweep seed=1,1", {"twice"}));
   EXPECT_TRUE(refuses("run throw.toml --sweep seed=1,,2", {"empty"}));
   EXPECT_TRUE(refuses("run throw.toml --sweep seed", {"KEY=A,B,C"}));
+}
+
+TEST_F(Tools, SeveralSweepsRunEveryCombination) {
+  const test::Ending ending =
+      talus("run --sweep release.0.rate=0.2,0.4 --sweep release.1.rate=0.01,0.03,0.05 throw.toml");
+  ASSERT_EQ(ending.status, 0) << ending.err;
+  EXPECT_THAT(read("out/sweep.csv"), testing::StartsWith("release.0.rate,release.1.rate,line.road."));
+  const std::vector<test::Row> rows = table("out/sweep.csv");
+  ASSERT_EQ(rows.size(), 6U);
+  EXPECT_EQ(rows[1]["release.1.rate"], 0.03);
+  // Every rock of both releases crosses the road.
+  for (const test::Row& row : rows)
+    EXPECT_NEAR(row["line.road.frequency"], row["release.0.rate"] + row["release.1.rate"], 1e-9);
+  EXPECT_THAT(ending.out, HasSubstr("road: rocks a year\n"
+                                    "                 release.1.rate\n"
+                                    "release.0.rate   0.01   0.03   0.05\n"
+                                    "0.2              0.21   0.23   0.25\n"
+                                    "0.4              0.41   0.43   0.45\n"));
+  EXPECT_THAT(ending.out, testing::ContainsRegex("The same in every run\n.*pond: rocks a year +1\n"));
+  EXPECT_TRUE(test::mentions(read("out/report.html"),
+                             {R"(colspan="3">release.1.rate<)", R"(0.4</strong></td><td class="n">0.41)"}));
+  ASSERT_TRUE(succeeds("run throw.toml -o alone --set release.0.rate=0.4 --set release.1.rate=0.03"));
+  EXPECT_TRUE(same_results("alone", "out/run_0.4_0.03"));
+}
+
+TEST_F(Tools, AGridOfThreeKeysHasARowForEachPairAndKeepsTextAsText) {
+  const test::Ending ending = talus(
+      "run throw.toml --sweep 'release.0.name==a,<b>' --sweep release.0.rate=0.2,0.4 --sweep "
+      "release.1.rate=0.01,0.03");
+  ASSERT_EQ(ending.status, 0) << ending.err;
+  EXPECT_THAT(ending.out, testing::ContainsRegex("\n<b> +0.2 +0.21 +0.23\n<b> +0.4 +0.41 +0.43\n"));
+  EXPECT_THAT(ending.err, HasSubstr("release.0.name has changed no"));
+  EXPECT_THAT(ending.err, testing::Not(HasSubstr("rate has changed no")));
+  EXPECT_THAT(read("out/sweep.csv"), HasSubstr("\n'=a,0.4,0.03,"));
+  EXPECT_THAT(read("out/report.html"), testing::Not(HasSubstr("<b>")));
+}
+
+TEST_F(Tools, AGridRefusesAKeyTwiceTooManyRunsAndAnyBadCombination) {
+  EXPECT_TRUE(refuses("run throw.toml --sweep seed=1,2 --sweep seed=3", {"seed twice"}));
+  EXPECT_TRUE(
+      refuses("run throw.toml --sweep ground.soil.friction=1,2 --sweep ground.Soil.friction=3", {"twice"}));
+  EXPECT_TRUE(refuses("run throw.toml --sweep release.0.velocity.0=1,2 --sweep release.0.velocity=[1,0,0]",
+                      {"twice"}));
+  std::string command = "run throw.toml";
+  for (const std::string key : {"seed", "release.0.count", "release.1.count", "release.2.count"})
+    command += " --sweep " + key + "=1,2,3,4,5,6";
+  EXPECT_TRUE(refuses(command, {"6 x 6 x 6 x 6 = 1296 runs", "1000"}));
+  EXPECT_TRUE(refuses("run throw.toml --sweep seed=1,2 --sweep rock.0.radius=0.5,9",
+                      {"seed = 1 and rock.0.radius = 9"}));
+}
+
+TEST_F(Tools, TheLibrarySweepsAListAndAGrid) {
+  const Scenario scenario = read_scenario(folder / "throw.toml");
+  EXPECT_EQ(sweep("case", {{"a", scenario}, {"b", scenario}}, {.output = folder / "list"}).size(), 2U);
+  EXPECT_EQ(table("list/sweep.csv").at(1).text("case"), "b");
+
+  const auto scenario_at = [&](const std::vector<std::size_t>& at) {
+    Scenario changed = scenario;
+    changed.releases[0].count = 100 * (at[0] + 1);
+    changed.releases[1].count = at[1] + 1;
+    return changed;
+  };
+  EXPECT_THAT(
+      sweep({{"slow", {"100", "200"}}, {"fast", {"1", "2"}}}, scenario_at, {.output = folder / "grid"}),
+      testing::ElementsAre(testing::Field(&Summary::rocks, 111), testing::Field(&Summary::rocks, 112),
+                           testing::Field(&Summary::rocks, 211), testing::Field(&Summary::rocks, 212)));
 }
 
 TEST_F(Tools, RerunGivesTheRockAsIfItHadBeenKept) {
