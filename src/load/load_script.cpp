@@ -7,6 +7,7 @@
 
 #include "load/dem.hpp"
 #include "scenario/complete.hpp"
+#include "scenario/ground_classes.hpp"
 #include "scenario/messages.hpp"
 #include "scenario/rules.hpp"
 
@@ -83,17 +84,15 @@ double slope_of(double degrees) {
   return portable::tan(radians(degrees));
 }
 
-constexpr std::array<std::string_view, 3> firm_classes = {"bedrock", "road", "extra_hard"};
-
-Mantle mantle_of(const ErosionSpec& spec, const Scene& scene) {
+Mantle mantle_of(const Scenario& scenario, const Scene& scene) {
+  const ErosionSpec& spec = *scenario.erosion;
   Mantle mantle{.depth = spec.loose_depth.value_or(infinity),
                 .repose = spec.repose ? slope_of(*spec.repose) : infinity,
                 .cliff_slope = spec.retreat ? slope_of(spec.cliff_angle) : infinity};
   for (const Ground& ground : scene.grounds) {
     const auto is_it = [&](std::string_view name) { return is_same_class(name, ground.name); };
-    mantle.is_loose.push_back(spec.loose.empty()
-                                  ? !ground.is_water && std::ranges::none_of(firm_classes, is_it)
-                                  : std::ranges::any_of(spec.loose, is_it));
+    mantle.is_loose.push_back(spec.loose.empty() ? !ground.is_water && !is_firm(scenario, ground.name)
+                                                 : std::ranges::any_of(spec.loose, is_it));
   }
   return mantle;
 }
@@ -102,7 +101,7 @@ world::ErosionPlan plan_erosion(LoadedStudy& study) {
   const ErosionSpec& spec = *study.scenario.erosion;
   const double years = spec.years_per_second * spec.interval;
   world::ErosionPlan plan{.interval = spec.interval,
-                          .mantle = mantle_of(spec, study.scene),
+                          .mantle = mantle_of(study.scenario, study.scene),
                           .spread = spec.creep.value_or(0) * years,
                           .retreat = spec.retreat.value_or(0) * years,
                           .crater_strength = spec.crater_strength.value_or(infinity),

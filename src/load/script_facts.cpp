@@ -2,6 +2,7 @@
 
 #include "core/units.hpp"
 #include "load/stages.hpp"
+#include "scenario/ground_classes.hpp"
 
 namespace talus {
 namespace {
@@ -35,8 +36,10 @@ void add_erosion(const ErosionSpec& spec, double duration, Facts& facts) {
   facts.emplace_back("Erosion", fmt::format("{:.6g} years in all, in a step every {} s",
                                             spec.years_per_second * duration, spec.interval));
   if (spec.creep || spec.repose || spec.crater_strength) {
-    const std::string classes = spec.loose.empty() ? "all classes but extra_hard and water"
-                                                   : fmt::to_string(fmt::join(spec.loose, ", "));
+    const std::string classes =
+        spec.loose.empty()
+            ? fmt::format("all classes but water, {} and those based on them", fmt::join(firm_classes, ", "))
+            : fmt::to_string(fmt::join(spec.loose, ", "));
     facts.emplace_back("Loose", fmt::format("{}, {}; and whatever is deposited", classes,
                                             spec.loose_depth ? fmt::format("{} m deep", *spec.loose_depth)
                                                              : "to any depth"));

@@ -94,7 +94,8 @@ void choose_base_and_law(const std::string& name, GroundSpec& spec) {
     return;
   }
   const Ground* slip_class = find_class(slip_classes(), name);
-  const bool lacks_slip_values = slip_class != nullptr && spec.law == GroundLaw::slip && !spec.mu_min;
+  const bool has_all_slip_values = spec.mu_min && spec.mu_max && spec.beta && spec.kappa && spec.drag;
+  const bool lacks_slip_values = slip_class != nullptr && spec.law == GroundLaw::slip && !has_all_slip_values;
   const bool only_changes_it = !has_law && namesake != nullptr &&
                                (namesake->is_water || (slip_class != nullptr && name == slip_class->name));
   if (lacks_slip_values || only_changes_it) spec.base = namesake->name;

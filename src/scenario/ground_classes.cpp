@@ -73,6 +73,14 @@ Ground find_ground(const Scenario& scenario, const std::string& name) {
   refuse("there is no class of ground called \"{}\". {}", excerpt(name), suggest(name, names));
 }
 
+bool is_firm(const Scenario& scenario, const std::string& name) {
+  const auto own = scenario.grounds.find(name);
+  return std::ranges::any_of(firm_classes, [&](std::string_view firm) {
+    return is_same_class(firm, name) ||
+           (own != scenario.grounds.end() && is_same_class(firm, own->second.base));
+  });
+}
+
 void spell_out(std::span<const Ground> grounds, Scenario& scenario) {
   for (const Ground& ground : grounds) {
     if (ground.is_water) continue;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <span>
 #include <string>
 #include <string_view>
@@ -21,6 +22,12 @@ const Ground* base_of(const GroundSpec& spec);
 
 /// A completed scenario's own class of that name, or else the built-in one. Refuses a name that is neither.
 Ground find_ground(const Scenario& scenario, const std::string& name);
+
+/// The built-in classes that erosion leaves in place, unless the scenario names them as loose.
+inline constexpr std::array<std::string_view, 3> firm_classes = {"bedrock", "road", "extra_hard"};
+
+/// Whether a class of a completed scenario is one of those, or has one as its base.
+bool is_firm(const Scenario& scenario, const std::string& name);
 
 /// Writes every value of these classes into the scenario, so that it no longer depends on the built-in ones.
 void spell_out(std::span<const Ground> grounds, Scenario& scenario);

@@ -1,11 +1,13 @@
 #include "scenario/overrides.hpp"
 
+#include <algorithm>
 #include <sstream>
 #include <utility>
 
 #include "core/error.hpp"
 #include "formats/text/words.hpp"
 #include "scenario/ground_classes.hpp"
+#include "scenario/key_table.hpp"
 #include "scenario/keys.hpp"
 #include "scenario/toml_limits.hpp"
 
@@ -36,6 +38,33 @@ std::size_t index_in(const toml::array& list, const std::string& part, const Set
         setting.place, excerpt(part), list.size());
   }
   return static_cast<std::size_t>(*index);
+}
+
+/// Whether a class's table leaves no value to its base, as the tables of a run's scenario.toml do.
+bool gives_every_value(const toml::table& ground) {
+  const std::vector<std::string_view> laws = words_for<GroundLaw>();
+  const auto law = std::ranges::find(laws, ground["law"].value_or(std::string_view()));
+  if (law == laws.end()) return false;
+  const bool is_smooth = ground["roughness"].value<double>() == 0.0;
+  return std::ranges::all_of(ground_keys, [&](const GroundKey& number) {
+    // This one follows rolling_resistance.
+    if (number.given == &GroundSpec::sphere_rolling_resistance) return true;
+    return ground.contains(number.key.name) ||
+           !number.belongs_to(static_cast<GroundLaw>(law - laws.begin())) ||
+           (number.of_stones != nullptr && is_smooth);
+  });
+}
+
+/// Follows each setting of a class, since a later one may remove a value and so give the base its effect.
+void warn_of_idle_base(const std::string& name, const toml::table& ground, bool sets_base,
+                       Warnings& warnings) {
+  const std::string warning = fmt::format(
+      "Setting ground.{0}.base changes no value of that class, because its table gives them all, as a run's "
+      R"(scenario.toml does. To start afresh from a base, replace the table: `overrides` 'ground.{0}={{base="NAME"}}'.)",
+      excerpt(name));
+  const bool has_warned = std::erase(warnings, warning) > 0;
+  if ((sets_base || has_warned) && ground.contains("base") && gives_every_value(ground))
+    warnings.push_back(warning);
 }
 
 }  // namespace
@@ -96,6 +125,8 @@ void apply_setting(const Setting& setting, toml::table& document, ScenarioSource
   } else if (node->as_table()->erase(parts.back()) == 0) {
     refuse("{}: the scenario has no such key to remove. Give a value after the = sign.", setting.place);
   }
+  if (parts.size() == 3 && parts[0] == "ground" && node->is_table())
+    warn_of_idle_base(parts[1], *node->as_table(), parts[2] == "base", source.warnings);
 }
 
 }  // namespace talus

@@ -85,6 +85,32 @@ TEST_F(GroundTables, AKeyOfSlipKeepsTheClassThatItMeant) {
   EXPECT_EQ(find_ground(set, set.terrain.ground).drag, 2);
 }
 
+TEST_F(GroundTables, TheLawSlipTakesFromItsClassWhateverIsNotGiven) {
+  const Ground ground =
+      find_ground(read("format = 2", "", {"ground.medium.law=slip", "ground.medium.mu_min=0.5"}), "medium");
+  EXPECT_THAT((std::array{ground.mu_min, ground.mu_max, ground.beta, ground.kappa, ground.drag}),
+              testing::ElementsAre(0.5, 2, 150, 2, 0.6));
+}
+
+TEST_F(GroundTables, ASettingOfABaseThatSuppliesNothingIsWarnedOf) {
+  for (const Ground& ground : {find_ground({}, "soil"), find_ground({}, "scree"), slip_classes().front()}) {
+    Scenario scenario = read("", "");
+    spell_out({&ground, 1}, scenario);
+    const std::filesystem::path saved = folder.write("saved.toml", format_scenario(scenario));
+    const std::string table = "ground." + ground.name;
+    EXPECT_THAT(read_scenario(saved).source.warnings, testing::IsEmpty());
+    EXPECT_THAT(
+        read_scenario(saved, {table + ".base=hard", table + ".rolling_resistance=0.2"}).source.warnings,
+        testing::ElementsAre(testing::HasSubstr(table + ".base changes no value")));
+    EXPECT_THAT(read_scenario(saved, {table + ".base=hard", table + ".rolling_resistance="}).source.warnings,
+                testing::IsEmpty());
+
+    const Scenario cured = completed(read_scenario(saved, {table + R"(={base="hard"})"}));
+    EXPECT_THAT(cured.source.warnings, testing::IsEmpty());
+    EXPECT_EQ(numbers_of(find_ground(cured, ground.name)), numbers_of(find_ground({}, "hard")));
+  }
+}
+
 TEST_F(GroundTables, OwnClassesOfFormat1StayApartFromBuiltInOnesInAnotherCase) {
   const Scenario old =
       read("format = 1", "[ground.Snow]\nmu_min = 0.3\nmu_max = 2\nbeta = 9\nkappa = 1\ndrag = 0.5\n");
