@@ -221,5 +221,32 @@ TEST_F(Viewed, AReplayFollowsTheRunBetweenItsSamplesAndBackwards) {
   EXPECT_TRUE(test::refuses([&] { replay.add(Vec3::Zero(), Vec3::UnitX()); }, {"replay", "scenario.toml"}));
 }
 
+TEST_F(Viewed, AReplayMovesTheRocksThatHaveSamplesWhateverTheirIds) {
+  for (const std::string mode : {"ensemble", "world"}) {
+    run(read_scenario(source_of(slope + ("mode = '" + mode + "'\n")).path),
+        {.output = folder / mode, .threads = 1});
+    Session whole({folder / mode});
+    whole.advance_to(1.5);
+    const Pose wanted = whole.frame(false).poses.at(1);
+    for (const std::string table : {"/trajectories.csv", "/impacts.csv"}) {
+      std::istringstream rows(test::read_file(folder / (mode + table)));
+      std::string kept;
+      for (std::string row; std::getline(rows, row);) {
+        if (kept.empty() || row.starts_with("1,")) kept += row + "\n";
+      }
+      folder.write(mode + table, kept);
+    }
+    Session replay({.path = folder / mode, .rocks = 1});
+    replay.advance_to(1.5);
+    const Frame frame = replay.frame(false);
+    EXPECT_EQ(frame.poses.at(0).id, 1U);
+    EXPECT_EQ(frame.poses.at(0).position, wanted.position);
+    EXPECT_EQ(frame.scenery->outcomes.at(1), whole.simulation().scenery()->outcomes.at(1));
+    replay.advance_to(3);
+    EXPECT_EQ(replay.frame(false).poses.size(), mode == "world" ? 3U : 1U);
+    EXPECT_EQ(replay.simulation().warnings().size(), mode == "world" ? 1U : 0U);
+  }
+}
+
 }  // namespace
 }  // namespace talus::viewer

@@ -71,6 +71,7 @@ Quat extrapolated_orientation(const Sample& sample, double time) {
 struct Track {
   Pose rock;
   bool leaves = false;
+  bool is_kept = false;  ///< otherwise its only sample is where it ended
   std::vector<Sample> samples;
   std::vector<double> impacts;  ///< their times
 
@@ -125,12 +126,13 @@ class Replay : public Simulation {
     const std::shared_ptr<Scenery> scenery = scenery_of(study_);
     scenery->results = folder;
     scenery_ = scenery;
-    const std::uint64_t kept = scenario_.output.trajectories;
-    read_deposits(folder / result_file::deposits, is_world ? OutputSpec::all : std::min(rocks, kept),
-                  *scenery);
-    read_samples(folder / result_file::trajectories);
+    Samples samples = read_samples(folder / result_file::trajectories, is_world ? OutputSpec::all : rocks);
+    const std::size_t kept = samples.size();
+    read_deposits(folder / result_file::deposits, std::move(samples), is_world, *scenery);
     read_impacts(folder / result_file::impacts);
-    if (is_world && tracks_.size() > kept) {
+    // Only the first rocks get paths, so those that move come first.
+    std::ranges::stable_partition(tracks_, &Track::is_kept);
+    if (tracks_.size() > kept) {
       warnings_.push_back(fmt::format(
           "Only {} of {} rocks were kept in full, and the others appear where they came to rest. To see all "
           "move, run with --set output.trajectories=all.",
@@ -173,41 +175,55 @@ class Replay : public Simulation {
   }
 
  private:
-  void read_deposits(const fs::path& path, std::uint64_t limit, Scenery& scenery) {
+  using Samples = std::map<std::uint64_t, std::vector<Sample>>;  ///< by id
+
+  /// Makes a track of each rock that has samples, and with `takes_all` of the others too.
+  void read_deposits(const fs::path& path, Samples samples, bool takes_all, Scenery& scenery) {
     const std::vector<Model>& models = scenery.models;
-    for (TableRows row(path); tracks_.size() < limit && row.next();) {
+    std::uint64_t rows = 0;
+    for (TableRows row(path); (takes_all || !samples.empty()) && row.next();) {
+      if (row.id() != rows++) row.refuse_column("id");
+      Samples::node_type kept = samples.extract(row.id());
+      if (!kept && !takes_all) continue;
       // A name that a spreadsheet would take for a formula has an apostrophe before it.
       const std::string& name = row.text("rock");
       auto model = std::ranges::find(models, name, &Model::name);
       if (model == models.end() && name.starts_with('\''))
         model = std::ranges::find(models, name.substr(1), &Model::name);
       if (model == models.end()) row.refuse_column("rock");
-      if (row.id() != tracks_.size()) row.refuse_column("id");
       Track& track = tracks_.emplace_back();
       track.rock = {row.id(), static_cast<std::size_t>(model - models.begin()), row["scale"], row["mass"]};
       track.leaves = row.text("fate") == name_of(Fate::left_map);
-      scenery.outcomes.push_back(fmt::format(
+      scenery.outcomes[row.id()] = fmt::format(
           "Fate: {} at {:.1f} s\nRunout: {:.1f} m\nGreatest speed: {:.1f} m/s\nGreatest energy: {:.0f} kJ",
-          row.text("fate"), row["t"], row["runout"], row["max_speed"], row["max_energy"]));
-      if (row.id() >= scenario_.output.trajectories) track.samples.push_back({row["t"], position_in(row)});
+          row.text("fate"), row["t"], row["runout"], row["max_speed"], row["max_energy"]);
+      track.is_kept = !kept.empty();
+      track.samples = kept ? std::move(kept.mapped()) : std::vector<Sample>{{row["t"], position_in(row)}};
       end_ = std::max(end_, row["t"]);
     }
   }
 
   Vec3 position_in(const TableRows& row) const { return scenery_->from_map(row.vector("x", "y", "z")); }
 
-  void read_samples(const fs::path& path) {
-    for (TableRows row(path); row.next() && row.id() < tracks_.size();) {
-      tracks_[row.id()].samples.push_back({row["t"], position_in(row), row.vector("vx", "vy", "vz"),
-                                           Quat(row["qw"], row["qx"], row["qy"], row["qz"]),
-                                           row.vector("wx", "wy", "wz"), kilojoule * row["energy"]});
+  /// Those of the first `limit` rocks that have any. Their ids need not follow on one another.
+  Samples read_samples(const fs::path& path, std::uint64_t limit) const {
+    Samples samples;
+    for (TableRows row(path); row.next() && (samples.size() < limit || samples.contains(row.id()));) {
+      samples[row.id()].push_back({row["t"], position_in(row), row.vector("vx", "vy", "vz"),
+                                   Quat(row["qw"], row["qx"], row["qy"], row["qz"]),
+                                   row.vector("wx", "wy", "wz"), kilojoule * row["energy"]});
     }
+    return samples;
   }
 
+  /// The tracks must still be in the order of their ids.
   void read_impacts(const fs::path& path) {
-    for (TableRows row(path); row.next() && row.id() < tracks_.size();) {
+    for (TableRows row(path); !tracks_.empty() && row.next() && row.id() <= tracks_.back().rock.id;) {
+      const auto track =
+          std::ranges::lower_bound(tracks_, row.id(), {}, [](const Track& one) { return one.rock.id; });
+      if (track->rock.id != row.id()) continue;
       impacts_.push_back({row.id(), row["t"], position_in(row), row.vector("nx", "ny", "nz")});
-      tracks_[impacts_.back().id].impacts.push_back(impacts_.back().time);
+      track->impacts.push_back(impacts_.back().time);
     }
     std::ranges::stable_sort(impacts_, {}, &ContactMarker::time);
   }
@@ -269,7 +285,7 @@ class Replay : public Simulation {
   }
 
   std::shared_ptr<LoadedStudy> study_;
-  std::vector<Track> tracks_;           ///< by id
+  std::vector<Track> tracks_;
   std::vector<ContactMarker> impacts_;  ///< by time
   double time_ = 0;
   double end_ = 0;

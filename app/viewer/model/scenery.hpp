@@ -2,6 +2,7 @@
 
 #include <array>
 #include <filesystem>
+#include <map>
 #include <memory>
 #include <optional>
 #include <string>
@@ -51,7 +52,7 @@ struct Scenery {
   double time_scale = 1;  ///< simulated seconds per second of real time, at normal speed
   double gravity = 0;
   std::filesystem::path results;      ///< the folder of a replay
-  std::vector<std::string> outcomes;  ///< a replay's results for each rock, as lines of text
+  std::map<std::uint64_t, std::string> outcomes;  ///< a replay's results by id, as lines of text
 
   Vec3 to_map(const Vec3& place) const;
   Vec3 from_map(const Vec3& map) const;

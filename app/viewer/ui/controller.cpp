@@ -141,7 +141,7 @@ void Controller::interact(std::function<void(Session&)> action) {
 void Controller::choose(std::uint64_t id) {
   display.chosen = id;
   const auto& results = state_->scenery().outcomes;
-  chosen_results = id < results.size() ? results[id] : "";
+  chosen_results = results.contains(id) ? results.at(id) : "";
 }
 
 void Controller::choose_nothing() {
