@@ -118,7 +118,9 @@ void add_flags(CLI::App& command, Options& options) {
   command.add_flag("--contacts", options.contacts, "Draw contact points and their normals");
   add("--rocks", "N", "How many rocks of an ensemble are shown (200, and 1000 in a replay)",
       options.source.rocks, integer_between(1, 100'000));
-  command.add_flag("--bare", options.is_bare, "Leave out the title, the legends and the panel");
+  command.add_flag("--no-trees", options.hides_trees, "Hide the trees; the rocks still strike them");
+  command.add_flag("--no-labels", options.hides_labels, "Hide the names of lines, areas and barriers");
+  command.add_flag("--bare", options.is_bare, "Leave out the title, the legends, the labels and the panel");
   if (!is_render) command.add_flag("--paused", options.is_paused, "Start paused");
 }
 

@@ -39,6 +39,8 @@ struct Options {
   std::optional<PathColour> paths;
   int box_level = -1;
   bool contacts = false;
+  bool hides_trees = false;
+  bool hides_labels = false;
   bool is_bare = false;
   bool is_paused = false;
 };

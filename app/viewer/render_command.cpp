@@ -81,7 +81,7 @@ class OffscreenRenderer {
     multisampled_.copy_to(resolved_);
     if (!is_bare_) {
       Gui::begin(camera.size);
-      draw_captions(state, display_, "", camera.size);
+      draw_captions(state, camera, display_, "", camera.size);
       Gui::end();
     }
     return gl::read_pixels(width_, height_);

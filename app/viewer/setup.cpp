@@ -10,9 +10,11 @@ namespace talus::viewer {
 
 DisplayOptions display_for(const Options& options, const Scenery& scenery) {
   return {.paths = options.paths.value_or(scenery.box ? PathColour::none : PathColour::energy),
-          .overlay = load_overlay(scenery, options.map.value_or(default_overlay(scenery))),
+          .overlay = load_overlay(scenery, options.map.value_or(no_overlay)),
           .contacts = options.contacts,
-          .box_level = options.box_level};
+          .box_level = options.box_level,
+          .trees = !options.hides_trees,
+          .labels = !options.hides_labels};
 }
 
 Camera camera_for(const Options& options, const SceneState& state, bool is_close) {
@@ -53,11 +55,12 @@ double following_distance(const Pose& pose, const Scenery& scenery) {
   return 30 * pose.scale * scenery.models[pose.model].radius;
 }
 
-std::string flags_for(const SceneState& state, const Camera& camera) {
+std::string flags_for(const SceneState& state, const Camera& camera, const DisplayOptions& display) {
   const Scenery& scenery = state.scenery();
-  return fmt::format("--time {:.6g} --camera {:.1f},{:.1f},{:.5g} --look-at {:.9g}", state.frame().time,
+  return fmt::format("--time {:.6g} --camera {:.1f},{:.1f},{:.5g} --look-at {:.9g}{}{}", state.frame().time,
                      camera.azimuth, camera.elevation, camera.distance * scenery.unit,
-                     fmt::join(array_of(scenery.to_map(camera.target)), ","));
+                     fmt::join(array_of(scenery.to_map(camera.target)), ","),
+                     display.trees ? "" : " --no-trees", display.labels ? "" : " --no-labels");
 }
 
 }  // namespace talus::viewer

@@ -20,6 +20,6 @@ Camera camera_for(const Options& options, const SceneState& state, bool is_close
 double following_distance(const Pose& pose, const Scenery& scenery);
 
 /// The flags that give this view again.
-std::string flags_for(const SceneState& state, const Camera& camera);
+std::string flags_for(const SceneState& state, const Camera& camera, const DisplayOptions& display);
 
 }  // namespace talus::viewer

@@ -129,8 +129,9 @@ void take_screenshot(Controller& controller) {
     const std::filesystem::path path = controller.free_name(".png");
     write_png(path, gl::read_pixels(static_cast<int>(controller.camera.size.x()),
                                     static_cast<int>(controller.camera.size.y())));
-    const std::string notice = fmt::format("Saved {}. talus render gives this view with {}", path.string(),
-                                           flags_for(*controller.state(), controller.camera));
+    const std::string notice =
+        fmt::format("Saved {}. talus render gives this view with {}", path.string(),
+                    flags_for(*controller.state(), controller.camera, controller.display));
     fmt::print(stderr, "{}\n", notice);
     controller.notify(notice);
   } catch (const std::runtime_error& error) {
@@ -155,6 +156,7 @@ void write_state(const std::string& path, const Controller& controller, std::uin
         controller.player.is_paused(), controller.player.speed, controller.player.achieved_speed(),
         frame.poses.size(), id(controller.followed), id(controller.display.chosen),
         state->height_at(camera.target.head<2>()));
+    file << fmt::format("trees {:d}\nlabels {:d}\n", controller.display.trees, controller.display.labels);
     if (!frame.poses.empty()) {
       const Pose& last = frame.poses.back();
       file << fmt::format("position {}\nvelocity {}\nenergy {}\n",

@@ -6,7 +6,7 @@ import signal
 import subprocess
 import time
 
-from workbench import PROGRAM, Workbench
+from workbench import PROGRAM, YARD, Workbench
 
 WIDTH, HEIGHT = 240, 180
 FOCAL_LENGTH = HEIGHT / 2 / math.tan(math.radians(17.5))
@@ -30,8 +30,8 @@ class Render(Workbench):
         return [{(i % WIDTH, i // WIDTH): data[start + 3 * i:start + 3 * i + 3] for i in range(WIDTH * HEIGHT)}
                 for start in range(0, len(data), 3 * WIDTH * HEIGHT)]
 
-    def render(self, arguments: str, name: str = "picture.png") -> Picture:
-        self.talus("render", *arguments.split(), "--size", f"{WIDTH}x{HEIGHT}", "--bare", "-o", name)
+    def render(self, arguments: str, name: str = "picture.png", bare: bool = True) -> Picture:
+        self.talus("render", *arguments.split(), "--size", f"{WIDTH}x{HEIGHT}", *["--bare"] * bare, "-o", name)
         return self.frames(name)[0]
 
     def test_a_ball_is_at_its_pixel_and_the_far_wall_shows_through_the_near_one(self) -> None:
@@ -92,6 +92,74 @@ class Render(Workbench):
         for x, y in cell:
             self.assertLess(max(abs(x + 0.5 - 120 - FOCAL_LENGTH * 5 / 40), abs(y + 0.5 - 90 + FOCAL_LENGTH * 3 / 40)),
                             FOCAL_LENGTH * 0.5 / 40 + 1)
+
+    def add_to_yard(self, tables: str) -> None:
+        (self.folder / "yard.toml").write_text(YARD + tables)
+
+    def test_ground_has_the_colour_of_its_class_and_a_steep_face_that_of_rock(self) -> None:
+        def colour(ground: str, slope: int = 0) -> list[float]:
+            picture = self.render(f"yard.toml --time 0 --camera 90,60,20 --set release.0.point=20,20 "
+                                  f"--set terrain.ground={ground} --set terrain.slope={slope}")
+            return [sum(picture[x, y][part] for x in range(60) for y in range(60, 120)) / 3600 for part in range(3)]
+
+        self.add_to_yard('[ground.firn]\nbase = "snow"\n')
+        red, green, blue = colour("meadow")
+        self.assertGreater(green, max(red, blue) + 15)
+        red, green, blue = colour("water")
+        self.assertGreater(blue, red + 30)
+        self.assertGreater(min(colour("firn")), 190)
+        red, green, blue = colour("meadow", 60)
+        self.assertLess(abs(green - red) + abs(green - blue), 25)
+
+    def test_a_road_has_its_width_its_lines_and_no_gap_in_a_bend(self) -> None:
+        self.add_to_yard("[[line]]\npoints = [[0, 10], [30, 10], [30, 40]]\n")
+        metre = FOCAL_LENGTH / 30
+
+        def brightness(picture: Picture, east: float, north: float) -> int:
+            x, y = round(120 + metre * (east - 26)), round(90 - metre * (north - 10))
+            return max(min(picture[x, y + step]) for step in (-1, 0, 1))
+
+        view = "yard.toml --time 0 --camera 180,90,30 --look-at 26,10,0 --set terrain.ground=snow"
+        for flags, half in (("", 3), (" --set line.0.width=9 --set line.0.traffic=100", 4.5)):
+            road = self.render(view + flags)
+            for east, north in ((21, 10), (21, 9.5 + half), (31.5, 8.5), (29, 7.5), (28, 12), (29, 9.9 + half)):
+                self.assertLess(brightness(road, east, north), 100, (east, north))
+            for east, north in ((15, 10), (21, 9.92 + half), (21, 10.08 - half), (21, 11 + half)):
+                self.assertGreater(brightness(road, east, north), 170, (east, north))
+
+    def test_trees_and_labels_can_be_hidden(self) -> None:
+        view = "yard.toml --time 0 --camera 180,50,70 --look-at 20,20,0"
+        treeless = self.render(view)
+        self.add_to_yard("[[forest]]\npoints = [[2, 25], [38, 25], [38, 38], [2, 38]]\nstems_per_hectare = 400\ndbh = 0.3\n")
+        self.assertGreater(len(changed(self.render(view), treeless)), 1000)
+        self.assertEqual(changed(self.render(view + " --no-trees"), treeless), [])
+
+        self.add_to_yard('[[line]]\nname = "A"\npoints = [[0, 15], [40, 15]]\n')
+        nameless = self.render(view + " --no-labels", bare=False)
+        short = changed(self.render(view, bare=False), nameless)
+        # These signs mean something to printf, to fmt and to Dear ImGui.
+        long = changed(self.render(view + " --set line.0.name=A##%s{}%n", bare=False), nameless)
+        self.assertGreater(len(short), 100)
+        self.assertGreater(len(long), 3 * len(short))
+
+    def test_paths_share_the_classes_and_the_legend_of_a_map_of_their_quantity(self) -> None:
+        self.talus("run", "yard.toml", "--set", "release.0.point=20,20,30")
+
+        def colours_of_path(flags: str) -> set[bytes]:
+            picture = self.render(f"out --camera 180,0,12 --look-at {20 - 0.5 * 12 / FOCAL_LENGTH},20,26 --time 2 {flags}")
+            return {picture[120, y] for y in range(20, 170)}
+
+        # From 220 to 1,550 kJ, the path goes through the limits at 300 and 1,000.
+        self.assertEqual(len(colours_of_path("--map energy_max")), 3)
+        self.assertGreater(len(colours_of_path("--map reach")), 30)
+
+        def has_ramp(flags: str) -> bool:
+            picture = self.render(f"out --no-labels {flags}", bare=False)
+            return len({picture[x, 148] for x in range(80, 220)} & {picture[x, 149] for x in range(80, 220)}) > 100
+
+        self.assertTrue(has_ramp("--map energy_max --paths speed"))
+        self.assertFalse(has_ramp("--map energy_max"))
+        self.assertFalse(has_ramp("--map speed_max --paths speed"))
 
     def test_a_film_has_each_frame_at_its_time(self) -> None:
         name = "pipe:a $(b).mp4"

@@ -93,6 +93,9 @@ class Window(Workbench):
         self.assertEqual((followed["followed"], followed.facts["target"]), (0, followed.facts["position"]))
         restarted = screen.after("key r")
         self.assertEqual((restarted["time"], restarted.facts["target"]), (0, [20, 20, 3]))
+        for key, shown in (("v", (0, 1)), ("l", (0, 0)), ("v", (1, 0))):
+            state = screen.after(f"key {key}")
+            self.assertEqual((state["trees"], state["labels"]), shown)
         screen.after("key s")
         self.assertTrue((self.folder / "yard_1.png").read_bytes().startswith(b"\x89PNG"))
         screen.do("key ctrl+q")

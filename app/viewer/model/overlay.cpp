@@ -5,13 +5,15 @@
 #include <algorithm>
 #include <cmath>
 
+#include "core/units.hpp"
 #include "formats/gis/gdal.hpp"
 #include "formats/gis/raster.hpp"
 #include "formats/text/text_file.hpp"
 #include "formats/text/words.hpp"
+#include "load/loaded_study.hpp"
 #include "model/frame.hpp"
+#include "model/ground_look.hpp"
 #include "results/map_layers.hpp"
-#include "scenario/ground_classes.hpp"
 #include "scenario/messages.hpp"
 
 namespace talus::viewer {
@@ -22,25 +24,36 @@ namespace fs = std::filesystem;
 constexpr const char* zones_name = "zones";
 constexpr std::size_t most_classes = 255;
 
+/// Two classes may have the same base, and so the same colour. The later one is then darker or lighter.
+Colour told_apart(const Colour& natural, const std::vector<Overlay::Class>& earlier) {
+  constexpr double least_distance = 28;
+  Colour tint = natural;
+  const auto is_alike = [&](const Overlay::Class& other) {
+    return std::hypot(tint[0] - other.tint[0], tint[1] - other.tint[1], tint[2] - other.tint[2]) <
+           least_distance;
+  };
+  for (const double factor : {0.78, 1.22, 0.56, 1.44, 0.34, 1.66}) {
+    if (std::ranges::none_of(earlier, is_alike)) break;
+    for (std::size_t i = 0; i < tint.size(); ++i)
+      tint[i] = static_cast<std::uint8_t>(std::min(255.0, factor * natural[i]));
+  }
+  return tint;
+}
+
 Overlay zones_of(const Scenery& scenery) {
-  constexpr std::array<Colour, 7> palette = {{{222, 196, 132},
-                                              {150, 142, 170},
-                                              {196, 124, 84},
-                                              {62, 122, 84},
-                                              {214, 150, 170},
-                                              {110, 176, 170},
-                                              {120, 92, 70}}};
-  constexpr Colour water = {52, 128, 200};
   const Grid& grid = scenery.terrain->grid();
   const std::vector<Ground>& grounds = scenery.study->scene.grounds;
-  Overlay overlay{.title = "Ground", .opacity = 0.7F, .cells = std::vector<std::uint8_t>(grid.size())};
-  // The terrain's own class stays uncoloured.
+  Overlay overlay{.title = "Ground",
+                  .opacity = 0.9F,
+                  .covers_roads = false,
+                  .cells = std::vector<std::uint8_t>(grid.size())};
   std::array<std::uint8_t, 256> classes{};
   all_cells(grid).for_each([&](Cell cell) {
     const Zone zone = scenery.terrain->natural_zone_at(grid.centre(cell));
-    if (classes[zone] == 0 && !is_same_class(grounds[zone].name, scenery.study->scenario.terrain.ground)) {
-      const Colour tint = grounds[zone].is_water ? water : palette[overlay.classes.size() % palette.size()];
-      overlay.classes.push_back({tint, grounds[zone].name});
+    if (classes[zone] == 0 && overlay.classes.size() < most_classes) {
+      const std::string& name = grounds[zone].name;
+      overlay.classes.push_back(
+          {told_apart(look_of(scenery.study->scenario, name).tint, overlay.classes), name});
       classes[zone] = static_cast<std::uint8_t>(overlay.classes.size());
     }
     overlay.cells[grid.index(cell)] = classes[zone];
@@ -48,10 +61,37 @@ Overlay zones_of(const Scenery& scenery) {
   return overlay;
 }
 
+Colour on_path_ramp(double share) {
+  const double place = share * (path_ramp.size() - 1);
+  const std::size_t below = std::min(static_cast<std::size_t>(place), path_ramp.size() - 2);
+  Colour tint{};
+  for (std::size_t i = 0; i < tint.size(); ++i) {
+    const double part =
+        std::lerp(path_ramp[below][i], path_ramp[below + 1][i], place - static_cast<double>(below));
+    tint[i] = static_cast<std::uint8_t>(std::lround(part));
+  }
+  return tint;
+}
+
+/// Lets the paths share the classes of a map in this unit. Energy takes the paths' colours, whichever version
+/// of Talus wrote its style.
+void offer_to_paths(const std::string& unit, Overlay& overlay) {
+  const std::size_t count = overlay.classes.size();
+  // A single class would say nothing of a path.
+  if (count < 2 || count > Overlay::most_shared_classes) return;
+  if (unit == "m/s") overlay.quantity = PathColour::speed;
+  if (unit != "kJ") return;
+  overlay.quantity = PathColour::energy;
+  for (std::size_t i = 0; i < count; ++i) {
+    overlay.classes[i].limit *= kilojoule;
+    overlay.classes[i].tint = on_path_ramp(static_cast<double>(i) / static_cast<double>(count - 1));
+  }
+}
+
 /// The classes are those of the map's style for QGIS, which are also the report's.
 Overlay result_map(const Scenery& scenery, const std::string& name) {
   const auto known = std::ranges::find(map_layers(), name, &MapLayer::name);
-  Overlay overlay{.title = known == map_layers().end() ? name : known->title, .opacity = 0.85F};
+  Overlay overlay{.title = known == map_layers().end() ? name : known->title, .opacity = 0.9F};
   std::vector<double> limits;
   std::vector<std::uint8_t> classes;
   const fs::path path = scenery.results / (name + ".qml");
@@ -73,11 +113,12 @@ Overlay result_map(const Scenery& scenery, const std::string& name) {
       return static_cast<std::uint8_t>(std::stoi(colour.substr(at, 2), nullptr, 16));
     };
     const bool is_shown = attribute("alpha") != "0";
-    if (is_shown) overlay.classes.push_back({{part(1), part(3), part(5)}, attribute("label")});
+    if (is_shown) overlay.classes.push_back({{part(1), part(3), part(5)}, attribute("label"), *limit});
     limits.push_back(*limit);
     classes.push_back(is_shown ? static_cast<std::uint8_t>(overlay.classes.size()) : 0);
   }
   classes.push_back(0);
+  if (known != map_layers().end()) offer_to_paths(known->unit, overlay);
   for (const float value : read_map(scenery.results / (name + ".tif"), scenery.terrain->grid())) {
     overlay.cells.push_back(
         std::isnan(value) ? 0 : classes[std::ranges::lower_bound(limits, value) - limits.begin()]);
@@ -114,11 +155,6 @@ std::vector<std::string> overlay_names(const Scenery& scenery) {
   std::ranges::sort(names);
   names.insert(names.begin(), {no_overlay, zones_name});
   return names;
-}
-
-std::string default_overlay(const Scenery& scenery) {
-  return scenery.terrain != nullptr && !scenery.study->scenario.terrain.zones.empty() ? zones_name
-                                                                                      : no_overlay;
 }
 
 std::shared_ptr<const Overlay> load_overlay(const Scenery& scenery, const std::string& name) {

@@ -16,6 +16,8 @@ constexpr int terrain_samples = 48;
 // The least radius with which a rock of about 1 m3 is drawn, as a share of the picture's height.
 constexpr double least_size = 0.0042;
 constexpr double path_reach = 6;  // pixels between a click and the path that it selects
+// A landmark is near the rocks within this share of the extent of their paths.
+constexpr double near_share = 0.3;
 
 void add_corners(const Box3& box, std::vector<Vec3>& points) {
   for (int corner = 0; corner < 8; ++corner)
@@ -128,6 +130,20 @@ void SceneState::add_rock_outlines(std::vector<Vec3>& points) const {
   for (const PathPoint& point : paths_) points.push_back(point.position);
 }
 
+/// Adds the nearest place of each, so that a picture shows a road of which the rocks stop short.
+void SceneState::add_landmarks_near(std::vector<Vec3>& points) const {
+  Box2 reached;
+  for (const Vec3& point : points) reached.extend(point.head<2>());
+  const auto distance = [&](const Vec2& place) { return (place - reached.center()).norm(); };
+  for (const Label& label : scenery().landmarks.labels) {
+    if (label.places.empty()) continue;
+    const Vec2 place = std::ranges::min(label.places, {}, distance);
+    if (reached.exteriorDistance(place) < near_share * reached.diagonal().norm() &&
+        !std::isnan(height_at(place)))
+      points.emplace_back(place.x(), place.y(), height_at(place));
+  }
+}
+
 Camera SceneState::overview(const Vec2& size) const {
   Camera camera{.azimuth = std::fmod(aspect_ + 395, 360), .elevation = 24, .size = size};
   const std::optional<Vec3>& box = scenery().box;
@@ -151,6 +167,7 @@ void SceneState::frame_rocks(Camera& camera) const {
     return;
   }
   for (const Mesh& obstacle : scenery().obstacles) add_corners(talus::bounds(obstacle), points);
+  add_landmarks_near(points);
   camera.fit(points);
   camera.distance *= 1.1;
 }

@@ -14,11 +14,6 @@
 
 namespace talus::viewer {
 
-/// The paths' colours, from low to high. For energy the scale is logarithmic and spans a factor of 1000. For
-/// speed it is linear from 0.
-inline constexpr std::array<Colour, 5> path_ramp = {
-    {{255, 246, 170}, {254, 196, 64}, {244, 109, 36}, {200, 28, 84}, {92, 14, 128}}};
-
 /// The user's choices of what is drawn.
 struct DisplayOptions {
   PathColour paths = PathColour::energy;
@@ -27,8 +22,12 @@ struct DisplayOptions {
   int box_level = -1;  ///< of the rocks' OBB trees, from 0; none if negative
   bool shadows = true;
   bool trees = true;
+  bool labels = true;
   bool enlarges = true;  ///< whether distant rocks are enlarged so that they can be seen
   std::optional<std::uint64_t> chosen;
+
+  /// Whether the paths take the map's classes, since both show the same quantity.
+  bool shares_scale() const { return paths != PathColour::none && overlay && overlay->quantity == paths; }
 };
 
 struct RockHit {
@@ -74,7 +73,7 @@ class SceneState {
   double aspect() const { return aspect_; }
   /// A camera that shows the whole scene from downhill.
   Camera overview(const Vec2& size) const;
-  /// These fit a camera to the whole scene, or to the rocks and their paths.
+  /// These fit a camera to the whole scene, or to the rocks, their paths and the landmarks near them.
   void frame_scene(Camera& camera) const;
   void frame_rocks(Camera& camera) const;
 
@@ -94,6 +93,7 @@ class SceneState {
 
  private:
   void sample_terrain();
+  void add_landmarks_near(std::vector<Vec3>& points) const;
   void add_rock_outlines(std::vector<Vec3>& points) const;
 
   Frame frame_;

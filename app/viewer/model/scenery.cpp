@@ -4,7 +4,6 @@
 
 #include "collision/mesh/obstacles.hpp"
 #include "geometry/obb_tree.hpp"
-#include "hazard/measuring_lines.hpp"
 #include "load/load_rock.hpp"
 #include "load/loaded_study.hpp"
 #include "protection/cover.hpp"
@@ -52,10 +51,7 @@ Mesh mesh_of(const Earthworks& works, const Grid& grid) {
   return mesh;
 }
 
-void add_cover(const Cover& cover, const Terrain& terrain, Scenery& scenery) {
-  for (const Net& net : cover.nets) {
-    for (const Polyline& line : net.lines.lines()) scenery.map_lines.push_back({line, net.height});
-  }
+void add_trees(const Cover& cover, const Terrain& terrain, Scenery& scenery) {
   if (!cover.forest) return;
   const Grid& grid = terrain.grid();
   std::vector<Primitive> stems;
@@ -100,10 +96,8 @@ std::shared_ptr<Scenery> scenery_of(const std::shared_ptr<const LoadedStudy>& st
   if (const Earthworks* works = scene.terrain.earthworks()) {
     scenery->earthworks = mesh_of(*works, scene.terrain.grid());
   }
-  if (scene.cover) add_cover(*scene.cover, scene.terrain, *scenery);
-  for (const auto& measuring : scene.measuring_lines) {
-    for (const Polyline& line : measuring->lines.lines()) scenery->map_lines.push_back({line});
-  }
+  if (scene.cover) add_trees(*scene.cover, scene.terrain, *scenery);
+  scenery->landmarks = landmarks_in(*study);
   return scenery;
 }
 

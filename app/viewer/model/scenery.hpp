@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <cstdint>
 #include <filesystem>
 #include <map>
 #include <memory>
@@ -10,6 +11,7 @@
 
 #include "core/vector.hpp"
 #include "geometry/mesh.hpp"
+#include "model/landmarks.hpp"
 #include "protection/tree.hpp"
 
 namespace talus {
@@ -30,12 +32,6 @@ struct Model {
   bool is_ball() const { return !tree; }
 };
 
-/// A measuring line, the outline of a measuring area, or a net if it has a height.
-struct MapLine {
-  std::vector<Vec2> line;
-  double height = 0;
-};
-
 /// The static part of a scene. Positions are in the engine's local frame.
 struct Scenery {
   std::string title;
@@ -45,13 +41,13 @@ struct Scenery {
   std::vector<Mesh> obstacles;
   Mesh earthworks;
   std::vector<Tree> trees;
-  std::vector<MapLine> map_lines;
+  Landmarks landmarks;
 
   std::optional<Vec3> box;  ///< the size of a box of balls
   double unit = 1;  ///< m per drawn unit, which keeps a box of atoms or of planets in the range of floats
   double time_scale = 1;  ///< simulated seconds per second of real time, at normal speed
   double gravity = 0;
-  std::filesystem::path results;      ///< the folder of a replay
+  std::filesystem::path results;                  ///< the folder of a replay
   std::map<std::uint64_t, std::string> outcomes;  ///< a replay's results by id, as lines of text
 
   Vec3 to_map(const Vec3& place) const;

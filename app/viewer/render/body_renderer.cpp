@@ -78,15 +78,18 @@ BodyRenderer::BodyRenderer(const SceneState& state)
         grain)});
     if (!model.coarse.triangles.empty()) models_.back().coarse.emplace(model.coarse, grain);
   }
-  const auto add_fixed = [&](Mesh mesh, const Vec3& tint) {
+  const auto add_fixed = [&](std::vector<GpuMesh>& solids, Mesh mesh, const Vec3& tint, double grain = 0.04) {
+    if (mesh.triangles.empty()) return;
     const Vec3 middle = bounds(mesh).center();
     for (Vec3& vertex : mesh.vertices) vertex -= middle;
-    fixed_.emplace_back(mesh, 0.04)
+    solids.emplace_back(mesh, grain)
         .shape.set_instances(
             FloatBuffer(state).place(middle).add({1, 1, 1}).add(Quat::Identity()).add(tint).values);
   };
-  for (const Mesh& obstacle : scenery.obstacles) add_fixed(obstacle, {0.74, 0.74, 0.73});
-  if (!scenery.earthworks.triangles.empty()) add_fixed(scenery.earthworks, {0.66, 0.55, 0.40});
+  for (const Mesh& obstacle : scenery.obstacles) add_fixed(fixed_, obstacle, {0.74, 0.74, 0.73});
+  add_fixed(fixed_, scenery.landmarks.houses.walls, {0.95, 0.92, 0.85}, 0);
+  add_fixed(fixed_, scenery.landmarks.houses.roofs, {0.52, 0.35, 0.28}, 0);
+  add_fixed(earthworks_, scenery.earthworks, {0.58, 0.52, 0.41});
 
   tree_parts_.emplace_back(surface_of_revolution({{1, -0.05}, {0.6, 0.5}}, 5), 0.1);
   tree_parts_.emplace_back(surface_of_revolution({{1, 0.22}, {0.45, 0.55}, {0.68, 0.53}, {0, 1}}, 6), 0.1);
@@ -183,17 +186,23 @@ void BodyRenderer::cast_shadows(const View& view) const {
     if (kind.coarse) kind.coarse->shape.draw(GL_TRIANGLES);
   }
   for (const GpuMesh& solid : fixed_) solid.shape.draw(GL_TRIANGLES);
+  for (const GpuMesh& solid : earthworks_) solid.shape.draw(GL_TRIANGLES);
   if (!view.display.trees || !view.is_fine) return;
   for (const GpuMesh& part : tree_parts_) part.shape.draw(GL_TRIANGLES);
 }
 
-void BodyRenderer::draw(const View& view) const {
+void BodyRenderer::draw_solid(const GpuMesh& solid) const {
   solid_program_.use();
-  const GLint grain = solid_program_["grain"];
-  const auto draw_mesh = [&](const GpuMesh& solid) {
-    glUniform1f(grain, solid.grain);
-    solid.shape.draw(GL_TRIANGLES);
-  };
+  glUniform1f(solid_program_["grain"], solid.grain);
+  solid.shape.draw(GL_TRIANGLES);
+}
+
+void BodyRenderer::draw_earthworks() const {
+  for (const GpuMesh& solid : earthworks_) draw_solid(solid);
+}
+
+void BodyRenderer::draw(const View& view) const {
+  const auto draw_mesh = [&](const GpuMesh& solid) { draw_solid(solid); };
   for (std::size_t i = 0; i < models_.size(); ++i) {
     if (!state_->scenery().models[i].is_ball()) draw_mesh(models_[i].fine);
     if (models_[i].coarse) draw_mesh(*models_[i].coarse);

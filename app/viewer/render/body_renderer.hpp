@@ -8,14 +8,16 @@
 
 namespace talus::viewer {
 
-/// Draws rocks, balls, obstacles, earthworks and trees.
+/// Draws rocks, balls, obstacles, earthworks, houses and trees.
 class BodyRenderer {
  public:
   explicit BodyRenderer(const SceneState& state);
 
-  /// Uploads the instances. Call it before the other two in each picture.
+  /// Uploads the instances. Call it before the others in each picture.
   void place(const View& view);
   void cast_shadows(const View& view) const;
+  void draw_earthworks() const;
+  /// All but the earthworks.
   void draw(const View& view) const;
 
  private:
@@ -30,6 +32,7 @@ class BodyRenderer {
     std::optional<GpuMesh> coarse;
   };
 
+  void draw_solid(const GpuMesh& solid) const;
   void place_rocks(const View& view);
   void place_trees(const View& view);
 
@@ -39,6 +42,7 @@ class BodyRenderer {
   gl::Program ball_program_;
   std::vector<ModelMeshes> models_;
   std::vector<GpuMesh> fixed_;
+  std::vector<GpuMesh> earthworks_;  ///< one mesh, or none
   std::vector<GpuMesh> tree_parts_;  ///< the trunk, a conifer's crown and a broadleaf's crown
   std::optional<Vec3> trees_centre_;
   gl::VertexArray balls_{{2}, {4, 4, 3}};

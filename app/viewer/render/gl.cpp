@@ -84,6 +84,7 @@ Program::Program(std::string_view source, std::string_view defines) {
   glUniform1i((*this)["noise_unit"], noise_unit);
   glUniform1i((*this)["shadow_unit"], shadow_unit);
   glUniform1i((*this)["relief_unit"], relief_unit);
+  glUniform1i((*this)["ground_unit"], ground_unit);
   glUniform1i((*this)["overlay_unit"], overlay_unit);
 }
 

@@ -33,7 +33,7 @@ class Object {
 };
 
 /// The texture units, which the shaders know by these names.
-enum Unit : std::uint8_t { noise_unit, shadow_unit, relief_unit, overlay_unit };
+enum Unit : std::uint8_t { noise_unit, shadow_unit, relief_unit, ground_unit, overlay_unit };
 
 /// One source holds the vertex shader under #ifdef VERTEX, and the fragment shader under its #else.
 /// `defines` and common.glsl are put before it.

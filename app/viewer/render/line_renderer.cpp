@@ -1,5 +1,7 @@
 #include "render/line_renderer.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <cmath>
 
@@ -64,26 +66,43 @@ void add_walls(const Vec3& size, const View& view, FloatBuffer& triangles, Float
   }
 }
 
-void add_map_line(const MapLine& map_line, const SceneState& state, FloatBuffer& triangles,
-                  FloatBuffer& lines) {
-  constexpr double post_spacing = 5;  // m
-  const Vec3 up(0, 0, map_line.height);
-  const Rgba colour = map_line.height > 0 ? Rgba(0.08, 0.16, 0.38, 1) : Rgba(0.05, 0.35, 0.95, 1);
-  for (std::size_t i = 1; i < map_line.line.size(); ++i) {
-    const Vec2 way = map_line.line[i] - map_line.line[i - 1];
-    const int steps = static_cast<int>(std::clamp(std::ceil(way.norm() / post_spacing), 1.0, 1000.0));
+/// Calls `visit` with the ends of each piece of a line on the ground. No piece is much longer than `spacing`.
+void walk_along(const Polyline& line, double spacing, const SceneState& state, const auto& visit) {
+  for (std::size_t i = 1; i < line.size(); ++i) {
+    const Vec2 way = line[i] - line[i - 1];
+    const int steps = static_cast<int>(std::clamp(std::ceil(way.norm() / spacing), 1.0, 1000.0));
     const auto foot = [&](int step) {
-      const Vec2 place = map_line.line[i - 1] + way * step / steps;
-      return Vec3(place.x(), place.y(), state.height_at(place));
+      const Vec2 place = line[i - 1] + way * step / steps;
+      const Terrain& terrain = *state.scenery().terrain;
+      // Ground with dams never moves, and only the terrain knows their heights.
+      return Vec3(place.x(), place.y(),
+                  terrain.earthworks() != nullptr ? terrain.height_at(place) : state.height_at(place));
     };
     for (int step = 0; step < steps; ++step) {
       const Vec3 from = foot(step);
       const Vec3 to = foot(step + 1);
-      if (std::isnan(from.z() + to.z())) continue;
-      add_vertices(lines, {from + up, to + up, from, from + up, to, to + up}, colour);
-      add_vertices(triangles, {from, to, from + up, from + up, to, to + up}, {0.15, 0.35, 0.75, 0.4});
+      if (!std::isnan(from.z() + to.z())) visit(from, to);
     }
   }
+}
+
+/// A net between posts. A fence without a height is only planned, and is a line of dark and light dashes.
+void add_fence(const Fence& fence, const SceneState& state, FloatBuffer& triangles, FloatBuffer& thin,
+               FloatBuffer& bold) {
+  constexpr double post_spacing = 5;  // m
+  const Rgba steel(0.11, 0.12, 0.13, 1);
+  const Vec3 up(0, 0, fence.height);
+  walk_along(fence.line, post_spacing, state, [&](const Vec3& from, const Vec3& to) {
+    if (fence.height == 0) {
+      add_vertices(bold, {from, (from + to) / 2}, steel);
+      add_vertices(bold, {(from + to) / 2, to}, {1, 1, 1, 1});
+      return;
+    }
+    add_vertices(bold, {from, from + 1.08 * up, to, to + 1.08 * up}, steel);
+    add_vertices(thin, {from + up, to + up, from, to}, steel);
+    add_vertices(thin, {from, to + up, from + up, to}, {0.11, 0.12, 0.13, 0.35});
+    add_vertices(triangles, {from, to, from + up, from + up, to, to + up}, {0.78, 0.80, 0.82, 0.45});
+  });
 }
 
 void add_markers(const View& view, FloatBuffer& lines) {
@@ -102,14 +121,29 @@ void add_markers(const View& view, FloatBuffer& lines) {
 LineRenderer::LineRenderer(const SceneState& state)
     : state_(&state),
       line_program_(embedded::line_glsl),
-      path_program_(embedded::line_glsl, "#define PATHS") {
-  std::vector<float> ramp;
-  for (const Colour& tint : path_ramp) {
-    for (const std::uint8_t part : tint) ramp.push_back(static_cast<float>(part) / 255);
-  }
+      path_program_(embedded::line_glsl,
+                    fmt::format("#define PATHS\n#define MOST_CLASSES {}", Overlay::most_shared_classes)) {
   path_program_.use();
-  glUniform3fv(path_program_["ramp"], path_ramp.size(), ramp.data());
   glUniform1f(path_program_["depth_bias"], static_cast<float>(path_depth_bias));
+}
+
+void LineRenderer::set_path_colours(const DisplayOptions& display) const {
+  std::vector<float> colours;
+  std::vector<float> limits;
+  const auto add_colour = [&](const Colour& tint) {
+    for (const std::uint8_t part : tint) colours.push_back(static_cast<float>(part) / 255);
+  };
+  if (display.shares_scale()) {
+    for (const Overlay::Class& entry : display.overlay->classes) {
+      add_colour(entry.tint);
+      limits.push_back(static_cast<float>(entry.limit));
+    }
+    glUniform1fv(path_program_["limits"], static_cast<GLsizei>(limits.size()), limits.data());
+  } else {
+    std::ranges::for_each(path_ramp, add_colour);
+  }
+  glUniform3fv(path_program_["colours"], static_cast<GLsizei>(colours.size() / 3), colours.data());
+  glUniform1i(path_program_["classes"], static_cast<GLint>(limits.size()));
 }
 
 void LineRenderer::draw_paths(const View& view) {
@@ -132,9 +166,24 @@ void LineRenderer::draw_paths(const View& view) {
               static_cast<float>(state_->scale_maximum(display.paths)),
               display.paths == PathColour::energy ? 1.0F : 0.0F,
               display.chosen ? static_cast<float>(*display.chosen % id_period) : -1);
-  glLineWidth(view.is_fine ? static_cast<float>(std::max(1.0, view.camera.size.y() / 560)) : 1);
-  for (const gl::VertexArray& chunk : paths_) chunk.draw(GL_LINES);
-  scratch_.draw(GL_LINES);
+  set_path_colours(display);
+  const auto draw_all = [&](double width, bool is_casing) {
+    glUniform1i(path_program_["is_casing"], is_casing ? 1 : 0);
+    glLineWidth(static_cast<float>(width));
+    for (const gl::VertexArray& chunk : paths_) chunk.draw(GL_LINES);
+    scratch_.draw(GL_LINES);
+  };
+  const double width = view.is_fine ? std::max(1.0, view.camera.size.y() / 560) : 1;
+  if (display.shares_scale()) {
+    // Without a dark casing, a path would vanish on a map of its own colour.
+    glEnable(GL_BLEND);
+    glBlendFunc(GL_SRC_ALPHA, GL_ONE_MINUS_SRC_ALPHA);
+    glDepthMask(GL_FALSE);
+    draw_all(2 * width, true);
+    glDepthMask(GL_TRUE);
+    glDisable(GL_BLEND);
+  }
+  draw_all(width, false);
 }
 
 /// Adds one level of the chosen rock's OBB tree, or else of as many rocks' as can be drawn.
@@ -174,11 +223,20 @@ void LineRenderer::draw(const View& view) {
   FloatBuffer faint = triangles;
   FloatBuffer bold = triangles;
   FloatBuffer markers = triangles;
+  FloatBuffer ropes = triangles;
+  FloatBuffer casings = triangles;
   if (scenery.box) {
     add_walls(*scenery.box, view, triangles, faint);
     add_edges(bold, {*scenery.box / 2, Mat3::Identity(), *scenery.box / 2}, {0.78, 0.88, 1, 0.85});
   }
-  for (const MapLine& map_line : scenery.map_lines) add_map_line(map_line, *state_, triangles, bold);
+  for (const Fence& fence : scenery.landmarks.fences) add_fence(fence, *state_, triangles, ropes, bold);
+  for (const Polyline& outline : scenery.landmarks.outlines) {
+    walk_along(outline, 2 * state_->grid().cell_size.minCoeff(), *state_,
+               [&](const Vec3& from, const Vec3& to) {
+                 add_vertices(casings, {from, to}, {0.11, 0.12, 0.13, 1});
+                 add_vertices(bold, {from, to}, {1, 1, 1, 1});
+               });
+  }
   if (view.display.box_level >= 0) add_box_trees(view, faint);
   if (view.display.contacts) add_markers(view, markers);
 
@@ -187,6 +245,8 @@ void LineRenderer::draw(const View& view) {
   glDepthMask(GL_FALSE);
   draw_vertices(triangles, GL_TRIANGLES, 1);
   draw_vertices(faint, GL_LINES, pixel, 1e-4);
+  draw_vertices(ropes, GL_LINES, pixel, path_depth_bias);
+  draw_vertices(casings, GL_LINES, 3.6 * pixel, path_depth_bias);
   draw_vertices(bold, GL_LINES, 1.6 * pixel, scenery.box ? 0 : path_depth_bias);
   // The rocks would hide their own contacts.
   glDisable(GL_DEPTH_TEST);

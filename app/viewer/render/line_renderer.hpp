@@ -9,7 +9,8 @@
 
 namespace talus::viewer {
 
-/// Draws lines and translucent surfaces: paths, contact markers, OBB trees, nets and a box's walls.
+/// Draws lines and translucent surfaces: paths, contact markers, OBB trees, fences, outlines and a box's
+/// walls.
 class LineRenderer {
  public:
   explicit LineRenderer(const SceneState& state);
@@ -18,6 +19,7 @@ class LineRenderer {
   void draw(const View& view);
 
  private:
+  void set_path_colours(const DisplayOptions& display) const;
   void draw_paths(const View& view);
   void add_box_trees(const View& view, FloatBuffer& lines);
   void draw_vertices(const FloatBuffer& vertices, GLenum mode, double width, double depth_bias = 0);

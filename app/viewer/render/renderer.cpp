@@ -74,8 +74,12 @@ void Renderer::draw(const Camera& camera, const DisplayOptions& display) {
   glClear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT);
   noise_.bind();
   shadows_.bind();
+  bodies_.draw_earthworks();
+  if (terrain_) {
+    terrain_->draw(view);
+    terrain_->draw_roads(view);
+  }
   bodies_.draw(view);
-  if (terrain_) terrain_->draw(view);
   sky_program_.use();
   glUniform1i(sky_program_["is_dark"], terrain_ ? 0 : 1);
   sky_.draw(GL_TRIANGLE_STRIP);

@@ -6,6 +6,8 @@
 #include <queue>
 
 #include "embedded/shaders.hpp"
+#include "load/loaded_study.hpp"
+#include "model/ground_look.hpp"
 #include "terrain/earthworks.hpp"
 
 namespace talus::viewer {
@@ -121,8 +123,19 @@ TerrainRenderer::TerrainRenderer(const SceneState& state)
     : state_(&state),
       shading_(state),
       relief_(state.grid().columns, state.grid().rows, gl::relief_unit, GL_LINEAR),
+      ground_(state.grid().columns, state.grid().rows, gl::ground_unit, GL_LINEAR),
+      roads_(state),
       base_(state.lowest_ground() - 0.02 * state.bounds().sizes().head<2>().maxCoeff()) {
   relief_.paint(all_cells(state.grid()), std::cref(shading_));
+  const LoadedStudy& study = *state.scenery().study;
+  std::vector<Texel> looks;
+  for (const Ground& ground : study.scene.grounds) {
+    const auto [tint, texture] = look_of(study.scenario, ground.name);
+    looks.push_back({tint[0], tint[1], tint[2], static_cast<std::uint8_t>(255 * texture)});
+  }
+  ground_.paint(all_cells(state.grid()), [&](Cell cell) {
+    return looks[study.scene.terrain.natural_zone_at(state.grid().centre(cell))];
+  });
   const Mesh& works = state.scenery().earthworks;
   for (const Triangle& triangle : works.triangles) {
     const Vec3 middle =
@@ -133,6 +146,7 @@ TerrainRenderer::TerrainRenderer(const SceneState& state)
 
 void TerrainRenderer::note_changes(const CellRange& cells) {
   if (cells.empty()) return;
+  roads_.note_changes(cells);
   relief_.paint({{cells.first.column - Shading::reach, cells.first.row - Shading::reach},
                  {cells.last.column + Shading::reach, cells.last.row + Shading::reach}},
                 std::cref(shading_));
@@ -236,7 +250,7 @@ void TerrainRenderer::set_overlay(const std::shared_ptr<const Overlay>& overlay)
   const auto faded = [&](int value) {
     return static_cast<std::uint8_t>(overlay->opacity * static_cast<float>(value));
   };
-  for (const auto& [tint, label] : overlay->classes) {
+  for (const auto& [tint, label, limit] : overlay->classes) {
     texels.push_back({faded(tint[0]), faded(tint[1]), faded(tint[2]), faded(255)});
   }
   if (!overlay_texture_) overlay_texture_.emplace(grid.columns, grid.rows, gl::overlay_unit, GL_NEAREST);
@@ -244,27 +258,35 @@ void TerrainRenderer::set_overlay(const std::shared_ptr<const Overlay>& overlay)
                           [&](Cell cell) { return texels[overlay->cells[grid.index(cell)]]; });
 }
 
-void TerrainRenderer::draw(const View& view) {
-  set_overlay(view.display.overlay);
-  relief_.bind();
-  if (overlay_) overlay_texture_->bind();
-  std::optional<gl::Program>& program = programs_[(view.display.shadows ? 1 : 0) + (overlay_ ? 2 : 0)];
-  if (!program) {
-    program.emplace(embedded::terrain_glsl, std::string(view.display.shadows ? "#define SHADOWS\n" : "") +
-                                                (overlay_ ? "#define OVERLAY\n" : ""));
-  }
-  program->use();
+const gl::Program& TerrainRenderer::use_program(const View& view, bool is_road) {
+  const bool has_overlay = overlay_ && (!is_road || overlay_->covers_roads);
+  const std::string defines = std::string(view.display.shadows ? "#define SHADOWS\n" : "") +
+                              (has_overlay ? "#define OVERLAY\n" : "") + (is_road ? "#define ROAD\n" : "");
+  const gl::Program& program = programs_.try_emplace(defines, embedded::terrain_glsl, defines).first->second;
+  program.use();
   const Grid& grid = state_->grid();
   Eigen::Vector4d to_map = relief_.mapping();
   to_map.tail<2>() += to_map.head<2>().cwiseProduct(grid.to_cells(state_->bounds().center().head<2>()));
   to_map.head<2>() = to_map.head<2>().cwiseQuotient(grid.cell_size);
-  glUniform4fv((*program)["to_map"], 1, to_map.cast<float>().eval().data());
+  glUniform4fv(program["to_map"], 1, to_map.cast<float>().eval().data());
   const double grain_size =
       std::min(40 * grid.cell_size.x(), state_->bounds().sizes().head<2>().maxCoeff() / 2);
-  glUniform1f((*program)["grain"], static_cast<float>(1 / grain_size));
+  glUniform1f(program["grain"], static_cast<float>(1 / grain_size));
   const Eigen::Vector3f uphill = -direction_of(state_->aspect(), 0).cast<float>();
-  glUniform2f((*program)["uphill"], uphill.x(), uphill.y());
+  glUniform2f(program["uphill"], uphill.x(), uphill.y());
+  return program;
+}
 
+void TerrainRenderer::draw_roads(const View& view) {
+  if (!state_->scenery().landmarks.roads.empty()) roads_.draw(use_program(view, true));
+}
+
+void TerrainRenderer::draw(const View& view) {
+  set_overlay(view.display.overlay);
+  relief_.bind();
+  ground_.bind();
+  if (overlay_) overlay_texture_->bind();
+  use_program(view, false);
   ++pictures_;
   // Culling back faces lets a camera under the ground see the rocks.
   glEnable(GL_CULL_FACE);

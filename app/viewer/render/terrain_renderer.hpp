@@ -3,8 +3,10 @@
 #include <array>
 #include <map>
 #include <optional>
+#include <string>
 #include <vector>
 
+#include "render/road_mesh.hpp"
 #include "render/shading.hpp"
 #include "render/view.hpp"
 
@@ -18,6 +20,8 @@ class TerrainRenderer {
 
   void note_changes(const CellRange& cells);
   void draw(const View& view);
+  /// Call it after the ground and the earthworks have been drawn, and before what stands on them.
+  void draw_roads(const View& view);
 
  private:
   /// The stride in cells, and the first column and row.
@@ -34,15 +38,18 @@ class TerrainRenderer {
   void build(const Key& key, Tile& tile) const;
   std::vector<const Tile*> select_tiles(const View& view);
   void set_overlay(const std::shared_ptr<const Overlay>& overlay);
+  const gl::Program& use_program(const View& view, bool is_road);
 
   const SceneState* state_;
   Shading shading_;
   CellTexture relief_;
+  CellTexture ground_;
+  RoadMesh roads_;
   std::optional<CellTexture> overlay_texture_;
   std::shared_ptr<const Overlay> overlay_;
-  std::array<std::optional<gl::Program>, 4> programs_;  ///< with and without shadows and overlay
-  std::vector<Cell> reshaped_;                          ///< the squares of dams and ditches
-  double base_;  ///< the height of the foot of the walls round the terrain
+  std::map<std::string, gl::Program> programs_;  ///< by their defines
+  std::vector<Cell> reshaped_;                   ///< the squares of dams and ditches
+  double base_;                                  ///< the height of the foot of the walls round the terrain
   std::map<Key, Tile> tiles_;
   std::uint64_t pictures_ = 0;
 };

@@ -9,6 +9,8 @@
 #include <cmath>
 #include <filesystem>
 
+#include "model/label_layout.hpp"
+
 namespace talus::viewer {
 namespace {
 
@@ -23,15 +25,23 @@ ImU32 packed_colour(const Colour& tint) {
   return IM_COL32(tint[0], tint[1], tint[2], 255);
 }
 
+ImVec2 whole_pixel(const Vec2& point) {
+  return {static_cast<float>(std::round(point.x())), static_cast<float>(std::round(point.y()))};
+}
+
 /// A dark rectangle with light text. An ImGui window would need an earlier frame to find its size.
 class Card {
  public:
   explicit Card(const ImVec2& corner, const ImVec2& size)
-      : list_(*ImGui::GetBackgroundDrawList()), corner_(corner) {
-    list_.AddRectFilled({corner.x - padding(), corner.y - padding()},
-                        {corner.x + size.x + padding(), corner.y + size.y + padding()},
-                        IM_COL32(18, 22, 30, 200), padding());
+      : list_(*ImGui::GetBackgroundDrawList()),
+        corner_(corner),
+        box_(Vec2(corner.x - padding(), corner.y - padding()),
+             Vec2(corner.x + size.x + padding(), corner.y + size.y + padding())) {
+    list_.AddRectFilled(whole_pixel(box_.min()), whole_pixel(box_.max()), IM_COL32(18, 22, 30, 200),
+                        padding());
   }
+
+  const Box2& box() const { return box_; }
 
   static float line() { return std::round(1.3F * ImGui::GetFontSize()); }
   static float padding() { return std::round(0.6F * ImGui::GetFontSize()); }
@@ -50,10 +60,11 @@ class Card {
  private:
   ImDrawList& list_;
   ImVec2 corner_;
+  Box2 box_;
 };
 
-/// `corner` is the lower right one. Returns the height that the legend takes.
-float draw_path_legend(const SceneState& state, PathColour colour, const ImVec2& corner) {
+/// `corner` is the lower right one. Returns the room that the legend takes.
+Box2 draw_path_legend(const SceneState& state, PathColour colour, const ImVec2& corner) {
   const ImVec2 size(14 * ImGui::GetFontSize(), 2 * Card::line() + ImGui::GetFontSize());
   const Card legend({corner.x - size.x, corner.y - size.y}, size);
   const bool is_energy = colour == PathColour::energy;
@@ -70,14 +81,17 @@ float draw_path_legend(const SceneState& state, PathColour colour, const ImVec2&
         is_energy ? with_prefix(top * std::pow(10, i - steps), "J") : fmt::format("{:.3g} m/s", top * share);
     legend.write(share * (size.x - Card::width_of(label)), 2 * Card::line(), label, 205);
   }
-  return size.y + 3 * Card::padding();
+  return legend.box();
 }
 
-void draw_overlay_legend(const Overlay& overlay, const ImVec2& corner) {
+/// Returns the room that the legend takes. A note on the paths is its last line, if they share it.
+Box2 draw_overlay_legend(const Overlay& overlay, bool is_shared, const ImVec2& corner) {
+  const std::string note = is_shared ? "Paths: the same colours" : "";
   const float indent = 2 * ImGui::GetFontSize();
   const auto rows =
-      std::min(overlay.classes.size(), static_cast<std::size_t>(std::max(0.0F, corner.y / Card::line() - 2)));
+      std::min(overlay.classes.size(), static_cast<std::size_t>(std::max(0.0F, corner.y / Card::line() - 3)));
   ImVec2 size(Card::width_of(overlay.title), static_cast<float>(rows) * Card::line() + ImGui::GetFontSize());
+  size = {std::max(size.x, Card::width_of(note)), size.y + (is_shared ? Card::line() : 0)};
   for (const Overlay::Class& entry : overlay.classes)
     size.x = std::max(size.x, indent + Card::width_of(entry.label));
   const Card legend({corner.x - size.x, corner.y - size.y}, size);
@@ -86,6 +100,31 @@ void draw_overlay_legend(const Overlay& overlay, const ImVec2& corner) {
     const float y = static_cast<float>(rows - i) * Card::line();
     legend.fill(0, y, 0.75F * indent, overlay.classes[i].tint, overlay.classes[i].tint);
     legend.write(indent, y, overlay.classes[i].label, 205);
+  }
+  legend.write(0, static_cast<float>(rows + 1) * Card::line(), note, 205);
+  return legend.box();
+}
+
+/// Dark text on a light tag, with a line to what it names.
+void draw_labels(const SceneState& state, Camera camera, std::span<const Box2> taken) {
+  // On some displays ImGui's unit is larger than a pixel.
+  camera.size = {ImGui::GetIO().DisplaySize.x, ImGui::GetIO().DisplaySize.y};
+  const float em = ImGui::GetFontSize();
+  const Vec2 padding(0.4 * em, 0.15 * em);
+  const auto size_of = [&](const std::string& text) -> Vec2 {
+    return Vec2(Card::width_of(text), em) + 2 * padding;
+  };
+  constexpr ImU32 ink = IM_COL32(24, 26, 30, 255);
+  constexpr ImU32 paper = IM_COL32(255, 255, 255, 240);
+  ImDrawList& list = *ImGui::GetBackgroundDrawList();
+  for (const PlacedLabel& label :
+       place_labels(state.scenery().landmarks.labels, state, camera, taken, size_of)) {
+    list.AddLine(whole_pixel(label.anchor), whole_pixel(label.joint()), paper, 0.2F * em);
+    list.AddLine(whole_pixel(label.anchor), whole_pixel(label.joint()), ink, 0.07F * em);
+    list.AddCircleFilled(whole_pixel(label.anchor), 0.22F * em, paper);
+    list.AddCircleFilled(whole_pixel(label.anchor), 0.13F * em, ink);
+    list.AddRectFilled(whole_pixel(label.box.min()), whole_pixel(label.box.max()), paper, 0.2F * em);
+    list.AddText(whole_pixel(label.box.min() + padding), ink, label.text.c_str());
   }
 }
 
@@ -146,8 +185,8 @@ std::string with_prefix(double value, const char* unit) {
                      prefixes[static_cast<std::size_t>(thousands + 1)], unit);
 }
 
-void draw_captions(const SceneState& state, const DisplayOptions& display, const std::string& status,
-                   const Vec2& size) {
+void draw_captions(const SceneState& state, const Camera& camera, const DisplayOptions& display,
+                   const std::string& status, const Vec2& size) {
   const float margin = 2.2F * Card::padding();
   const Frame& frame = state.frame();
   const Scenery& scenery = state.scenery();
@@ -162,9 +201,17 @@ void draw_captions(const SceneState& state, const DisplayOptions& display, const
   heading.write(0, Card::line(), facts, 195);
 
   ImVec2 corner(static_cast<float>(size.x()) - margin, static_cast<float>(size.y()) - margin);
-  if (display.paths != PathColour::none && !state.paths().empty())
-    corner.y -= draw_path_legend(state, display.paths, corner);
-  if (display.overlay && !display.overlay->classes.empty()) draw_overlay_legend(*display.overlay, corner);
+  // The panel lies to the right of the area, and the time slider below it.
+  std::vector<Box2> taken = {heading.box(), Box2(Vec2(size.x(), 0), Vec2::Constant(infinity)),
+                             Box2(Vec2(0, size.y()), Vec2::Constant(infinity))};
+  const bool has_paths = display.paths != PathColour::none && !state.paths().empty();
+  if (has_paths && !display.shares_scale()) {
+    taken.push_back(draw_path_legend(state, display.paths, corner));
+    corner.y -= static_cast<float>(taken.back().sizes().y()) + Card::padding();
+  }
+  if (display.overlay && !display.overlay->classes.empty())
+    taken.push_back(draw_overlay_legend(*display.overlay, has_paths && display.shares_scale(), corner));
+  if (display.labels) draw_labels(state, camera, taken);
 }
 
 }  // namespace talus::viewer

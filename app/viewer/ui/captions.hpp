@@ -21,8 +21,9 @@ class Gui {
 /// Such as "1.5 MJ".
 std::string with_prefix(double value, const char* unit);
 
-/// The title and the time in the upper left, and the legends in the lower right of an area of this size.
-void draw_captions(const SceneState& state, const DisplayOptions& display, const std::string& status,
-                   const Vec2& size);
+/// The title and the time in the upper left of an area of this size, the legends in its lower right, and the
+/// labels between them.
+void draw_captions(const SceneState& state, const Camera& camera, const DisplayOptions& display,
+                   const std::string& status, const Vec2& size);
 
 }  // namespace talus::viewer

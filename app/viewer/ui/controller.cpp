@@ -69,7 +69,7 @@ void Controller::show_new_scene(Frame frame) {
 
   const Scenery& scenery = state_->scenery();
   display = display_for(options_, scenery);
-  overlay_name = options_.map.value_or(default_overlay(scenery));
+  overlay_name = options_.map.value_or(no_overlay);
   camera = camera_for(options_, *state_, state_->frame().end.has_value());
   if (options_.camera.empty() && !options_.look_at && !options_.follow) make_room_for_panel();
   followed = options_.follow;

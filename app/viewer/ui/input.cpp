@@ -41,6 +41,8 @@ void take_letter(const Event& event, Controller& controller) {
   if (letter == 'o') controller.shows_examples = !controller.shows_examples;
   if (letter == 't') display.paths = static_cast<PathColour>((static_cast<int>(display.paths) + 1) % 3);
   if (letter == 'c') display.contacts = !display.contacts;
+  if (letter == 'v') display.trees = !display.trees;
+  if (letter == 'l') display.labels = !display.labels;
   if (letter == 'b') display.box_level = display.box_level < deepest_box_level ? display.box_level + 1 : -1;
 }
 

@@ -22,7 +22,7 @@ constexpr ImGuiWindowFlags fixed_window = ImGuiWindowFlags_NoTitleBar | ImGuiWin
                                           ImGuiWindowFlags_NoResize | ImGuiWindowFlags_NoFocusOnAppearing;
 constexpr ImGuiWindowFlags fitted_window = fixed_window | ImGuiWindowFlags_AlwaysAutoResize;
 
-constexpr std::array<std::array<const char*, 2>, 19> key_bindings = {{
+constexpr std::array<std::array<const char*, 2>, 20> key_bindings = {{
     {"Alt + left drag, or right drag", "rotate"},
     {"Alt + middle drag, or middle drag", "move"},
     {"Alt + right drag, or the wheel", "zoom"},
@@ -38,6 +38,7 @@ constexpr std::array<std::array<const char*, 2>, 19> key_bindings = {{
     {"F", "follow the rock under the cursor"},
     {"Home", "show the whole scene"},
     {"T, C, B", "paths, contacts, levels of the OBB trees"},
+    {"V, L", "hide or show the trees, the labels"},
     {"S", "take a screenshot"},
     {"Ctrl + S", "save what you did as a scenario"},
     {"O, Tab, H", "the examples, the panel, this help"},
@@ -114,9 +115,11 @@ void draw_display_options(Controller& controller) {
   ImGui::SameLine(em(9));
   ImGui::Checkbox("Shadows", &display.shadows);
   ImGui::Checkbox("Enlarge far rocks", &display.enlarges);
-  if (scenery.trees.empty()) return;
-  ImGui::SameLine();
-  ImGui::Checkbox("Trees", &display.trees);
+  if (!scenery.trees.empty()) {
+    ImGui::SameLine();
+    ImGui::Checkbox("Trees", &display.trees);
+  }
+  if (!scenery.landmarks.labels.empty()) ImGui::Checkbox("Labels", &display.labels);
 }
 
 void draw_energy(const Frame& frame) {
@@ -291,7 +294,8 @@ void Panel::draw(Controller& controller) {
       if (state->frame().end) free.y = draw_time_slider(controller, free.x);
     }
     if (controller.shows_panel)
-      draw_captions(*state, controller.display, is_clean ? "" : controller.status(), {free.x, free.y});
+      draw_captions(*state, controller.camera, controller.display, is_clean ? "" : controller.status(),
+                    {free.x, free.y});
     draw_numbers(controller);
   }
   if (is_clean) return;
