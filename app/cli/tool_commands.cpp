@@ -8,6 +8,7 @@
 #include "results/format.hpp"
 #include "scenario/ground_classes.hpp"
 #include "talus/tools.hpp"
+#include "tools/averted.hpp"
 #include "tools/figure_matrices.hpp"
 #include "tools/figure_tables.hpp"
 
@@ -116,8 +117,8 @@ void calibrate_command(const Request& request) {
 void compare_command(const Request& request) {
   const auto& [before, after] = request.operands;
   const RunOptions options = with_defaults(request.run, "comparison");
-  print_with_report(FigureTable({before, after}, compare(before, after, options)).text(), options,
-                    request.quiet);
+  const FigureTable figures({before, after}, compare(before, after, options));
+  print_with_report(figures.text() + Averted(figures).text(), options, request.quiet);
 }
 
 void rerun_command(const Request& request) {

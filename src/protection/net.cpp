@@ -126,7 +126,8 @@ double Net::time_to_hold(const Terrain& terrain, const Body& body, const Arc& ar
         [&](double time, const State& state, const Encounter* encounter) {
           if (encounter != nullptr && encounter->result == Encounter::Result::held) end = time;
           // The arc of a flight runs on under the ground, where the rock never gets.
-          return state.position.z() + 2 * body.radius > terrain.rim_height_at(state.position.head<2>());
+          const double ground = terrain.rim_height_at(state.position.head<2>());
+          return std::isinf(ground) || state.position.z() + 2 * body.radius > ground;
         });
   return end;
 }

@@ -68,7 +68,9 @@ std::string bound_text(double value, double upper, int digits) {
 }
 
 std::string how_often(double frequency) {
-  return frequency < 1 ? fmt::format("once in {} years", rounded(1 / frequency, 2))
+  // Further digits would only pretend to be known.
+  const double years = std::stod(fmt::format("{:.1e}", 1 / frequency));
+  return frequency < 1 ? fmt::format("once in {} years", rounded(years, 2))
                        : fmt::format("{} times a year", rounded(frequency, 2));
 }
 

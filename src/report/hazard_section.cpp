@@ -39,16 +39,14 @@ Markup matrix_table(const Findings& findings, const ColourScale& scale) {
 
 }  // namespace
 
-Section hazard_section(const Findings& findings, std::span<const Markup> large_maps) {
+Section hazard_section(const Findings& findings, const MapFigures& maps) {
   const HazardValues& values = findings.statistics.hazard;
   const HazardSpec& hazard = findings.study.scenario.hazard;
-  Markup intensity_maps;
-  for (const Markup& map : large_maps.subspan(values.has_danger ? 1 : 0)) intensity_maps += map;
   std::vector<Slots> notes;
   for (const std::string& note : empty_map_notes(findings.statistics)) notes.push_back({{"note", note}});
   return {"hazard", "Hazard",
           render(embedded::hazard_html,
-                 {{"danger_map", values.has_danger ? large_maps.front() : Markup()},
+                 {{"danger_map", maps.large_danger_map},
                   {"matrix", values.has_danger
                                  ? matrix_table(findings, ColourScale(layer_of(findings, Statistic::danger)))
                                  : Markup()},
@@ -59,7 +57,7 @@ Section hazard_section(const Findings& findings, std::span<const Markup> large_m
                   {"least_reach",
                    hazard.min_reach_probability > 0 ? as_percent(hazard.min_reach_probability) : ""},
                   {"notes", notes},
-                  {"intensity_maps", intensity_maps}})};
+                  {"intensity_maps", maps.large_intensity_maps}})};
 }
 
 }  // namespace talus

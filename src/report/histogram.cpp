@@ -77,7 +77,7 @@ std::vector<Bar> bars_of(const Distribution& values, const Axis& axis) {
 /// Marks the median and the 95% quantile. A label that would cross the other's line stands above it.
 void add_markers(const Distribution& values, const Axis& axis, std::string_view unit, Plot& plot) {
   const auto marker = [&](std::string_view name, double value, bool leftwards, bool above) {
-    const double y = above ? -34 : -18;
+    const double y = above ? -38 : -18;
     plot.add_marker(axis.pixel(value), y, y + 10, leftwards,
                     fmt::format("{}: {} {}", name, rounded(value), unit));
   };
@@ -122,7 +122,7 @@ Markup histogram(const Distribution& all, const Distribution& marked, std::strin
   }
   add_markers(all, axis, unit, plot);
   return plot.svg(title, fmt::format("{} ({}{})", title, unit, axis.logarithmic() ? ", logarithmic" : ""), 46,
-                  38);
+                  42);
 }
 
 Markup quantile_table(const std::string& heading,
@@ -131,7 +131,7 @@ Markup quantile_table(const std::string& heading,
   for (const auto& [title, values] : rows) {
     std::vector<Markup> cells = {title};
     for (const double q : {0.0, 0.05, 0.25, 0.5, 0.75, 0.95, 0.99, 1.0})
-      cells.emplace_back(rounded(values.quantile(q)));
+      cells.emplace_back(compact(values.quantile(q)));
     table.add_row(cells);
   }
   return table.html();

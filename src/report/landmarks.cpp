@@ -32,17 +32,21 @@ Markup name_tag(const Landmark& landmark, const MapFrame& frame, std::vector<Box
   constexpr int tries = 8;  // on each piece
   const Vec2 size(8 * static_cast<double>(landmark.name.size()) + 10, 18);
   const Box2 inner(Vec2::Constant(4), frame.size() - Vec2::Constant(4));
+  std::vector<Vec2> points;
+  // A house is too small to hold its name.
+  if (landmark.kind == Landmark::Kind::area) points.emplace_back(bounds_of(landmark.lines).max());
   for (const Polyline& line : landmark.lines) {
     for (std::size_t i = 0; i + 1 < line.size(); ++i) {
-      for (int n = 0; n < tries; ++n) {
-        const Vec2 foot = frame.to_pixels(line[i] + (line[i + 1] - line[i]) * n / tries) + Vec2(7, -6);
-        const Box2 box(foot - Vec2(0, size.y()), foot + Vec2(size.x(), 0));
-        const auto overlaps = [&](const Box2& other) { return other.intersects(box); };
-        if (!inner.contains(box) || std::ranges::any_of(taken, overlaps)) continue;
-        taken.push_back(box);
-        return render(R"(<text x="{{0}}" y="{{1}}">{{2}}</text>)", foot.x(), foot.y(), landmark.name);
-      }
+      for (int n = 0; n < tries; ++n) points.emplace_back(line[i] + (line[i + 1] - line[i]) * n / tries);
     }
+  }
+  for (const Vec2& point : points) {
+    const Vec2 foot = frame.to_pixels(point) + Vec2(5, -5);
+    const Box2 box(foot - Vec2(0, size.y()), foot + Vec2(size.x(), 0));
+    const auto overlaps = [&](const Box2& other) { return other.intersects(box); };
+    if (!inner.contains(box) || std::ranges::any_of(taken, overlaps)) continue;
+    taken.push_back(box);
+    return render(R"(<text x="{{0}}" y="{{1}}">{{2}}</text>)", foot.x(), foot.y(), landmark.name);
   }
   return {};
 }

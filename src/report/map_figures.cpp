@@ -58,6 +58,8 @@ class View {
                                                     : Contours{}) {}
 
   std::string_view name() const { return name_; }
+  /// Whether two of its maps fit on a sheet.
+  bool is_wide() const { return frame_.size().y() < 0.6 * frame_.size().x(); }
 
   Slots slots(const std::vector<ColourScale>& scales, bool is_shown) const {
     const Terrain* relief = content_.basemap.relief;
@@ -277,11 +279,15 @@ MapFigures map_figures(const MapContent& content) {
                                     render("<div>{{0}}</div>", legend + note));
     } else if (layer.is_zoned()) {
       const Markup map = first.copy(layer);
-      figures.large_maps.push_back(
-          render(R"(<figure class="large {{0}}">{{1}}<figcaption>{{2}} {{3}}</figcaption></figure>)",
-                 layer.name, heading + map + legend + symbols, layer.meaning, first.caption()));
-      if (layer.statistic == Statistic::danger)
-        figures.danger_map = map + render("<div>{{0}}</div>", legend + symbols);
+      const Markup large = render(
+          R"(<figure class="large {{0}}">{{1}}<figcaption>{{2}} {{3}}</figcaption></figure>)",
+          first.is_wide() ? "wide" : "", heading + map + legend + symbols, layer.meaning, first.caption());
+      if (layer.statistic == Statistic::danger) {
+        figures.danger_map = render("<div>{{0}}</div><div>{{1}}</div>", map, legend + symbols);
+        figures.large_danger_map = large;
+      } else if (!scales[i].empty()) {
+        figures.large_intensity_maps += large;
+      }
     } else {
       figures.atlas += render("<figure>{{0}}</figure>\n", heading + first.copy(layer) + legend);
     }

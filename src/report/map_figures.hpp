@@ -37,7 +37,8 @@ struct MapFigures {
   Markup atlas;   ///< a small copy of each map, for print, without the large maps and those of sources
   std::vector<Markup> source_maps;  ///< one for each line, area and barrier
   Markup danger_map;                ///< for the first page, with its legend
-  std::vector<Markup> large_maps;   ///< those of danger and intensity, for print
+  Markup large_danger_map;          ///< for print
+  Markup large_intensity_maps;      ///< for print, without those that are empty
 };
 
 MapFigures map_figures(const MapContent& content);

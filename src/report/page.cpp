@@ -43,6 +43,7 @@ std::string page_html(const Page& page) {
                        {"title", page.title},
                        {"warnings", warnings},
                        {"headlines", page.headlines},
+                       {"answers", page.answers},
                        {"sections", sections},
                        {"atlas", page.atlas},
                        {"footer", page.footer}};

@@ -23,6 +23,7 @@ struct Page {
   Markup atlas;  ///< figures that end the page in print
   Markup footer;
   std::string author;
+  Markup answers;  ///< these fill the first sheet, under the title and the warnings
 };
 
 /// One HTML file that needs no other and no network.

@@ -147,9 +147,9 @@ std::string report_page(const Findings& findings) {
   if (const std::string& notice = findings.statistics.summary.ground_notice; !notice.empty())
     page.warnings.insert(page.warnings.begin(), notice);
   std::vector<Section>& sections = page.sections;
-  if (has_answers) sections.push_back(answers_section(findings, maps.danger_map));
+  if (has_answers) page.answers = answers_page(findings, maps.danger_map);
   if (has_maps) sections.push_back({"maps", "Maps", maps.viewer});
-  if (!maps.large_maps.empty()) sections.push_back(hazard_section(findings, maps.large_maps));
+  if (!hazard.periods.empty()) sections.push_back(hazard_section(findings, maps));
   if (findings.world != nullptr)
     std::ranges::move(world_sections(study.scenario, *findings.world), std::back_inserter(sections));
   std::ranges::move(place_sections(findings, maps.source_maps), std::back_inserter(sections));

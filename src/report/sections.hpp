@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "report/map_figures.hpp"
 #include "report/page.hpp"
 #include "results/findings.hpp"
 #include "results/place_rows.hpp"
@@ -13,14 +14,14 @@
 namespace talus {
 
 /// The first page: the danger map, who is at risk, what protection is needed, and what was assumed.
-Section answers_section(const Findings& findings, const Markup& danger_map);
+Markup answers_page(const Findings& findings, const Markup& danger_map);
 /// The values behind the risk at a place, as the end of a sentence.
 std::string risk_assumptions(const Place& place);
 /// Up to so many of a place's features, those that are struck most often first.
 std::vector<const Place*> worst_features(const Place& place, std::size_t most);
 
 /// How the maps of danger and intensity are made, and for print those maps themselves.
-Section hazard_section(const Findings& findings, std::span<const Markup> large_maps);
+Section hazard_section(const Findings& findings, const MapFigures& maps);
 
 /// A table of all lines, areas and barriers, and then a page for each, with its map of sources.
 std::vector<Section> place_sections(const Findings& findings, std::span<const Markup> source_maps);

@@ -1,7 +1,5 @@
 #include "run/result_writer.hpp"
 
-#include <algorithm>
-#include <iterator>
 #include <utility>
 
 #include "report/report.hpp"
@@ -36,9 +34,12 @@ Summary ResultWriter::finish(const EnsembleResult& result, const WorldStatistics
   summary.ground_notice = assumed_ground_notice(study_);
   if (std::string warning = lost_rock_warning(arrivals_); !warning.empty())
     summary.warnings.push_back(std::move(warning));
-  // A map by scenario that is empty at a place is an answer. One by frequency is easily misread.
-  if (!statistics.hazard.by_scenario)
-    std::ranges::move(empty_map_notes(statistics), std::back_inserter(summary.warnings));
+  // A map by scenario that is empty at a place is an answer. One by frequency is easily misread. The
+  // report has the notes for all places.
+  if (!statistics.hazard.by_scenario) {
+    if (const std::vector<std::string> notes = empty_map_notes(statistics); !notes.empty())
+      summary.warnings.push_back(notes.front());
+  }
   if (world != nullptr) {
     summary.simulated_seconds = world->simulated_seconds;
     summary.warnings.insert(summary.warnings.begin(), world->warnings.begin(), world->warnings.end());

@@ -35,18 +35,23 @@ std::string describe_places(std::span<const Figure> figures) {
   std::string text;
   for (const Figure& figure : figures) {
     if (figure.subject == "rocks") continue;
-    const ShownFigure shown({.quantity = figure.quantity, .value = figure.value});
-    const std::string value = plain_number(shown.estimate.value);
+    const ShownFigure shown({.quantity = figure.quantity, .value = figure.value, .upper = figure.upper});
+    const auto with_unit = [&](double value) { return plain_number(value) + (shown.unit == "%" ? "%" : ""); };
+    const std::string value =
+        figure.upper > figure.value
+            ? fmt::format("{} to {}", with_unit(shown.estimate.value), with_unit(shown.upper))
+            : with_unit(shown.estimate.value);
     if (figure.quantity == "share") {
-      text += fmt::format("\n{}: {} arrived ({}%)", excerpt(figure.name), figure.rocks, value);
-    } else if (figure.rocks == 0) {
+      text += fmt::format("\n{}: {}{} arrived ({})", excerpt(figure.name),
+                          figure.upper > figure.value ? "at least " : "", figure.rocks, value);
+    } else if (std::isnan(figure.value) || (figure.rocks == 0 && std::isnan(figure.upper))) {
       continue;
     } else if (figure.quantity == "frequency") {
       text += fmt::format(", {} a year", value);
     } else if (figure.quantity == "caught") {
-      text += fmt::format(", {}% caught", value);
+      text += fmt::format(", {} caught", value);
     } else {
-      text += fmt::format(", {} {} {}", shown.title, value, shown.unit);
+      text += fmt::format(", {} {}{}{}", shown.title, value, shown.unit.empty() ? "" : " ", shown.unit);
     }
   }
   return text.empty() ? "" : text.substr(1) + "\n";

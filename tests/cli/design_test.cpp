@@ -180,7 +180,7 @@ TEST_F(LostRocks, MakeTheFiguresOfThePlacesThatTheyCouldReachLowerBounds) {
     const Ending ending =
         talus(has_seam ? "run study.toml" : "run study.toml --force --set simulation.duration=2");
     EXPECT_TRUE(mentions(ending.err, {"lower bounds", "\"below\" (0 arrived, and 20 lost)"}));
-    EXPECT_TRUE(mentions(ending.out, {"below: at least 0 and up to 20 arrived"}));
+    EXPECT_TRUE(mentions(ending.out, {"below: at least 0 arrived (0% to 100%), 0 to 0.1 a year"}));
     const Row road = named("below");
     EXPECT_EQ(road["frequency"], 0);
     EXPECT_NEAR(road["frequency_upper"], 0.1, 1e-12);

@@ -42,10 +42,11 @@ std::vector<Vec2> places_along(const std::vector<Polyline>& lines, const Grid& g
   return places;
 }
 
-void add_area(const MeasuringLine& area, const Terrain& terrain, Landmarks& landmarks) {
-  Label label{area.name, {}, house_label_rise, 0};
+void add_area(const std::string& name, std::span<const Polyline> rings, const Terrain& terrain,
+              Landmarks& landmarks) {
+  Label label{name, {}, house_label_rise, 0};
   std::vector<Polyline> outlines;
-  for (const Polyline& ring : area.lines.lines()) {
+  for (const Polyline& ring : rings) {
     if (!landmarks.houses.add(ring, terrain)) {
       outlines.push_back(ring);
       continue;
@@ -57,7 +58,7 @@ void add_area(const MeasuringLine& area, const Terrain& terrain, Landmarks& land
   // The highest house is likely to be the nearest to the rocks, and so in the picture.
   std::ranges::stable_sort(
       label.places, {}, [&](const Vec2& place) { return -std::fmax(terrain.height_at(place), -infinity); });
-  if (label.places.empty()) label = {area.name, places_along(outlines, terrain.grid()), 0, 0};
+  if (label.places.empty()) label = {name, places_along(outlines, terrain.grid()), 0, 0};
   landmarks.outlines.insert(landmarks.outlines.end(), outlines.begin(), outlines.end());
   landmarks.labels.push_back(std::move(label));
 }
@@ -73,7 +74,9 @@ Landmarks landmarks_in(const LoadedStudy& study) {
   for (std::size_t i = 0; i < scene.measuring_lines.size(); ++i) {
     const MeasuringLine& place = *scene.measuring_lines[i];
     if (place.is_area) {
-      add_area(place, scene.terrain, landmarks);
+      for (std::size_t n = 0; n < place.features.size(); ++n)
+        add_area(place.features.size() > 1 ? place.features[n].name : place.name, place.lines_of(n),
+                 scene.terrain, landmarks);
     } else {
       const double width = study.scenario.lines[i].width.value_or(0);
       for (const Polyline& line : place.lines.lines())

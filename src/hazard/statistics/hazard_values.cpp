@@ -32,10 +32,14 @@ class HazardValues::Judge {
 
   void add_blocks(std::size_t release, const TargetCounts::Tile& tile, TileValues& values) const {
     std::array<double, Tiling::cells> started{};
+    std::array<double, Tiling::cells> patches{};
     for (const auto& [patch, fed] : tile.fed_by) {
       const auto found = counts_.starts().find({release, patch});
       const double rocks = found != counts_.starts().end() ? static_cast<double>(found->second) : 0;
-      fed.for_each([&](std::size_t place) { started[place] += rocks; });
+      fed.for_each([&](std::size_t place) {
+        started[place] += rocks;
+        ++patches[place];
+      });
     }
     const double period = period_of(scene_.releases.at(release));
     for (std::size_t place = 0; place < Tiling::cells; ++place) {
@@ -43,7 +47,9 @@ class HazardValues::Judge {
       for (std::size_t k = 0; k < classes_; ++k) rocks += count_of(tile, k, place);
       if (rocks == 0) continue;
       Values& cell = values[place];
-      const double probability = rocks / started[place];
+      // A patch counts only because one of its rocks came, which makes a small sample look far too likely. So
+      // that rock is left out, for all patches but one.
+      const double probability = (rocks - patches[place] + 1) / (started[place] - patches[place] + 1);
       cell.reach_probability = std::max(cell.reach_probability, static_cast<float>(probability));
       if (!maps_.has_danger) continue;
       raise(cell.danger, static_cast<std::size_t>(Danger::residual));

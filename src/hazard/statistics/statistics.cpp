@@ -26,7 +26,7 @@ void add_place_figures(const ArrivalTally& tally, const Place& place, const std:
     add("individual_risk", own.individual_risk, own.upper.individual_risk.value);
   }
   if (!place.is_barrier()) return;
-  add("caught", place.arrivals.share_with(BarrierResult::caught));
+  if (place.height > 0) add("caught", place.arrivals.share_with(BarrierResult::caught));
   add("required_height", {own.required_height}, own.upper.required_height);
   if (place.is_net()) add("fence_class", {own.fence_class});
   if (place.is_earthwork()) add("freeboard", {own.freeboard});
@@ -99,9 +99,9 @@ std::vector<std::string> empty_map_notes(const Statistics& statistics) {
       while (empty > 0 && hazard.intensity(cell, empty - 1) > 0) --empty;
     });
     if (empty == 0 || (most_often == 0 && !hazard.by_scenario)) continue;
-    std::string note =
-        fmt::format("Rocks reach \"{}\", yet the map of intensity for {} years shows nothing there.",
-                    place.name, fmt::join(std::span(hazard.periods).first(empty), " and "));
+    std::string note = fmt::format(
+        "Rocks reach \"{}\", yet the map of intensity for {} years shows nothing there{}.", place.name,
+        hazard.periods[empty - 1], empty > 1 ? ", nor do those for shorter periods" : "");
     if (hazard.by_scenario) {
       note += " No block of so short a return period reaches it: only rarer ones do.";
     } else {

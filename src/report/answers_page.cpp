@@ -119,7 +119,10 @@ Markup verdict_on(const Place& place, const PlaceFigures& figures, const Scenari
 Markup protection_table(const ArrivalTally& tally) {
   const bool has_barriers = !tally.scenario().barriers.empty();
   Table table({has_barriers ? "Barrier" : "On the edge of", "#Design energy (kJ)", "#Design height (m)",
-               "Needed, with safety factors", has_barriers ? "As drawn" : ""});
+               "Needed, with safety factors",
+               std::ranges::any_of(tally.places(), [](const Place& place) { return place.height > 0; })
+                   ? "As drawn"
+                   : ""});
   for (std::size_t rows = 0; const Place& place : tally.places()) {
     if (place.is_barrier() != has_barriers || ++rows > most_listed) continue;
     const PlaceFigures figures(tally, place);
@@ -163,7 +166,7 @@ std::string ground_assumed(const LoadedStudy& study) {
     if (heading == "Forest") forests.push_back(fact);
   }
   return fmt::format("Cells of {} m, with {}. {}", rounded(grid.cell_size.maxCoeff()), listed(parts),
-                     forests.empty() ? "No forest." : "Forest " + listed(forests) + ".");
+                     forests.empty() ? "No forest." : "Trees of " + listed(forests) + ".");
 }
 
 Markup danger_areas(const HazardValues& hazard) {
@@ -196,7 +199,7 @@ std::string risk_assumptions(const Place& place) {
       blow, *spec.stopping_distance, as_percent(*spec.crash_lethality));
 }
 
-Section answers_section(const Findings& findings, const Markup& danger_map) {
+Markup answers_page(const Findings& findings, const Markup& danger_map) {
   const Statistics& statistics = findings.statistics;
   const HazardSpec& hazard = findings.study.scenario.hazard;
   std::vector<Slots> risks;
@@ -204,23 +207,22 @@ Section answers_section(const Findings& findings, const Markup& danger_map) {
     if (place.has_risk() && risks.size() < most_listed)
       risks.push_back({{"name", place.name}, {"values", risk_assumptions(place)}});
   }
-  return {"answers", "Answers",
-          render(embedded::answers_html, {{"danger_map", danger_map},
-                                          {"areas", danger_areas(statistics.hazard)},
-                                          {"at_risk", risk_table(statistics)},
-                                          {"limit", risks.empty() ? "" : compact(hazard.risk_limit)},
-                                          {"protection", protection_table(statistics.arrivals)},
-                                          {"rocks", rocks_assumed(findings)},
-                                          {"ground", ground_assumed(findings.study)},
-                                          {"width", rounded(hazard.target_width)},
-                                          {"by_scenario", statistics.hazard.by_scenario},
-                                          {"has_rates", findings.study.scene.has_rates()},
-                                          {"intensity_quantile", as_percent(hazard.intensity_quantile)},
-                                          {"energy_quantile", as_percent(hazard.design_energy_quantile)},
-                                          {"height_quantile", as_percent(hazard.design_height_quantile)},
-                                          {"energy_factor", rounded(hazard.energy_safety_factor)},
-                                          {"height_factor", rounded(hazard.height_safety_factor)},
-                                          {"risks", risks}})};
+  return render(embedded::answers_html, {{"danger_map", danger_map},
+                                         {"areas", danger_areas(statistics.hazard)},
+                                         {"at_risk", risk_table(statistics)},
+                                         {"limit", risks.empty() ? "" : compact(hazard.risk_limit)},
+                                         {"protection", protection_table(statistics.arrivals)},
+                                         {"rocks", rocks_assumed(findings)},
+                                         {"ground", ground_assumed(findings.study)},
+                                         {"width", rounded(hazard.target_width)},
+                                         {"by_scenario", statistics.hazard.by_scenario},
+                                         {"has_rates", findings.study.scene.has_rates()},
+                                         {"intensity_quantile", as_percent(hazard.intensity_quantile)},
+                                         {"energy_quantile", as_percent(hazard.design_energy_quantile)},
+                                         {"height_quantile", as_percent(hazard.design_height_quantile)},
+                                         {"energy_factor", rounded(hazard.energy_safety_factor)},
+                                         {"height_factor", rounded(hazard.height_safety_factor)},
+                                         {"risks", risks}});
 }
 
 }  // namespace talus
