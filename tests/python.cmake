@@ -9,7 +9,7 @@ function(talus_python_test name folder module)
 endfunction()
 
 # Makes a program of the manual's C++: the blocks of each page, one after another.
-set(examples "#include <iostream>\n#include <talus/study.hpp>\n#include <talus/world.hpp>\nint main() {\n")
+set(examples "#include <iostream>\n#include <talus/tools.hpp>\n#include <talus/world.hpp>\nint main() {\n")
 file(GLOB pages CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/docs/*.md)
 foreach(page ${pages})
   file(READ ${page} text)

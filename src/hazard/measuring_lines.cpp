@@ -127,6 +127,14 @@ void CrossingTracer::look(double time, const State& state, std::vector<Crossing>
                  time, state, crossings);
     }
   }
+  note_energy(state, crossings);
+}
+
+void CrossingTracer::note_energy(const State& state, std::vector<Crossing>& crossings) const {
+  for (const Open& open : open_) {
+    double& peak = crossings[open.crossing].peak_energy;
+    if (lines_[open.place]->is_area) peak = std::max(peak, body_->kinetic_energy(state));
+  }
 }
 
 /// Widens the open crossing that this touch belongs to, or else adds one.

@@ -53,9 +53,11 @@ class CrossingTracer {
 
   /// A rock that starts on a line or within an area has arrived there.
   void start(double time, const Body& body, const State& state, std::vector<Crossing>& crossings);
-  /// The rock followed `arc` from `time` for `length` seconds.
-  void trace(double time, const Arc& arc, double length, std::vector<Crossing>& crossings) {
-    if (!lines_.empty()) follow(time, arc, length, crossings);
+  /// The rock followed `arc` from `time` for `length` seconds, to `end`.
+  void trace(double time, const Arc& arc, double length, const State& end, std::vector<Crossing>& crossings) {
+    if (lines_.empty()) return;
+    follow(time, arc, length, crossings);
+    note_energy(end, crossings);
   }
   /// Marks the crossings of the places that a rock covers where it has come to rest.
   void rest(const State& state, std::vector<Crossing>& crossings) const;
@@ -76,6 +78,7 @@ class CrossingTracer {
   void look(double time, const State& state, std::vector<Crossing>& crossings);
   void note_touch(std::size_t place, const LineSet::Foot& foot, std::array<double, 2> chord, double time,
                   const State& state, std::vector<Crossing>& crossings);
+  void note_energy(const State& state, std::vector<Crossing>& crossings) const;
   bool is_within(const Open& open, const State& state, const auto& is_near) const;
   bool is_open(std::size_t place, std::size_t feature) const;
   double reach_of(const MeasuringLine& line) const { return body_->radius + line.width / 2; }

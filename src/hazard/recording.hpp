@@ -28,7 +28,7 @@ class RockTracer {
   /// The rock followed `arc` from `time` for `length` seconds, to `end`.
   void on_arc(double time, const Arc& arc, double length, const State& end, Outcome& outcome) {
     path_.trace(arc, length, end);
-    crossings_.trace(time, arc, length, outcome.crossings);
+    crossings_.trace(time, arc, length, end, outcome.crossings);
     earthworks_.trace(time, arc, length, end, outcome.barrier_hits);
   }
   void on_impact(const Impact& impact, Outcome& outcome) {

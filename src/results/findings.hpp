@@ -18,12 +18,9 @@ struct Findings {
   const WorldStatistics* world = nullptr;  ///< none for an ensemble
   std::vector<MapLayer> maps;              ///< none without a terrain
 
-  /// Those of the run, and then those about its inputs.
-  Warnings warnings() const {
-    Warnings all = statistics.summary.warnings;
-    all.insert(all.end(), study.warnings.begin(), study.warnings.end());
-    return all;
-  }
+  /// Those of the run, and then those about its inputs. An input is named without its folder, since the
+  /// results must not depend on where they are made.
+  Warnings warnings() const;
 };
 
 /// The basic maps, and those that the study's rates, forests, places and moving ground call for. The

@@ -134,7 +134,6 @@ Summary merge(const std::vector<fs::path>& shards, const RunOptions& options,
   }
 
   Warnings& warnings = study.warnings;
-  // Shards of format 1 name no engine, so only their versions tell them apart.
   const auto program_of = [](const StoredShard& shard) {
     return shard.header.identity.version + shard.header.identity.engine;
   };

@@ -34,9 +34,8 @@ Summary ResultWriter::finish(const EnsembleResult& result, const WorldStatistics
   summary.ground_notice = assumed_ground_notice(study_);
   if (std::string warning = lost_rock_warning(arrivals_); !warning.empty())
     summary.warnings.push_back(std::move(warning));
-  // A map by scenario that is empty at a place is an answer. One by frequency is easily misread. The
-  // report has the notes for all places.
-  if (!statistics.hazard.by_scenario) {
+  // An empty map by scenario is an answer, but one by frequency is easily misread. The report has more notes.
+  if (statistics.hazard.has_empty_map && !statistics.hazard.by_scenario) {
     if (const std::vector<std::string> notes = empty_map_notes(statistics); !notes.empty())
       summary.warnings.push_back(notes.front());
   }

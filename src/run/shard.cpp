@@ -59,6 +59,7 @@ void for_each_field(Crossing& crossing, const auto& field) {
   field("first_along", crossing.first_along);
   field("last_along", crossing.last_along);
   field("feature", crossing.feature);
+  field("peak_energy", crossing.peak_energy);
   field("stops", crossing.stops);
   field("blow_height", crossing.blow_height);
   field("blow_angle", crossing.blow_angle);

@@ -36,6 +36,7 @@ struct Crossing {
   double first_along = along;  ///< m: the stretch of the line that it passes over
   double last_along = along;
   std::uint64_t feature = 0;  ///< which of the line's or the area's features
+  double peak_energy = 0;     ///< J: the greatest while it is over an area
   bool stops = false;         ///< whether it comes to rest on the line or in the area
   /// These two are of a blow on a dam or in a ditch.
   double blow_height = no_value;  ///< m, from the same level as `top`

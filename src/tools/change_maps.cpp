@@ -53,16 +53,16 @@ class MapSubtractor {
  public:
   MapSubtractor(const FinishedRun& before, const FinishedRun& after, const Grid& grid)
       : before_(before), after_(after), grid_(grid) {
-    for (const FinishedRun* run : {&before, &after}) {
-      for (const std::string file : {"reach.tif", "reach_probability.tif"}) {
-        if (file != "reach.tif" && !fs::exists(run->folder / file)) continue;
-        const StoredMap map(*run, file);
-        StoredMap(before, "reach.tif").require_grid(map, grid);
-        window_ = window_.joined(Window::around(grid, [&](Cell cell) { return map.at(cell) > 0; }));
-      }
-    }
     const StoredMap first(before, "reach.tif");
     const StoredMap second(after, "reach.tif");
+    first.require_grid(second, grid);
+    window_ = Window::around(grid, [&](Cell cell) { return first.at(cell) > 0 || second.at(cell) > 0; });
+    for (const FinishedRun* run : {&before, &after}) {
+      if (!fs::exists(run->folder / "reach_probability.tif")) continue;
+      const StoredMap targets(*run, "reach_probability.tif");
+      first.require_grid(targets, grid);
+      window_ = window_.joined(Window::around(grid, [&](Cell cell) { return targets.at(cell) > 0; }));
+    }
     window_.for_each([&](Cell cell) { is_reached_.push_back(first.at(cell) > 0 || second.at(cell) > 0); });
   }
 

@@ -14,7 +14,7 @@ class DangerMap : public ThrownBalls {
   }
 
   /// A slope of 38 degrees, which runs out on level ground. It is the same surface on any grid.
-  void write_slope(const std::string& name, double cell, double width = 100) const {
+  void write_slope(const std::string& name, double cell, double width) const {
     const int columns = static_cast<int>(180 / cell) + 1;
     const int rows = static_cast<int>(width / cell) + 1;
     std::string text =
@@ -84,22 +84,26 @@ TEST_F(DangerMap, FrequencyIsThatOfTheTargetAndReachProbabilityDoesNotThinOut) {
 }
 
 TEST_F(DangerMap, EachClassCoversTheSameAreaOnAnyGrid) {
-  folder.write("cliff.csv", "WKT\n\"LINESTRING(10 30,10 70)\"\n");
+  for (const int n : {0, 1, 2})
+    folder.write(fmt::format("cliff{}.csv", n),
+                 fmt::format("WKT\n\"LINESTRING(10 {},10 {})\"\n", 30 + 70 * n, 70 + 70 * n));
   folder.write("study.toml", R"(terrain = { dem = "dem.asc", ground = "soil" }
-rock = [{ name = "small", shape = "eota", volume = 0.1 }, { name = "large", shape = "eota", volume = 2 }]
-release = [{ file = "cliff.csv", rock = "small", count = 150, return_period = 100 },
-           { file = "cliff.csv", rock = "large", count = 150, return_period = 300 }]
+rock = [{ name = "a", shape = "eota", volume = 0.03 }, { name = "b", shape = "eota", volume = 0.3 },
+        { name = "c", shape = "eota", volume = 3 }]
+release = [{ file = "cliff0.csv", rock = "a", count = 200, return_period = 300 },
+           { file = "cliff1.csv", rock = "b", count = 200, return_period = 100 },
+           { file = "cliff2.csv", rock = "c", count = 200, return_period = 30 }]
 )");
   std::array<std::vector<double>, 3> areas;
   for (const double cell : {0.5, 2.0, 5.0}) {
-    write_slope("dem.asc", cell);
+    write_slope("dem.asc", cell, 240);
     ASSERT_TRUE(succeeds("run study.toml --force"));
     const std::vector<double> cells = cells_of("out/danger");
     for (const int danger : {2, 3, 4})
       areas[danger - 2].push_back(static_cast<double>(std::ranges::count(cells, danger)) * cell * cell);
   }
   for (const std::vector<double>& area : areas) {
-    EXPECT_GT(std::ranges::min(area), 300);
+    EXPECT_GT(std::ranges::min(area), 2000);
     EXPECT_LT(std::ranges::max(area), 1.15 * std::ranges::min(area)) << testing::PrintToString(area);
   }
 }

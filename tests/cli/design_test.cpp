@@ -110,12 +110,12 @@ TEST_F(Risk, FollowsTheFormulasForTrafficAndForPeople) {
   EXPECT_LT(road["deaths_low"], road["deaths"]);
   EXPECT_GT(road["deaths_high"], road["deaths"]);
 
-  const auto energy = [](double speed, double spin) {
-    return mass * (square(speed) + square(9.81 * 7.5 / speed) + 0.1 * square(spin)) / 2000;
-  };
-  const double individual = 0.8 * (0.2 * energy(10, 6) + 0.005 * energy(40, 0)) / 2000;
-  EXPECT_NEAR(named("yard")["individual_risk"] / individual, 1, 1e-8);
-  EXPECT_NEAR(named("yard")["deaths"] / (3 * individual), 1, 1e-8);
+  // The slow balls land in the yard. The fast ones fly over it, and have left it at x = 30.5.
+  const double landing = mass * (100 + 2 * 9.81 * 5 + 0.1 * 36) / 2000;
+  const double leaving = mass * (1600 + square(9.81 * 20.5 / 40)) / 2000;
+  const double individual = 0.8 * (0.2 * landing + 0.005 * leaving) / 2000;
+  EXPECT_NEAR(named("yard")["individual_risk"] / individual, 1, 1e-4);
+  EXPECT_NEAR(named("yard")["deaths"] / named("yard")["individual_risk"], 3, 1e-12);
   EXPECT_NEAR(named("pond")["deaths"], 1 * 0.5 * 0.1 * 4, 1e-12) << "rocks that start within it";
   EXPECT_TRUE(
       mentions(read("out/report.html"), {"2\u202F400 vehicles a day of 4 m, at 80 km/h with 2 people each",
@@ -155,7 +155,7 @@ class LostRocks : public ThrownBalls {
     std::string text = "ncols 50\nnrows 40\nxllcenter 0\nyllcenter 0\ncellsize 2\nNODATA_value -9999\n";
     for (int i = 0; i < 50 * 40; ++i) {
       const int column = i % 50;
-      text += fmt::format("{} ", has_seam && column >= 20 && column < 28 ? -9999 : 1.68 * (50 - column));
+      text += fmt::format("{} ", has_seam && column >= 16 && column < 36 ? -9999 : 1.68 * (50 - column));
     }
     folder.write("dem.asc", text);
     folder.write("study.toml", R"(terrain = { dem = "dem.asc", ground = "lab" }

@@ -141,7 +141,7 @@ TEST_F(Hazard, TheReportSaysWhetherMoreRocksWouldChangeTheAnswer) {
   EXPECT_THAT(read("out/report.html"), HasSubstr("<strong>Yes.</strong>"));
   EXPECT_THAT(read("out/report.html"), HasSubstr("Release more rocks before you design"));
   ASSERT_TRUE(succeeds(
-      "run throw.toml -o many --set release.0.count=500 --set release.1.count=50 --set release.2.count=200 "
+      "run throw.toml -o many --set release.0.count=500 --set release.1.count=400 --set release.2.count=200 "
       "--set area= --set hazard.return_periods=[10] --set release.2.rate=0.08 --set release.1.rate=0.02"));
   EXPECT_THAT(read("many/report.html"), HasSubstr("<strong>No.</strong>"));
 }

@@ -108,10 +108,10 @@ TEST_F(Pages, AllWorkInABrowserAndPrint) {
   ASSERT_TRUE(succeeds("compare out/run_100 out/run_5000"));
   ASSERT_TRUE(succeeds("rerun out/run_100 12"));
   check_page("out/run_100/report.html", 25);
-  // Six places have two sheets each, and the rest of the report and its 19 maps fill a few more.
+  // Six places have about a sheet each, and so has each large map. The rest fills a few more.
   EXPECT_THAT(printed_sheets(), testing::AllOf(testing::Ge(18), testing::Le(25)));
   EXPECT_THAT(browser->evaluate("document.getElementById('place-5').innerText").get<std::string>(),
-              testing::ContainsRegex("Broke through\n+30"));
+              testing::ContainsRegex("Broke through\\s+30"));
   check_page("comparison/report.html", 16);
   check_page("rock_12/report.html", 3);
   check_page("out/report.html", 0);
@@ -130,6 +130,7 @@ TEST_F(Pages, AHostileNameStaysTextOnEveryPage) {
   const std::string name = in_quotes(hostile);
   const auto numbered = [](int n) { return in_quotes(hostile + std::to_string(n)); };
   const std::string common = fmt::format(R"(title = {0}
+author = {0}
 terrain = {{ generate = "plane", size = [60, 40], cell = 2, ground = {0} }}
 simulation.duration = 3
 ground.{0}.base = "soft"

@@ -85,9 +85,9 @@ TEST_F(Stored, ShardsOfFormat2KeepEveryField) {
   EXPECT_TRUE(test::mentions(read("out/scenario.toml"), {"[ground.scree]", "strength = 550000\n"}));
 }
 
-TEST_F(Stored, ShardsOfFormat1FromTwoVersionsDrawAWarning) {
+TEST_F(Stored, ShardsOfFormat1DoNotMergeWithThoseOfAnotherVersion) {
   const std::string command = "merge format_1/shard_0 format_1/shard_1";
-  EXPECT_FALSE(test::mentions(talus(command + " -o same").err, {"different versions"}));
+  ASSERT_TRUE(succeeds(command + " -o same"));
 
   // The first block has its length at byte 16, its checksum at 20 and its content at 32. That starts with the
   // length of the version, and then the version.
@@ -99,9 +99,7 @@ TEST_F(Stored, ShardsOfFormat1FromTwoVersionsDrawAWarning) {
   std::memcpy(&bytes[20], sha256_of(bytes.substr(32, length)).data(), 12);
   write_file(maps, bytes);
 
-  const test::Ending ending = talus(command);
-  ASSERT_EQ(ending.status, 0) << ending.err;
-  EXPECT_TRUE(test::mentions(ending.err, {"different versions"}));
+  EXPECT_TRUE(refuses(command, {"9.1.0", "0.1.0", "run it again"}));
 }
 
 TEST_F(Stored, MergedShardsOfFormat1SayWhatRanAndWhichVersionRepeatsIt) {

@@ -35,17 +35,20 @@ TEST_F(Tools, CompareMapsAfterLessBefore) {
   ASSERT_TRUE(succeeds("run throw.toml -o b --set release.1.velocity=[5,0,0]"));
   const test::Ending ending = talus("compare a b");
   ASSERT_EQ(ending.status, 0) << ending.err;
-  EXPECT_THAT(ending.out, testing::ContainsRegex("road: rocks that arrive \\(%\\) +80 +20\n"));
+  EXPECT_THAT(ending.out, testing::ContainsRegex("road: rocks a year +0.205 +0.2\n"));
   EXPECT_FLOAT_EQ(static_cast<float>(change_at("reach", 20, 14)), -0.6F);
-  EXPECT_NEAR(change_at("energy_max", 20, 14), translation(10) - translation(40), 8);
-  EXPECT_NEAR(change_at("speed_max", 40, 14), -std::hypot(40, 9.81 * 31 / 40), 1e-4);
+  // The slow balls land in the cell. The fast ones leave it at x = 21.5, and a stride is 0.5 m.
+  const double slow = mass * (100 + 2 * 9.81 * 5 + 0.1 * 36) / 2000;
+  EXPECT_NEAR(change_at("energy_max", 20, 14), slow - mass * (1600 + square(9.81 * 11.75 / 40)) / 2000, 0.3);
+  EXPECT_NEAR(change_at("speed_max", 40, 14), -std::hypot(40, 9.81 * 31.75 / 40), 0.012)
+      << "between the cell's far edge plus the radius, and one stride more";
   EXPECT_NEAR(change_at("frequency", 20, 14), -0.005, 1e-7);
-  EXPECT_EQ(change_at("intensity_300", 20, 14), -1);
+  EXPECT_EQ(change_at("intensity_300", 24, 14), -1);
   EXPECT_EQ(change_at("extent", 40, 14), -1);
   EXPECT_EQ(change_at("extent", 70, 30), 0);
   EXPECT_EQ(change_at("reach", 90, 4), -9999);
   EXPECT_TRUE(fs::exists(folder / "comparison/reach_change.qml"));
-  EXPECT_EQ(table("comparison/comparison.csv").at(1)["line.road.share"], 0.2);
+  EXPECT_NEAR(table("comparison/comparison.csv").at(1)["line.road.share"], 0.2 / 1.205, 1e-12);
   EXPECT_TRUE(test::mentions(read("comparison/report.html"),
                              {"release.1.velocity", "[5, 0, 0]", "<strong>yes</strong>"}));
 }

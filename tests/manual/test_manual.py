@@ -20,6 +20,10 @@ count = 8
 file = "stands.gpkg"
 stems_per_hectare = 100
 dbh = 0.3
+[[barrier]]
+file = "fence.gpkg"
+height = 3
+capacity = 100
 """
 SQUARE = '"POLYGON ((651190 167280, 651230 167280, 651230 167320, 651190 167320, 651190 167280))"'
 LINE = '"LINESTRING (651240 167280, 651240 167320)"'

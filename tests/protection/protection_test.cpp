@@ -244,11 +244,11 @@ TEST(Net, HoldsOnlyARockThatIsWhollyBelowItsRopeAndBetweenItsEnds) {
 }
 
 TEST(Net, ItsCountsAddUp) {
-  Release release = scattered({-40, 0}, 3, 6, 70);
+  Release release = scattered({-40, 0}, 3, 12, 70);
   release.velocity = {5, 0, 0};
   const Scene scene =
       covered(scene_of(Incline{38}.terrain(100, 5), coulomb(0.45, 0.6), assorted_rocks(), release, 30, 0.2),
-              {.nets = {net_across(0, 1.5, 250), net_across(2, 0, 0, 1)}});
+              {.nets = {net_across(0, 2.5, 250), net_across(2, 0, 0, 1)}});
   std::array<int, barrier_result_names.size()> results{};
   int beyond = 0;
   int caught = 0;
@@ -259,7 +259,7 @@ TEST(Net, ItsCountsAddUp) {
     const BarrierHit& first = outcome.barrier_hits.front();
     const bool is_held =
         first.result == BarrierResult::caught || first.result == BarrierResult::broke_through;
-    EXPECT_EQ(is_held, first.crossing.top <= 1.5);
+    EXPECT_EQ(is_held, first.crossing.top <= 2.5);
     for (const BarrierHit& hit : outcome.barrier_hits)
       ++(hit.crossing.place == 0 ? results.at(static_cast<std::size_t>(hit.result)) : beyond);
   }

@@ -187,7 +187,7 @@ TEST_F(Report, ShowsAMapWithoutScriptsAndPrintsAll) {
   for (const MapLayer& layer : map_layers()) {
     EXPECT_EQ(drawn(fmt::format("#atlas use[href$={}]", layer.name), "href").size(), 1U) << layer.name;
   }
-  EXPECT_EQ(drawn("#atlas use[href$=relief], #atlas use[href$=border]", "href").size(), 2U * 14U);
+  EXPECT_EQ(drawn("#atlas use[href$=relief], #atlas use[href$=border]", "href").size(), 2U * 17U);
 }
 
 TEST_F(Report, UsersTextStaysText) {

@@ -188,9 +188,10 @@ TEST_F(OutputFolderTest, AFullDiskIsAnErrorAndLeavesEarlierResultsWhole) {
 TEST_F(OutputFolderTest, TheLastByteOfEachKindOfFileIsChecked) {
   write();
   const Tally tally(study.scene);
-  const ArrivalTally arrivals(study.scene, {});
+  const ArrivalTally arrivals(study.scene, study.scenario);
   const Statistics statistics{tally, arrivals,
-                              MapValues(run.result.maps, study.scene, 200, study.scenario.hazard.min_rocks)};
+                              MapValues(run.result.maps, study.scene, 200, study.scenario.hazard.min_rocks),
+                              HazardValues(run.result.maps.targets(), study.scene, study.scenario)};
   const std::vector<MapLayer> maps = study_maps(study, statistics);
   const std::map<std::string, std::function<void(const fs::path&)>> writers = {
       {"reach.tif",

@@ -43,6 +43,7 @@ struct MadeUpRun {
                            random.uniform(1e3, 5e6),
                            random.uniform(0, 40),
                            column == 252 ? no_value : random.uniform(0.5, 9)});
+        crossed.back().top = crossed.back().height + 0.5;
       }
       result.maps.add_passages(crossed);
       passages.insert(passages.end(), crossed.begin(), crossed.end());

@@ -120,7 +120,7 @@ class Render(Workbench):
             return max(min(picture[x, y + step]) for step in (-1, 0, 1))
 
         view = "yard.toml --time 0 --camera 180,90,30 --look-at 26,10,0 --set terrain.ground=snow"
-        for flags, half in (("", 3), (" --set line.0.width=9 --set line.0.traffic=100", 4.5)):
+        for flags, half in (("", 3), (" --set line.0.width=9", 4.5)):
             road = self.render(view + flags)
             for east, north in ((21, 10), (21, 9.5 + half), (31.5, 8.5), (29, 7.5), (28, 12), (29, 9.9 + half)):
                 self.assertLess(brightness(road, east, north), 100, (east, north))

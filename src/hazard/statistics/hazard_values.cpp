@@ -121,6 +121,7 @@ HazardValues::HazardValues(const TargetCounts& counts, const Scene& scene, const
       has_danger(has_reach_probability && (by_scenario || scene.has_rates())),
       tiling_(scene.terrain.grid()) {
   if (by_scenario || scene.has_rates()) periods = return_periods_of(scenario);
+  has_empty_map = !periods.empty();
   const Judge judge(*this, counts, scene, scenario.hazard);
   const double rate_per_weight = std::ldexp(scene.total_rate(), -62);
   const auto rate_of = [&](std::size_t release) {
@@ -133,6 +134,7 @@ HazardValues::HazardValues(const TargetCounts& counts, const Scene& scene, const
     }
     if (scene.has_rates()) judge.add_frequencies(tiles, rate_of, values);
     for (std::size_t place = 0; place < Tiling::cells; ++place) {
+      if (values[place].intensities.front() > 0) has_empty_map = false;
       if (values[place].reach_probability == 0) continue;
       window = window.joined({tiling_.cell_at(index, place), 1, 1});
       danger_areas[values[place].danger] += scene.terrain.grid().cell_size.prod();

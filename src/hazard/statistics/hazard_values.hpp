@@ -36,7 +36,8 @@ class HazardValues {
   bool by_scenario = false;     ///< whether any release names its return period
   bool has_reach_probability = false;
   bool has_danger = false;
-  Window window;                                           ///< outside it no target was struck
+  bool has_empty_map = false;  ///< whether the shortest period has no intensity anywhere
+  Window window;               ///< outside it no target was struck
   std::array<double, danger_names.size()> danger_areas{};  ///< m2, by Danger
 
   static constexpr std::size_t most_periods = 16;

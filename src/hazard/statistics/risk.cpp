@@ -18,7 +18,8 @@ double lethality_at(const PlaceSpec& place, double energy) {
 }
 
 Harm harm_of(const PlaceSpec& place, const Crossing& crossing, double diameter, double people) {
-  const double lethality = lethality_at(place, in_kilojoules(crossing.energy()));
+  const double lethality =
+      lethality_at(place, in_kilojoules(std::max(crossing.energy(), crossing.peak_energy)));
   if (!place.traffic) return {*place.presence * lethality * people, *place.presence * lethality};
 
   // A vehicle is in danger on a stretch of road, and so for a share of the day.
