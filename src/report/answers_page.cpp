@@ -47,7 +47,10 @@ Markup how_often_struck(const Scene& scene, const PlaceFigures& figures) {
 }
 
 Markup individual_risk(const PlaceFigures& figures, double limit) {
-  const Markup risk = bounded(figures.individual_risk.value, figures.upper.individual_risk.value, 2);
+  const Estimate& own = figures.individual_risk;
+  const bool is_unseen = own.value == 0 && !(figures.upper.individual_risk.value > 0);
+  const Markup risk = is_unseen ? "under " + compact(own.high, 2)
+                                : bounded(own.value, figures.upper.individual_risk.value, 2);
   if (figures.individual_risk.value > limit) return render("<strong>too high:</strong> {{0}}", risk);
   const bool may_be_higher =
       std::fmax(figures.individual_risk.high, figures.upper.individual_risk.value) > limit;
@@ -112,7 +115,7 @@ Markup verdict_on(const Place& place, const PlaceFigures& figures, const Scenari
       place.lost == 0 && !std::isnan(figures.design_energy.high + figures.design_height.high);
   if (faults.empty()) faults.emplace_back(is_sure ? "enough" : "enough for the rocks seen");
   return render("<strong>{{0}}</strong>; stops {{1}}%", fmt::to_string(fmt::join(faults, ", ")),
-                rounded(100 * place.arrivals.share_with(BarrierResult::caught).value));
+                rounded(not_rounded_up(100 * place.arrivals.share_with(BarrierResult::caught).value)));
 }
 
 /// Without a barrier, it says what a fence on each line or around each area would need.

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <cmath>
 #include <map>
 
@@ -44,7 +45,12 @@ ShownFigure::ShownFigure(const Figure& figure) {
   title = figure.name.empty() ? wording.title : figure.name + ": " + wording.title;
   unit = wording.unit;
   estimate = scaled({figure.value, figure.low, figure.high}, wording.factor);
+  if (figure.quantity == "caught") estimate.value = not_rounded_up(estimate.value);
   upper = figure.upper * wording.factor;
+}
+
+double not_rounded_up(double percentage) {
+  return percentage < 100 ? std::min(percentage, 99.9) : percentage;
 }
 
 std::string interval_text(const Estimate& estimate) {

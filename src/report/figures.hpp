@@ -21,6 +21,9 @@ struct ShownFigure {
   double upper = no_value;
 };
 
+/// At most 99.9, unless it is 100. A barrier that lets any rock pass must not seem to stop them all.
+double not_rounded_up(double percentage);
+
 /// Such as "12 to 15" or "at least 12"; empty without either end.
 std::string interval_text(const Estimate& estimate);
 /// The value, followed by that text in small type.

@@ -100,36 +100,63 @@ Markup results_table(const Place& place) {
   Table table({"What became of them", "#Simulated rocks", "#Share of the arrivals (%)"});
   for (std::size_t i = 0; i < barrier_result_titles.size(); ++i) {
     if (place.arrivals.results[i] == 0) continue;
-    table.add_row({barrier_result_titles[i], grouped(place.arrivals.results[i]),
-                   with_interval(scaled(place.arrivals.share_with(static_cast<BarrierResult>(i)), 100))});
+    Estimate share = scaled(place.arrivals.share_with(static_cast<BarrierResult>(i)), 100);
+    share.value = not_rounded_up(share.value);
+    table.add_row({barrier_result_titles[i], grouped(place.arrivals.results[i]), with_interval(share)});
   }
   return table.html();
 }
 
-Table figures_table(const char* heading, const Scene& scene) {
-  return Table({heading, "#Simulated rocks", "#Share of the rockfalls (%)",
-                scene.has_rates() ? "#Rocks a year" : "#", "#Design energy (kJ)", "#Design height (m)"});
-}
+/// A table with a row of figures for each place.
+class PlaceTable {
+ public:
+  /// The risk takes the room of the share.
+  PlaceTable(const char* heading, const ArrivalTally& tally, bool shows_risk) : tally_(tally), table_({}) {
+    if (!shows_risk) columns_.push_back({"#Share of the rockfalls (%)", &ArrivalFigures::share, 100});
+    if (tally.scene().has_rates()) columns_.push_back({"#Rocks a year", &ArrivalFigures::frequency});
+    columns_.push_back({"#Design energy (kJ)", &ArrivalFigures::design_energy});
+    columns_.push_back({"#Design height (m)", &ArrivalFigures::design_height});
+    if (shows_risk) {
+      columns_.push_back({"#Deaths a year", &ArrivalFigures::deaths});
+      columns_.push_back({"#Individual risk a year", &ArrivalFigures::individual_risk});
+    }
+    std::vector<std::string> headings = {heading, "#Simulated rocks"};
+    for (const Column& column : columns_) headings.emplace_back(column.heading);
+    table_ = Table(headings);
+  }
 
-void add_figures(const Markup& title, const ArrivalTally& tally, const Place& place, Table& table) {
-  const PlaceFigures own(tally, place);
-  const auto cell = [&](Estimate ArrivalFigures::* member, double factor) {
-    const Estimate estimate = scaled(own.*member, factor);
-    const double upper = factor * (own.upper.*member).value;
-    const std::string range = std::isnan(upper) || upper <= estimate.value ? interval_text(estimate)
-                                                                           : "lost: up to " + compact(upper);
-    return render("{{0}}<br><small>{{1}}</small>", at_least(estimate.value, upper), range);
+  void add(const Markup& title, const Place& place) {
+    const PlaceFigures own(tally_, place);
+    std::vector<Markup> cells = {title, grouped(place.arrivals.rocks)};
+    for (const Column& column : columns_) {
+      const Estimate estimate = scaled(own.*column.figure, column.factor);
+      const double upper = column.factor * (own.upper.*column.figure).value;
+      const bool is_bound = !bound_text(estimate.value, upper).empty();
+      cells.push_back(render(R"({{0}}<small class="range">{{1}}</small>)", at_least(estimate.value, upper),
+                             is_bound ? "with the lost rocks " + compact(upper) : interval_text(estimate)));
+    }
+    table_.add_row(cells);
+  }
+
+  Markup html() const { return table_.html(); }
+
+ private:
+  struct Column {
+    const char* heading;
+    Estimate ArrivalFigures::* figure;
+    double factor = 1;
   };
-  table.add_row({title, grouped(place.arrivals.rocks), cell(&ArrivalFigures::share, 100),
-                 tally.scene().has_rates() ? cell(&ArrivalFigures::frequency, 1) : "",
-                 cell(&ArrivalFigures::design_energy, 1), cell(&ArrivalFigures::design_height, 1)});
-}
+
+  const ArrivalTally& tally_;
+  std::vector<Column> columns_;
+  Table table_;
+};
 
 Markup features_table(const ArrivalTally& tally, const Place& place) {
   if (place.features.empty()) return {};
   const std::vector<const Place*> worst = worst_features(place, most_listed_features);
-  Table table = figures_table("Feature", tally.scene());
-  for (const Place* feature : worst) add_figures(feature->name, tally, *feature, table);
+  PlaceTable table("Feature", tally, place.has_risk());
+  for (const Place* feature : worst) table.add(feature->name, *feature);
   const auto is_reached = [](const Place& feature) { return feature.arrivals.rocks > 0; };
   return render(
       R"({{0}}<p class="note">Rocks reach {{1}} of the {{2}}.{{#3}} These are the {{3}} that are struck most )"
@@ -180,14 +207,14 @@ std::vector<const Place*> worst_features(const Place& place, std::size_t most) {
 std::vector<Section> place_sections(const Findings& findings, std::span<const Markup> source_maps) {
   const ArrivalTally& tally = findings.statistics.arrivals;
   if (tally.places().empty()) return {};
-  Table table = figures_table("Place", tally.scene());
+  PlaceTable table("Place", tally, false);
   std::vector<Section> sections = {{"places", "Places and barriers"}};
   for (std::size_t i = 0; i < tally.places().size(); ++i) {
     const Place& place = tally.places()[i];
     sections.push_back({fmt::format("place-{}", i), "", place_page(place, findings, source_maps[i])});
-    add_figures(with_remark(render(R"(<a href="#{{0}}">{{1}}</a>)", sections.back().id, place.name),
-                            place.kind_name()),
-                tally, place, table);
+    table.add(with_remark(render(R"(<a href="#{{0}}">{{1}}</a>)", sections.back().id, place.name),
+                          place.kind_name()),
+              place);
   }
   sections.front().content =
       render(embedded::places_html, {{"table", table.html()}, {"has_rates", tally.scene().has_rates()}});

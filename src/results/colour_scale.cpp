@@ -133,6 +133,8 @@ std::vector<double> limits_of(const MapLayer& layer, double least, double greate
   if (layer.quantity == Quantity::energy) {
     return series({1, 3}, std::clamp(20.0, greatest / 3e4, greatest / 1e3), below_greatest);
   }
+  // These are the heights of fences.
+  if (layer.quantity == Quantity::top) return {1, 2, 3, 4, 5, 6, 8, 12};
   if (layer.quantity == Quantity::height) return logarithmic_limits(greatest / 200, below_greatest);
   const double step = round_step(greatest / (most_limits + 2));
   return multiples(step, step, greatest - step / 1000);

@@ -58,7 +58,7 @@ TEST_F(DangerMap, TakesTheWorstThatTheMatrixGivesForEachPeriodsBlock) {
 }
 
 TEST_F(DangerMap, TakesARateForAReturnPeriodAndExplainsAnEmptyMapOfIntensity) {
-  const Ending ending = talus("run throw.toml --set release.0.rate=0.01");
+  const Ending ending = talus("run throw.toml --set release.0.rate=0.01 --set release.2.rate=0.01");
   EXPECT_EQ(value_at("intensity_30", 20, 14), 0);
   EXPECT_EQ(value_at("danger", 40, 14), 4) << "1100 kJ once in 200 years";
   EXPECT_EQ(named("road")["danger"], 4);

@@ -42,7 +42,7 @@ TEST_F(Tools, CompareMapsAfterLessBefore) {
   EXPECT_NEAR(change_at("energy_max", 20, 14), slow - mass * (1600 + square(9.81 * 11.75 / 40)) / 2000, 0.3);
   EXPECT_NEAR(change_at("speed_max", 40, 14), -std::hypot(40, 9.81 * 31.75 / 40), 0.012)
       << "between the cell's far edge plus the radius, and one stride more";
-  EXPECT_NEAR(change_at("frequency", 20, 14), -0.005, 1e-7);
+  EXPECT_NEAR(change_at("frequency", 24, 14), -0.005, 1e-7);
   EXPECT_EQ(change_at("intensity_300", 24, 14), -1);
   EXPECT_EQ(change_at("extent", 40, 14), -1);
   EXPECT_EQ(change_at("extent", 70, 30), 0);

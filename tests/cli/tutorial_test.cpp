@@ -1,5 +1,3 @@
-#include <gmock/gmock.h>
-
 #include <sstream>
 
 #include "program.hpp"
@@ -10,34 +8,37 @@ namespace {
 using Tutorial = test::Program;
 
 TEST_F(Tutorial, ItsCommandsRunAndBearOutWhatItSays) {
-  folder.write("road.toml", test::read_file(TALUS_SOURCE_DIR "/examples/road.toml"));
+  for (const std::string file : {"village.toml", "village_houses.csv"})
+    folder.write(file, test::read_file(TALUS_SOURCE_DIR "/examples/" + file));
+  const std::string fewer = " --set release.0.count=20 --set release.1.count=20 --set release.2.count=60";
   std::istringstream page(test::read_file(TALUS_SOURCE_DIR "/docs/tutorial.md"));
   int commands = 0;
   for (std::string line; std::getline(page, line) && !line.starts_with("## On your own");) {
     if (!line.starts_with("talus ")) continue;
-    ASSERT_TRUE(succeeds(line.substr(6) + (line.starts_with("talus run") ? " --set release.0.count=60" : "")))
-        << line;
+    ASSERT_TRUE(succeeds(line.substr(6) + (line.starts_with("talus run") ? fewer : ""))) << line;
     ++commands;
   }
-  EXPECT_EQ(commands, 7);
+  EXPECT_EQ(commands, 8);
 
-  const auto place = [&](const std::string& run, std::size_t row) {
-    return table(run + "/arrivals.csv").at(row);
-  };
-  EXPECT_GT(place("bare", 0)["share"], 0.3);
-  EXPECT_LT(place("wooded", 0)["frequency"], 0.8 * place("bare", 0)["frequency"]);
-  const test::Row weak = place("fence/run_100", 1);
-  const test::Row strong = place("fence/run_500", 1);
+  const auto road = [&](const std::string& run) { return table(run + "/arrivals.csv").at(0); };
+  const auto barrier = [&](const std::string& run) { return table(run + "/arrivals.csv").at(2); };
+  EXPECT_EQ(road("today")["danger"], 4);
+  EXPECT_LT(road("today")["deaths"], 0.7 * road("bare")["deaths"]);
+  const test::Row weak = barrier("fences/run_3_500");
+  const test::Row strong = barrier("fences/run_4_1500");
   EXPECT_GT(weak["broke_through"], strong["broke_through"]);
-  EXPECT_GT(strong["caught"], 0.8 * strong["rocks"]);
-  for (const test::Row& fence : {weak, strong}) {
-    EXPECT_EQ(fence["caught"] + fence["passed_over"] + fence["broke_through"] + fence["struck_rope"] +
-                  fence["struck_end"],
-              fence["rocks"]);
+  EXPECT_EQ(strong["design_energy"], barrier("today")["design_energy"])
+      << "a net of height 0 measures the same";
+  for (const test::Row& built : {weak, strong, barrier("dam")}) {
+    EXPECT_GT(built["caught"], 0.7 * built["rocks"]);
+    EXPECT_EQ(built["caught"] + built["passed_over"] + built["broke_through"] + built["struck_rope"] +
+                  built["struck_end"],
+              built["rocks"]);
   }
-  EXPECT_EQ(strong["caught"], number_in(read("fence/run_500/summary.json"), "caught"));
-  EXPECT_LT(place("fence/run_500", 0)["share"], 0.5 * place("wooded", 0)["share"]);
-  EXPECT_THAT(read("fence/run_500/report.html"), testing::HasSubstr("tree_hits.tif"));
+  EXPECT_EQ(strong["caught"], number_in(read("fences/run_4_1500/summary.json"), "caught"));
+  EXPECT_LT(road("fences/run_4_1500")["frequency"], 0.2 * road("today")["frequency"]);
+  EXPECT_TRUE(test::mentions(read("dam/report.html"), {"too low", "tree_hits.tif"}));
+  EXPECT_TRUE(test::mentions(read("with_fence/report.html"), {"What is averted"}));
 }
 
 }  // namespace

@@ -77,6 +77,7 @@ class Manual(unittest.TestCase):
             (folder / name).parent.mkdir(exist_ok=True)
             (folder / name).write_text(text)
         shell("gdal_translate -a_srs EPSG:21781 my_project/dem.asc dem.tif", folder)
+        shutil.copy(folder / "dem.tif", folder / "activity.tif")
         for name, rows in SHAPES.items():
             (folder / "shapes.csv").write_text("id,WKT\n" + "".join(f"1,{row}\n" for row in rows))
             shell(f"ogr2ogr -a_srs EPSG:21781 -select id {name} shapes.csv", folder)

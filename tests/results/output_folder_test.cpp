@@ -64,7 +64,7 @@ class OutputFolderTest : public testing::Test {
 
 TEST_F(OutputFolderTest, HoldsTheResultsAndNothingElse) {
   write();
-  EXPECT_EQ(contents().size(), 2U * 14U + 7U + 2U);
+  EXPECT_EQ(contents().size(), 2U * 17U + 7U + 2U);
 }
 
 TEST_F(OutputFolderTest, EarlierResultsNeedForce) {

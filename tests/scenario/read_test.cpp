@@ -256,9 +256,13 @@ TEST(ScenarioKeys, AreAllInTheManual) {
     const std::size_t dot = key.rfind('.');
     std::string table = dot == std::string::npos ? "Top of the file" : "[" + key.substr(0, dot) + "]";
     if (table == "[rock.volume]") table = "`volume`";
+    // Lines and areas share their keys, though some apply to only one of them.
+    if (table == "[area]") table = "[line]";
+    const std::string twin = table == "[line]" ? "[area]" : table;
     const std::string name = "`" + key.substr(dot + 1) + "`";
     const bool listed = std::ranges::any_of(first_columns, [&](const auto& section) {
-      return test::mentions(section.first, {table}) && test::mentions(section.second, {name});
+      return (test::mentions(section.first, {table}) || test::mentions(section.first, {twin})) &&
+             test::mentions(section.second, {name});
     });
     EXPECT_TRUE(listed) << key << " is in no table below a heading with " << table;
   }

@@ -169,6 +169,13 @@ Calibration calibrate(const Scenario& scenario, const CalibrationSpec& spec, con
   std::ranges::transform(result.parameters, given.begin(), &Parameter::share_of_start);
   result.search = run_search({dimensions, study.scenario.seed,
                               quantile_summary_of(measured, downhill, weights), run_trial, noise, given});
+  for (Eigen::Index k = 0; k < given.size(); ++k) {
+    // On ground that no rock has met, whatever the search has found is noise.
+    if (trials.has_met(result.parameters[k].ground)) continue;
+    result.search.best[k] = given[k];
+    result.search.low[k] = 0;
+    result.search.high[k] = 1;
+  }
   result.values = values_at(result.parameters, result.search.best);
   result.fitted = with_values(study.scenario, result.parameters, result.values);
   const Observations fitted = trials.run(result.fitted, check_factor * spec.trial_rocks);

@@ -7,6 +7,7 @@
 #include "load/stages.hpp"
 #include "scenario/complete.hpp"
 #include "scene/launcher.hpp"
+#include "terrain/earthworks.hpp"
 
 namespace talus {
 
@@ -38,6 +39,16 @@ Trials::Trials(LoadedStudy& study, const RunOptions& options, std::span<const Li
   starts_.erase(std::ranges::unique(starts_).begin(), starts_.end());
 }
 
+// Rocks may meet any obstacle and any earthwork, since the maps do not tell.
+bool Trials::has_met(const std::string& ground) const {
+  const Ground* found = find_class(scene_.grounds, ground);
+  if (found == nullptr || find_class(scene_.obstacle_grounds, ground) != nullptr) return true;
+  const auto zone = static_cast<Zone>(found - scene_.grounds.data());
+  const Earthworks* earthworks = scene_.terrain.earthworks();
+  return crossed_zones_[zone] ||
+         (earthworks != nullptr && std::ranges::count(earthworks->works(), zone, &Earthwork::zone) > 0);
+}
+
 const Vec2& Trials::nearest_start(const Vec2& place) const {
   return *std::ranges::min_element(starts_, {}, [&](const Vec2& start) {
     return square(start.x() - place.x()) + square(start.y() - place.y());
@@ -57,16 +68,22 @@ Observations Trials::run(const Scenario& scenario, std::uint64_t rocks) {
   set_rocks(rocks);
   Observations simulated{.at_lines = std::vector<std::vector<double>>(measurements_.size())};
   cut_short_ = 0;
-  seconds_ += run_ensemble(scene_, options_.threads, [&](std::span<const Outcome> outcomes) {
-                for (const Outcome& outcome : outcomes) {
-                  simulated.deposits.push_back(deposit_at(outcome.end.head<2>()));
-                  for (std::size_t i = 0; i < measurements_.size(); ++i) {
-                    if (const auto value = measurements_[i].value_of(outcome, scene_.terrain))
-                      simulated.at_lines[i].push_back(*value);
-                  }
-                  cut_short_ += is_cut_short(outcome.fate) ? 1 : 0;
-                }
-              }).compute_seconds;
+  const EnsembleResult result =
+      run_ensemble(scene_, options_.threads, [&](std::span<const Outcome> outcomes) {
+        for (const Outcome& outcome : outcomes) {
+          simulated.deposits.push_back(deposit_at(outcome.end.head<2>()));
+          for (std::size_t i = 0; i < measurements_.size(); ++i) {
+            if (const auto value = measurements_[i].value_of(outcome, scene_.terrain))
+              simulated.at_lines[i].push_back(*value);
+          }
+          cut_short_ += is_cut_short(outcome.fate) ? 1 : 0;
+        }
+      });
+  seconds_ += result.compute_seconds;
+  const Terrain& terrain = scene_.terrain;
+  result.maps.for_each_cell([&](Cell cell, const CellRecord& /*record*/) {
+    crossed_zones_.set(terrain.natural_zone_at(terrain.grid().centre(cell)));
+  });
   cut_short_ /= static_cast<double>(simulated.deposits.size());
   // Rocks that only just reach a line have no speed or height left, and this continues that trend.
   for (std::vector<double>& values : simulated.at_lines) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <bitset>
 #include <cstdint>
 #include <vector>
 
@@ -25,6 +26,9 @@ class Trials {
   /// The share of the last run's rocks that left the map or ran out of time.
   double cut_short() const { return cut_short_; }
 
+  /// Whether a rock of any run so far may have met a class of ground.
+  bool has_met(const std::string& ground) const;
+
   const Vec2& nearest_start(const Vec2& place) const;
   Deposit deposit_at(const Vec2& place) const;
   /// Runs so many rocks on the ground classes of `scenario`, which must be completed.
@@ -39,6 +43,7 @@ class Trials {
   Progress progress_;
   std::vector<double> shares_;  ///< of the rocks, for each release
   std::vector<Vec2> starts_;
+  std::bitset<256> crossed_zones_;
   Vec2 source_ = Vec2::Zero();
   double seconds_ = 0;
   double cut_short_ = 0;
