@@ -61,6 +61,7 @@ void HazardMaps::add_passages(std::span<const Passage> passages, std::size_t rel
       record[Quantity::energy].prefetch(passage.energy / bin_unit(Quantity::energy));
       record[Quantity::speed].prefetch(passage.speed);
       record[Quantity::height].prefetch(passage.height);
+      if (!std::isnan(passage.top)) record.tops[release].prefetch(passage.top);
     }
     for (const Passage& passage : in_tile) {
       CellRecord& record = slot.touch(passage.cell);

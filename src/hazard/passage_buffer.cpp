@@ -5,8 +5,8 @@
 namespace talus {
 namespace {
 
-// This many passages take 1.3 MB.
-constexpr std::size_t most_passages = 32768;
+// This many passages take 5 MB.
+constexpr std::size_t most_passages = 131072;
 
 }  // namespace
 
