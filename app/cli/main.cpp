@@ -23,14 +23,14 @@ int run_cli(int count, char** words) try {
   if (const std::optional<int> status = parse_command_line(count, words, request)) return *status;
   const std::string& command = request.command;
   if (command == "run") (request.sweeps.empty() ? run_command : sweep_command)(request);
-  // Under mpirun, the other commands are left to the first process.
-  if (is_follower()) return 0;
+  // Under mpirun, any other command is done once.
+  if (repeats_first(words[0])) return 0;
   if (command == "merge") merge_command(request);
   if (command == "calibrate") calibrate_command(request);
   if (command == "compare") compare_command(request);
   if (command == "rerun") rerun_command(request);
   if (command == "import") import_command(request);
-  if (command == "check") std::cout << check(scenario_from(request.scenario), print_warning);
+  if (command == "check") std::cout << check(scenario_from(request.scenario), print_warning, request.page);
   if (command == "rock") rock_command(request.rock);
   if (command == "keys") keys_command(request.operands[0]);
   if (command == "view" || command == "render") start_viewer(words);

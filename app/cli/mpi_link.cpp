@@ -89,15 +89,30 @@ class MpiLink : public Link {
   int size_ = 1;
 };
 
+/// Whether every process has the same text.
+bool all_agree(Link& link, const std::string& text) {
+  if (link.rank() > 0) {
+    link.send(0, text);
+    return link.receive(0) == "yes";
+  }
+  bool agree = true;
+  for (int rank = 1; rank < link.size(); ++rank) agree = link.receive(rank) == text && agree;
+  for (int rank = 1; rank < link.size(); ++rank) link.send(rank, agree ? "yes" : "no");
+  return agree;
+}
+
 #endif
 
 }  // namespace
 
-Cluster join_cluster() {
+Cluster join_cluster([[maybe_unused]] const RunOptions& options) {
   if (!is_one_of_several()) return {};
 #ifdef TALUS_HAS_MPI
   Cluster cluster{std::make_unique<MpiLink>()};
   cluster.processes_here = MpiLink::processes_here();
+  if (!all_agree(*cluster.link,
+                 fmt::format("{}/{} {}", options.shard.index, options.shard.count, options.output.string())))
+    cluster.link.reset();
   return cluster;
 #else
   refuse(
@@ -108,6 +123,11 @@ Cluster join_cluster() {
 
 bool is_follower() {
   return is_one_of_several() && from_launcher({"OMPI_COMM_WORLD_RANK", "PMI_RANK", "PMIX_RANK"}) > 0;
+}
+
+bool repeats_first(const std::filesystem::path& program) {
+  return is_follower() && from_launcher({"OMPI_NUM_APP_CTX"}) == 1 &&
+         environment_variable("OMPI_COMMAND") == program.filename().string();
 }
 
 }  // namespace talus

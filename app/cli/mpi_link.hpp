@@ -3,6 +3,7 @@
 #include <memory>
 
 #include "ensemble/cluster.hpp"
+#include "talus/study.hpp"
 
 namespace talus {
 
@@ -12,10 +13,15 @@ struct Cluster {
   int processes_here = 1;  ///< on this machine
 };
 
-/// There is a link only if mpirun or srun has started several processes. A build without MPI refuses that.
-Cluster join_cluster();
+/// There is a link only if mpirun or srun has started several processes, and all have the same output and
+/// shard. Otherwise each works alone. A build without MPI refuses several processes.
+Cluster join_cluster(const RunOptions& options);
 
 /// Whether this is one of several processes, and not their first. It may be asked before joining them.
 bool is_follower();
+
+/// Whether it is a follower that is known to have the same command line as the first. Only Open MPI tells
+/// that.
+bool repeats_first(const std::filesystem::path& program);
 
 }  // namespace talus

@@ -101,8 +101,8 @@ Scenario scenario_from(const ScenarioArguments& arguments) {
 
 void run_command(const Request& request) {
   RunOptions options = request.run;
-  const Cluster cluster = join_cluster();
-  if (cluster.link && options.threads == 0) {
+  const Cluster cluster = join_cluster(options);
+  if (cluster.processes_here > 1 && options.threads == 0) {
     const auto share = static_cast<int>(std::thread::hardware_concurrency()) / cluster.processes_here;
     options.threads = std::clamp(share, 1, tbb::info::default_concurrency());
   }

@@ -75,7 +75,7 @@ void print_with_report(const std::string& text, const RunOptions& options, bool 
 }  // namespace
 
 void sweep_command(const Request& request) {
-  if (join_cluster().link)
+  if (join_cluster(request.run).link)
     refuse("A sweep runs in one process. Run it without mpirun, or each value with --set.");
   std::vector<SweptKey> keys(request.sweeps.size());
   std::ranges::transform(request.sweeps, keys.begin(), parse_sweep);

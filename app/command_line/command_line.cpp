@@ -140,7 +140,9 @@ void add_commands(CLI::App& app, Request& request) {
   CLI::App& check =
       *app.add_subcommand("check", "Read every input, say what was understood, and run nothing");
   add_scenario_options(check, request.scenario);
-  check.footer("Examples:\n  talus check study.toml\n  talus check --dem dem.tif --release cliff.gpkg");
+  check.add_option("-o,--output", request.page, "Draw it on this page of HTML too")->type_name("FILE");
+  check.footer(
+      "Examples:\n  talus check study.toml -o inputs.html\n  talus check --dem dem.tif --release cliff.gpkg");
 
   CLI::App& keys = *app.add_subcommand("keys", "List the keys of a scenario, with their defaults and limits");
   keys.add_option("TABLE", request.operands[0], "Only the keys of this table")->type_name("");

@@ -41,6 +41,7 @@ struct Request {
   bool quiet = false;
   std::vector<std::string> shards;
   std::vector<std::string> sweeps;
+  std::filesystem::path page;  ///< of check
   RockOptions rock;
   CalibrationSpec calibration;
   viewer::Options viewer;

@@ -66,6 +66,7 @@ struct TerrainSpec {
   std::map<std::int64_t, std::string> codes;  ///< the class of each value of a raster or an attribute
 
   std::vector<TerrainChangeSpec> changes;  ///< in a world
+  std::optional<bool> as_is;               ///< whether a file's steps, spikes and seams are kept as ground
 };
 
 /// A class of ground of the user's own. What is not given comes from `base`.

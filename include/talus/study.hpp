@@ -91,6 +91,11 @@ struct RunOptions {
 /// InputError for any input that run() would refuse.
 std::string check(const Scenario& scenario, const WarningHandler& on_warning = {});
 
+/// The same, and draws what it understood on one page of HTML. It replaces no file but an earlier such page.
+/// With an empty `page` it draws nothing.
+std::string check(const Scenario& scenario, const WarningHandler& on_warning,
+                  const std::filesystem::path& page);
+
 /// Runs the scenario and writes all its results. Bad input throws an InputError before anything is written.
 Summary run(const Scenario& scenario, const RunOptions& options = {});
 

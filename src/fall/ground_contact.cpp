@@ -142,7 +142,8 @@ void GroundContact::commit(const Arc& arc, double time, bool presses) {
 std::span<const Encounter> GroundContact::give_way(State& state, Contacts& contacts) {
   const std::size_t first = reported_;
   for (Encounter& encounter : std::span(encounters_).subspan(first)) {
-    std::ranges::find(nets_, encounter.other, &Net::barrier)->absorb(*body_, state, encounter);
+    std::ranges::find(nets_, encounter.other, &Net::barrier)
+        ->absorb(*body_, state, encounter, memory_.breach);
     if (encounter.result == Encounter::Result::held) memory_.is_caught = true;
   }
   if (has_scars_) update_scar(state, contacts);

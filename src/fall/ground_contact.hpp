@@ -39,10 +39,11 @@ struct GroundMemory {
   PrimitiveFilter stems;
   std::vector<StemDamage> stem_damage;
   std::vector<NetPassage> nets;
+  Breach breach;
 
   void serialize(auto& archive) {
     archive(slippage, scar_depth, scar_drag, is_caught, stones.layout, stones.ignored, stems.layout,
-            stems.ignored, stem_damage, nets);
+            stems.ignored, stem_damage, nets, breach);
   }
 };
 

@@ -22,8 +22,8 @@ Crossing EarthworkTracer::arrive(std::size_t work, double time, const State& sta
   const EarthworkLine& line = *works_[work];
   const Vec2 centre = state.position.head<2>();
   const LineSet::Foot foot = line.lines.nearest(centre);
-  if (!approaches_[work].has_arrived)
-    approaches_[work] = {.has_arrived = true, .came_from_left = foot.is_left};
+  if (!approaches_[work].is_at(foot))
+    approaches_[work] = {.line = foot.piece->line, .came_from_left = foot.is_left};
   Crossing crossing = crossing_at(line.barrier, foot.along, time, *body_, state, level_at(line, centre));
   widen_by_body(crossing, *body_);
   return crossing;
@@ -33,12 +33,10 @@ double EarthworkTracer::gap_of(const State& state) const {
   double gap = infinity;
   for (std::size_t work = 0; work < works_.size(); ++work) {
     const Approach& approach = approaches_[work];
-    if (!approach.has_arrived) {
-      gap = std::min(gap, gap_on_map(works_[work]->lines, *body_, state));
-    } else if (approach.result == BarrierResult::caught) {
-      const LineSet::Foot foot = works_[work]->lines.nearest(state.position.head<2>());
-      gap = std::min(gap, std::max(body_->radius / 2, approach.is_beyond(foot) ? 0 : foot.distance));
-    }
+    const LineSet::Foot foot = works_[work]->lines.nearest(state.position.head<2>());
+    const bool is_passing = approach.is_beyond(foot) && !approach.has_passed;
+    gap = std::min(gap, approach.is_at(foot) ? std::max(body_->radius / 2, is_passing ? 0 : foot.distance)
+                                             : gap_on_map(works_[work]->lines, *body_, state));
   }
   return gap;
 }
@@ -50,8 +48,9 @@ void EarthworkTracer::follow(double time, const Arc& arc, double length, const S
       *body_, arc, length, [this](const State& state) { return gap_of(state); },
       [&](double since, const State& state, bool touches) {
         for (std::size_t work = 0; work < works_.size(); ++work) {
-          if (touches && !approaches_[work].has_arrived &&
-              gap_on_map(works_[work]->lines, *body_, state) <= 0)
+          const LineSet& lines = works_[work]->lines;
+          if (touches && !approaches_[work].is_at(lines.nearest(state.position.head<2>())) &&
+              gap_on_map(lines, *body_, state) <= 0)
             hits.push_back({arrive(work, time + since, state)});
           note_passing(work, state, false);
         }
@@ -60,17 +59,20 @@ void EarthworkTracer::follow(double time, const Arc& arc, double length, const S
 }
 
 /// A rock has passed once it is beyond the line and off the earthwork. One that ends on a dam's back has too.
+/// One that is only turned aside has left by an end, unless it comes back.
 void EarthworkTracer::note_passing(std::size_t work, const State& state, bool is_last) {
   Approach& approach = approaches_[work];
-  if (!approach.has_arrived || approach.result != BarrierResult::caught) return;
+  if (approach.line == SIZE_MAX || approach.has_passed) return;
   const EarthworkLine& line = *works_[work];
   const Vec2 centre = state.position.head<2>();
   const LineSet::Foot foot = line.lines.nearest(centre);
-  if (!approach.is_beyond(foot)) return;
-  if (terrain_->earthwork_at(centre) == line.barrier && !(is_last && line.rise > 0)) return;
+  if (!approach.is_at(foot)) return;
+  const bool is_off = terrain_->earthwork_at(centre) != line.barrier;
   const bool is_at_end = std::ranges::any_of(
       line.lines.ends(), [&](const LineSet::Piece& end) { return (end.to - foot.point).norm() < 1e-6; });
-  approach.result = is_at_end ? BarrierResult::struck_end : BarrierResult::passed_over;
+  approach.has_passed = approach.is_beyond(foot) && (is_off || (is_last && line.rise > 0));
+  approach.result = approach.has_passed ? BarrierResult::passed_over : BarrierResult::caught;
+  if (is_at_end && (is_off || approach.has_passed)) approach.result = BarrierResult::struck_end;
 }
 
 void EarthworkTracer::note_impact(const Impact& impact, std::vector<BarrierHit>& hits) {
@@ -81,8 +83,9 @@ void EarthworkTracer::note_impact(const Impact& impact, std::vector<BarrierHit>&
   const EarthworkLine& line = **found;
   Approach& approach = approaches_[work];
   const Vec2 centre = state_.position.head<2>();
-  const bool is_on_back = line.rise > 0 && approach.is_beyond(line.lines.nearest(centre));
-  if (is_on_back || approach.result != BarrierResult::caught) return;
+  const LineSet::Foot foot = line.lines.nearest(centre);
+  const bool is_on_back = line.rise > 0 && approach.is_beyond(foot);
+  if (is_on_back || (approach.is_at(foot) && approach.has_passed)) return;
 
   Crossing blow = arrive(work, impact.time, state_);
   if (blow.energy() <= approach.energy && blow.top <= approach.top) return;
@@ -97,7 +100,7 @@ void EarthworkTracer::note_impact(const Impact& impact, std::vector<BarrierHit>&
 void EarthworkTracer::finish(double time, const State& state, std::vector<BarrierHit>& hits) {
   for (std::size_t work = 0; work < works_.size(); ++work) {
     const std::size_t barrier = works_[work]->barrier;
-    if (!approaches_[work].has_arrived && terrain_->earthwork_at(state.position.head<2>()) == barrier)
+    if (approaches_[work].line == SIZE_MAX && terrain_->earthwork_at(state.position.head<2>()) == barrier)
       hits.push_back({arrive(work, time, state)});
     note_passing(work, state, true);
     for (BarrierHit& hit : hits) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <memory>
 #include <span>
 #include <vector>
@@ -15,9 +16,9 @@ namespace talus {
 /// The line of a dam or a ditch, along which its rocks are counted.
 struct EarthworkLine {
   std::size_t barrier = 0;  ///< its index among the scenario's barriers
-  LineSet lines;
-  double rise = 0;    ///< m; negative for a ditch
-  double volume = 0;  ///< m3 of fill; negative for a ditch
+  LineSet lines;            ///< no two of them meet end to end
+  double rise = 0;          ///< m; negative for a ditch
+  double volume = 0;        ///< m3 of fill; negative for a ditch
 };
 
 /// Follows one rock, and notes its blows on dams and in ditches, and whether it gets over them. A rock
@@ -42,15 +43,18 @@ class EarthworkTracer {
   void serialize(auto& archive) { archive(watch_, state_, approaches_); }
 
  private:
-  /// What the rock has done at one earthwork.
+  /// What the rock has done at one earthwork. Each of its lines is a row of its own, and the last one that
+  /// the rock reached gives the result.
   struct Approach {
-    bool has_arrived = false;
+    std::size_t line = SIZE_MAX;  ///< at which the rock last arrived
     bool came_from_left = false;
+    bool has_passed = false;
     BarrierResult result = BarrierResult::caught;
     double energy = -infinity;  ///< the greatest of its blows
     double top = -infinity;
 
-    bool is_beyond(const LineSet::Foot& foot) const { return has_arrived && foot.is_left != came_from_left; }
+    bool is_at(const LineSet::Foot& foot) const { return foot.piece->line == line; }
+    bool is_beyond(const LineSet::Foot& foot) const { return is_at(foot) && foot.is_left != came_from_left; }
   };
 
   void follow(double time, const Arc& arc, double length, const State& end, std::vector<BarrierHit>& hits);

@@ -4,15 +4,17 @@
 #include <cmath>
 
 #include "formats/gis/ascii_grid.hpp"
+#include "formats/gis/sidecars.hpp"
 #include "formats/gis/tiles.hpp"
 #include "formats/mesh/formats.hpp"
 #include "formats/mesh/mesh_reader.hpp"
 #include "formats/text/text_file.hpp"
 #include "formats/text/units.hpp"
-#include "formats/text/words.hpp"
 #include "load/dem_checks.hpp"
 #include "load/gridding/gridding.hpp"
 #include "load/gridding/holes.hpp"
+#include "load/gridding/lattice.hpp"
+#include "load/surface/surface.hpp"
 #include "talus/scenario.hpp"
 
 namespace talus {
@@ -37,7 +39,9 @@ class DemReader {
       : spec_(spec),
         warnings_(warnings),
         name_(spec.dem.has_filename() ? spec.dem.filename().string() : spec.dem.string()),
-        query_{.nodata = spec.nodata, .unit = metres_per(spec.height_units)} {
+        query_{.nodata = spec.nodata,
+               .unit = metres_per(spec.height_units),
+               .overrides_crs = !spec.crs.empty()} {
     if (spec.window) query_.window = Box2(Vec2(spec.window->data()), Vec2(&(*spec.window)[2]));
   }
 
@@ -45,7 +49,6 @@ class DemReader {
     const Kind kind = find_tiles();
     Raster raster = kind == Kind::raster ? read_rasters() : read_vertices(kind);
     raster.crs = crs_;
-    if (kind == Kind::points) raster.unit = height_unit_;
     check_lengths(spec_.dem, kind == Kind::raster ? tiles_ : std::vector<fs::path>{}, raster, warnings_);
     if (raster.columns < 2 || raster.rows < 2) {
       refuse("{}: it has {} x {} cells{}. A terrain needs at least 2 x 2.", spec_.dem.string(),
@@ -66,7 +69,7 @@ class DemReader {
                     .cell_size = Vec2(raster.transform[1], std::abs(raster.transform[5])) * map_unit_,
                     .south_west = raster.to_map(0.5, north_first ? raster.rows - 0.5 : 0.5),
                     .map_unit = map_unit_};
-    return {{grid, std::move(raster.values)}, raster.transform, crs_, files_};
+    return {{grid, std::move(raster.values)}, raster.transform, crs_.for_metric_heights(), files_};
   }
 
  private:
@@ -92,20 +95,35 @@ class DemReader {
     return {spec_.dem, spec_.cell ? std::optional(*spec_.cell / map_unit_) : std::nullopt, query_.window};
   }
 
+  /// The key `crs` never drops what the file says of its heights.
+  void override_crs(const Crs& given) {
+    const Crs own = crs_;
+    statements_.push_back({"`crs`", given});
+    if (!own.known() || given.differs_from(own) || !own.metres_per_height_unit()) crs_ = given;
+    if (!given.differs_from(own)) return;
+    if (spec_.units.empty() && !own.in_degrees() && !given.in_degrees() &&
+        !is_same_unit(own.metres_per_unit(), given.metres_per_unit())) {
+      refuse(
+          "{}: it names the CRS {}, whose unit is not that of `crs`. That key never reprojects a file: use "
+          "gdalwarp for that. If the file is wrong, confirm its unit with `units` below [terrain].",
+          spec_.dem.string(), own.name());
+    }
+    warnings_.push_back(
+        fmt::format("{} names the CRS {}, but is taken to be in {}.", name_, own.name(), crs_.name()));
+  }
+
   /// A mesh is a model, which is scaled from `units` to the unit of the map. Any other file is in map
   /// coordinates already, so there `units` is the unit of the map.
   void choose_crs_and_unit(const Crs& own, Kind kind) {
-    crs_ = spec_.crs.empty() ? own : Crs::named(spec_.crs);
-    if (crs_.differs_from(own))
-      warnings_.push_back(
-          fmt::format("{} names the CRS {}, but is taken to be in {}.", name_, own.name(), crs_.name()));
+    crs_ = own;
+    if (!spec_.crs.empty()) override_crs(Crs::named(spec_.crs));
     if (crs_.in_degrees()) return;
     const std::optional<double> given = metres_per(spec_.units);
     map_unit_ = crs_.known() || kind == Kind::mesh ? crs_.metres_per_unit() : given.value_or(1);
     if (kind == Kind::mesh && !given && map_unit_ != 1)
       refuse("{}: its CRS is not in metres, so say what the mesh is in with `units` below [terrain].",
              spec_.dem.string());
-    if (kind != Kind::mesh && given && std::abs(*given / map_unit_ - 1) > 1e-5) {
+    if (kind != Kind::mesh && given && !is_same_unit(*given, map_unit_)) {
       refuse(
           "{}: `units` is \"{}\", but its CRS, {}, has a unit of {:.6g} m. Remove `units`, or set `crs`. For "
           "the heights alone there is `height_units`.",
@@ -115,15 +133,15 @@ class DemReader {
 
   Raster read_rasters() {
     Raster raster = read_tiles(tiles_, query_, spec_.dem, warnings_);
+    statements_ = raster.statements;
     choose_crs_and_unit(raster.crs, Kind::raster);
     files_ = raster.files;
     return raster;
   }
 
-  Mesh read_points(const fs::path& path) {
+  MeshFile read_points(const fs::path& path) {
     MeshFile file = read_point_cloud(path, /*may_lack_heights=*/true);
-    // The tolerance lets "ft" mean either the international foot or the US survey foot.
-    if (file.unit && std::abs(*file.unit / map_unit_ - 1) > 1e-5) {
+    if (file.unit && !is_same_unit(*file.unit, map_unit_)) {
       refuse(
           "{}: its headings give x and y in a unit of {:.6g} m, and not {:.6g}. Set `units` or `crs` below "
           "[terrain].",
@@ -133,21 +151,41 @@ class DemReader {
       refuse("{} and {} name different units for their heights. Convert one.", tiles_.front().string(),
              path.string());
     height_unit_ = file.height_unit;
+    statements_.push_back({"the heading of z", {}, height_unit_});
+    Raster heights{.statements = statements_};
+    for (const Vec3& point : file.mesh.vertices) heights.values.push_back(point.z());
+    mark_holes(heights, query_, path, warnings_);
+    for (std::size_t i = 0; i < heights.values.size(); ++i) file.mesh.vertices[i].z() = heights.values[i];
+    return file;
+  }
+
+  /// Points on a grid are no laser scan, and are mended as a raster.
+  Mesh ground_of(MeshFile file, const fs::path& path) {
     std::vector<Vec3>& points = file.mesh.vertices;
-    if (points.empty()) return {};
-    auto coordinates = Eigen::Matrix3Xd::Map(points.front().data(), 3, std::ssize(points));
-    mark_holes(coordinates.row(2).transpose(), query_, {}, path, warnings_);
+    if (spec_.as_is.value_or(false) || !file.mesh.triangles.empty() || find_lattice(points))
+      return std::move(file.mesh);
+    const std::size_t all = points.size();
+    const std::size_t classed = keep_ground_points(points, file.classes);
+    const std::size_t noise = remove_noise(points, height_unit().value_or(map_unit_));
+    if (classed + noise > 0) {
+      warnings_.push_back(
+          fmt::format("{}: of its {} points, {} are not classed as ground, and {} lie far above or below all "
+                      "around them. "
+                      "They are left out. To keep them, set `as_is` = true below [terrain].",
+                      path.filename().string(), all, classed, noise));
+    }
     return std::move(file.mesh);
   }
 
   Raster read_vertices(Kind kind) {
     files_ = tiles_;
-    const std::optional<fs::path> prj = find_prj(tiles_.front());
-    if (prj) files_.push_back(*prj);
-    choose_crs_and_unit(prj ? Crs::from_prj(*prj) : Crs(), kind);
+    for (const fs::path& tile : tiles_) add_projection_file(tile, statements_, files_);
+    const Statements of_files = statements_;
+    choose_crs_and_unit(first_crs(of_files), kind);
     Mesh all;
     for (const fs::path& tile : tiles_) {
-      Mesh part = kind == Kind::mesh ? read_mesh_file(tile, spec_.units, spec_.up).mesh : read_points(tile);
+      Mesh part = ground_of(
+          kind == Kind::mesh ? read_mesh_file(tile, spec_.units, spec_.up) : read_points(tile), tile);
       if (part.vertices.empty())
         refuse("{}: it holds no points. Give one a line, as x, y and z.", tile.string());
       check_mesh_size(tile, all.vertices.size() + part.vertices.size(),
@@ -165,6 +203,7 @@ class DemReader {
         refuse("{}: the point {}, {} is on no map. Remove it, or check the units.", spec_.dem.string(),
                vertex.x(), vertex.y());
     }
+    if (spec_.crs.empty()) agreed_crs(spec_.dem, of_files, all.vertices.front().head<2>());
     refuse_degrees(all);
     return all.triangles.empty() ? grid_points(std::move(all.vertices), gridding(), warnings_)
                                  : grid_mesh(all, gridding(), warnings_);
@@ -187,26 +226,39 @@ class DemReader {
     }
   }
 
+  std::optional<double> height_unit() const {
+    return query_.unit ? query_.unit : agreed_height_unit(spec_.dem, statements_);
+  }
+
+  /// Converts them to metres, and recovers the ground that they stand for.
   void convert_heights(Raster& raster) {
-    std::optional<double> unit = query_.unit;
-    if (!unit && !trimmed(raster.unit).empty()) {
-      unit = metres_per(raster.unit);
-      if (unit != 1) {
-        warnings_.push_back(fmt::format("{} gives its heights in \"{}\". {}", name_, excerpt(raster.unit),
-                                        unit ? "They are converted to metres."
-                                             : "That unit is unknown: set `height_units` below [terrain]."));
-      }
-    }
-    if (!unit) unit = crs_.metres_per_height_unit();
-    if (!unit && map_unit_ != 1 && spec_.units.empty()) {
+    const std::optional<double> unit = height_unit();
+    if (!query_.unit && unit.value_or(1) != 1) {
+      warnings_.push_back(fmt::format(
+          "{} gives its heights in a unit of {:.7g} m. They are converted to metres.", name_, *unit));
+    } else if (!unit && map_unit_ != 1 && spec_.units.empty()) {
       warnings_.push_back(
           fmt::format(R"({} names no unit for its heights, so they are taken to be in that of its x and y. )"
                       R"(If they are metres, set `height_units` = "m" below [terrain].)",
                       name_));
     }
     const double metres = unit.value_or(map_unit_);
-    if (metres == 1) return;
+    const bool recovers = !spec_.as_is.value_or(false);
+    if (recovers)
+      warn_of(remove_filler(raster, metres, raster.cell_size().maxCoeff() * map_unit_, spec_.dem));
     for (double& value : raster.values) value *= metres;
+    const double step = raster.is_stored_whole ? std::abs(raster.scale) * metres : 0;
+    if (recovers) recover_surface(raster, map_unit_, step, name_, warnings_);
+  }
+
+  void warn_of(const std::vector<Filler>& fillers) {
+    for (const auto& [value, cells] : fillers) {
+      warnings_.push_back(
+          fmt::format("{} has {} cells with a value such as {:g}, far from all ground around them. They are "
+                      "taken as no data. "
+                      "If they are ground, set `as_is` = true below [terrain].",
+                      name_, cells, value));
+    }
   }
 
   void warn_of_map_units() {
@@ -237,6 +289,7 @@ class DemReader {
   RasterQuery query_;
   std::vector<fs::path> tiles_;
   std::vector<fs::path> files_;
+  Statements statements_;
   Crs crs_;
   double map_unit_ = 1;
   std::string height_unit_;  ///< as the headers of lists of points name it

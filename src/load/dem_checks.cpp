@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <utility>
 
 #include "core/math.hpp"
 
@@ -30,7 +29,8 @@ std::string utm_zone(const Vec2& degrees) {
 /// The end of a message: how to convert a raster from the CRS `from` to its UTM zone.
 std::string warp_advice(const std::filesystem::path& path, const std::vector<std::filesystem::path>& sources,
                         const Raster& raster, const Crs& from) {
-  const Vec2 degrees = Reprojection(from, Crs::longitude_latitude())(raster.extent().center());
+  const Vec2 degrees =
+      Reprojection(from, Crs::longitude_latitude(), /*may_be_rough=*/true)(raster.extent().center());
   if (sources.empty()) return fmt::format("Reproject it in a GIS, to a CRS such as {}.", utm_zone(degrees));
   std::string names;
   for (const std::filesystem::path& file : sources) names += for_shell(file) + " ";
@@ -77,25 +77,17 @@ void check_lengths(const std::filesystem::path& path, const std::vector<std::fil
 }
 
 void check_heights(const std::filesystem::path& path, const Raster& raster, Warnings& warnings) {
-  constexpr double greatest_step = 100;     // m from the lowest height to the next
   constexpr double greatest_relief = 9000;  // m
   double lowest = infinity;
-  double next = infinity;
   double highest = -infinity;
   for (const double value : raster.values) {
-    if (value < lowest) next = std::exchange(lowest, value);
-    if (value > lowest && value < next) next = value;
+    lowest = std::min(lowest, value);
     highest = std::max(highest, value);
   }
   if (lowest == infinity)
     refuse("{}: every cell is marked as no data. Check the file in a GIS.", path.string());
   const std::string name = path.filename().string();
-  if (lowest <= 0 && next - lowest > greatest_step && next < highest) {
-    warnings.push_back(
-        fmt::format("{} has {} cells at {:g} m, and no others below {:.0f} m. If they mark holes, give "
-                    "their value as `nodata` below [terrain].",
-                    name, std::ranges::count(raster.values, lowest), lowest, next));
-  } else if (highest - lowest > greatest_relief) {
+  if (highest - lowest > greatest_relief) {
     warnings.push_back(
         fmt::format("{} has heights from {:.0f} to {:.0f} m, as no mountain has. Check its markers of holes, "
                     "and `height_units` below [terrain].",

@@ -9,7 +9,7 @@ namespace talus {
 void check_lengths(const std::filesystem::path& path, const std::vector<std::filesystem::path>& sources,
                    const Raster& raster, Warnings& warnings);
 
-/// Refuses a raster without data, and warns of heights (in m) that look like markers of holes.
+/// Refuses a raster without data, and warns of heights (in m) that span more than any mountain.
 void check_heights(const std::filesystem::path& path, const Raster& raster, Warnings& warnings);
 
 }  // namespace talus

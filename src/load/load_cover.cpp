@@ -5,6 +5,7 @@
 #include <memory>
 
 #include "core/units.hpp"
+#include "formats/text/words.hpp"
 #include "ground/stone_field.hpp"
 #include "hazard/earthwork_tracer.hpp"
 #include "load/outline.hpp"
@@ -37,6 +38,35 @@ Earthwork earthwork_of(const Scenario& scenario, std::size_t index, const LineSe
   return work;
 }
 
+/// A barrier may be drawn as its footprint, twice, or there and back. Each stretch of it counts once.
+std::vector<Polyline> barrier_lines(const BarrierSpec& spec, Feature shapes, Warnings& warnings) {
+  constexpr double widest_net = 5;  // m; a wider polygon is a ring of nets
+  const bool is_net = spec.kind == BarrierKind::net;
+  const std::size_t drawn_lines = lines_of({.lines = shapes.lines}).size();
+  std::vector<Polyline> lines = lines_of(std::move(shapes));
+  require_lines(lines, spec.outline, OutlineKind::lines);
+  const auto total = [&] { return LineSet(lines).length(); };
+  const double drawn = total();
+  for (std::size_t i = 0; i < lines.size(); ++i) {
+    Polyline ring = lines[i];
+    if (!close_if_near(ring)) continue;
+    const double width = 2 * std::abs(signed_area(ring)) / length_of(ring);
+    if (is_net && width > (i < drawn_lines ? least_net_spacing : widest_net)) continue;
+    lines[i] = centre_line(ring).value_or(lines[i]);
+  }
+  lines = without_repeats(lines, least_net_spacing);
+  if (const double length = total(); length < drawn * (1 - 1e-9)) {
+    warnings.push_back(fmt::format(
+        "The barrier \"{}\" runs beside itself, as a footprint or a line that is drawn twice does. It counts "
+        "once, and is {:.1f} m long and not {:.1f} m.",
+        excerpt(spec.name), length, drawn));
+  }
+  // A rock's side of a dam is told by the direction of its line.
+  if (!is_net) join_ends(lines);
+  std::erase(lines, Polyline());
+  return lines;
+}
+
 void load_barriers(const Crs& crs, LoadedStudy& study, Cover& cover) {
   const Scenario& scenario = study.scenario;
   Terrain& terrain = study.scene.terrain;
@@ -45,10 +75,10 @@ void load_barriers(const Crs& crs, LoadedStudy& study, Cover& cover) {
     const BarrierSpec& spec = scenario.barriers[i];
     const std::string key = fmt::format("barrier.{}.{}", i, spec.outline.file.empty() ? "points" : "file");
     on_behalf_of(scenario.source, key, [&] {
-      LoadedOutline outline =
-          load_outline(spec.outline, OutlineKind::lines, terrain.grid(), crs, study.warnings);
-      study.add_inputs(key, outline.files);
-      LineSet lines(std::move(outline.lines));
+      const FeatureSet set =
+          load_shapes(spec.outline, OutlineKind::lines, {}, terrain.grid(), crs, study.warnings);
+      study.add_inputs(key, set.files);
+      LineSet lines(barrier_lines(spec, set.combined(), study.warnings));
       if (spec.kind != BarrierKind::net) {
         works.push_back(earthwork_of(scenario, i, lines, study.scene));
         return;

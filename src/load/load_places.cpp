@@ -4,6 +4,7 @@
 #include <iterator>
 #include <map>
 
+#include "formats/text/table_numbers.hpp"
 #include "formats/text/words.hpp"
 #include "hazard/measuring_lines.hpp"
 #include "load/outline.hpp"
@@ -22,8 +23,8 @@ constexpr std::size_t people_column = 1;
 std::vector<Column> place_columns(const PlaceSpec& spec) {
   if (!spec.by_feature.value_or(false)) return {};
   std::vector<Column> columns = {
-      {{spec.name_attribute.empty() ? "name" : bare_heading(spec.name_attribute)}}};
-  if (!spec.people_attribute.empty()) columns.push_back({{bare_heading(spec.people_attribute)}});
+      {{spec.name_attribute.empty() ? "name" : bare_heading(spec.name_attribute)}, true}};
+  if (!spec.people_attribute.empty()) columns.push_back({{bare_heading(spec.people_attribute)}, true});
   return columns;
 }
 
@@ -43,9 +44,13 @@ struct NamedShapes {
   double people = 0;
 };
 
-double people_in(const PlaceSpec& spec, const Feature& record) {
+double people_in(const PlaceSpec& spec, const Feature& record, bool is_text) {
   if (spec.people_attribute.empty()) return spec.people.value_or(0);
   const std::optional<double> people = number_in(spec.outline.file, record, people_column);
+  if (people && is_text && parse_typed_number(record.values[people_column])->is_ambiguous) {
+    refuse("{}: {}: in \"{}\" the mark could be for decimals or thousands. Write a whole number without one.",
+           spec.outline.file.string(), record.label, record.values[people_column]);
+  }
   if (people && *people >= 0 && *people <= most_people) return *people;
   refuse("{}: {}: \"{}\" must give a number of people. Write 0 where there are none.",
          spec.outline.file.string(), record.label, excerpt(spec.people_attribute));
@@ -56,10 +61,13 @@ std::vector<NamedShapes> group_by_name(const PlaceSpec& spec, OutlineKind kind, 
   const auto is_drawn = [](const Feature& record) {
     return !record.lines.empty() || !record.polygons.empty();
   };
-  if (!spec.by_feature.value_or(false) || std::ranges::none_of(set.features, is_drawn)) {
-    if (!spec.people_attribute.empty())
-      refuse("{}: its points are the corners of one area, so give its people with `people`.",
-             spec.outline.file.string());
+  if (!spec.by_feature.value_or(false) || (set.is_joined && set.features.size() == 1)) {
+    if (!spec.people_attribute.empty()) {
+      refuse(
+          "{}: its points are the corners of one area, so give its people with `people`. If each point is a "
+          "house, draw its outline.",
+          spec.outline.file.string());
+    }
     return {{"", set.combined(), spec.people.value_or(0)}};
   }
   std::vector<NamedShapes> groups;
@@ -71,7 +79,7 @@ std::vector<NamedShapes> group_by_name(const PlaceSpec& spec, OutlineKind kind, 
     ++number;
     if (!is_drawn(record)) continue;
     const auto [entry, is_new] = index_of.try_emplace(name, groups.size());
-    if (is_new) groups.push_back({name.empty() ? "unnamed" : name, {}, people_in(spec, record)});
+    if (is_new) groups.push_back({name.empty() ? "unnamed" : name, {}, people_in(spec, record, set.is_text)});
     Feature& shapes = groups[entry->second].shapes;
     std::ranges::copy(record.lines, std::back_inserter(shapes.lines));
     std::ranges::copy(record.polygons, std::back_inserter(shapes.polygons));
@@ -88,14 +96,16 @@ MeasuringLine read_place(const PlaceSpec& spec, OutlineKind kind, const std::str
   std::vector<Polyline> lines;
   std::vector<MeasuringLine::Feature> features;
   std::vector<std::string> left_out;
+  std::vector<std::string> off_map;
   for (NamedShapes& group : group_by_name(spec, kind, set)) {
-    LoadedOutline outline = outline_of(std::move(group.shapes), kind);
-    if (outline.lines.empty()) {
+    std::vector<Polyline> own = lines_of(std::move(group.shapes));
+    if (own.empty()) {
       left_out.push_back(group.name);
       continue;
     }
     features.push_back({group.name, lines.size(), group.people});
-    std::ranges::move(outline.lines, std::back_inserter(lines));
+    if (!bounds_of(own).intersects(study.scene.terrain.grid().extent())) off_map.push_back(group.name);
+    std::ranges::move(own, std::back_inserter(lines));
   }
   require_lines(lines, spec.outline, kind);
   if (!left_out.empty()) {
@@ -103,6 +113,12 @@ MeasuringLine read_place(const PlaceSpec& spec, OutlineKind kind, const std::str
         fmt::format("{}: {} of its features have no {} and are left out; the first is \"{}\".",
                     spec.outline.file.filename().string(), left_out.size(),
                     kind == OutlineKind::area ? "area" : "length", excerpt(left_out.front())));
+  }
+  if (!off_map.empty()) {
+    study.warnings.push_back(
+        fmt::format("{} of the features of \"{}\" lie off the map, so nothing is known of their danger; the "
+                    "first is \"{}\".",
+                    off_map.size(), excerpt(spec.name), excerpt(off_map.front())));
   }
   return {spec.name,     kind == OutlineKind::area, LineSet(std::move(lines)),
           *spec.segment, spec.width.value_or(0),    std::move(features)};

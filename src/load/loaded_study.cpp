@@ -7,6 +7,7 @@
 
 #include "core/math.hpp"
 #include "formats/binary/sha256.hpp"
+#include "formats/gis/linked_files.hpp"
 #include "load/dem.hpp"
 #include "load/load_rock.hpp"
 #include "load/release_site.hpp"
@@ -122,7 +123,17 @@ InputFile input_file(const std::string& key, const std::filesystem::path& path) 
 }
 
 void LoadedStudy::add_inputs(const std::string& key, std::span<const std::filesystem::path> files) {
-  for (const auto& file : files) inputs.push_back(input_file(key, file));
+  std::set<std::filesystem::path> known;
+  for (const auto& file : files) {
+    inputs.push_back(input_file(key, file));
+    known.insert(std::filesystem::weakly_canonical(file));
+  }
+  for (const auto& file : files) {
+    for (const auto& linked : linked_files(file)) {
+      if (known.insert(std::filesystem::weakly_canonical(linked)).second)
+        inputs.emplace_back(input_file(key, linked)).is_linked = true;
+    }
+  }
 }
 
 TerrainSurvey::TerrainSurvey(const Scene& scene) : ground_cells(scene.grounds.size()) {
@@ -182,6 +193,7 @@ LoadedStudy load_as_run(const Scenario& scenario, const std::string& simulated_b
       load_study(is_format_1 ? format_1::with_its_classes(format_1::with_its_defaults(scenario)) : scenario);
   study.simulated_by = simulated_by;
   if (is_format_1) {
+    std::erase_if(study.inputs, [](const InputFile& input) { return input.is_linked; });
     study.warnings.push_back(
         fmt::format("Talus {} simulated these rocks. It followed only their centres, and counted frequencies "
                     "for a target as "

@@ -21,6 +21,7 @@ struct InputFile {
   std::string name;  ///< the file's name without its folder
   std::filesystem::path path;
   std::string sha256;
+  bool is_linked = false;  ///< it was found only through another input
 };
 
 InputFile input_file(const std::string& key, const std::filesystem::path& path);

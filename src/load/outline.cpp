@@ -3,7 +3,9 @@
 #include <algorithm>
 #include <utility>
 
+#include "formats/text/text_file.hpp"
 #include "load/dem.hpp"
+#include "load/shapes/drawings.hpp"
 
 namespace talus {
 namespace {
@@ -15,8 +17,9 @@ FeatureSet shapes_of(const OutlineSpec& outline, OutlineKind kind, std::vector<C
     for (const auto& [x, y] : outline.points) line.emplace_back(x, y);
     return {{kind == OutlineKind::area ? Feature{.polygons = {{line}}} : Feature{.lines = {line}}}};
   }
-  std::optional<FeatureSet> set =
-      read_features({outline.file, outline.layer, {}, std::move(columns)}, crs, warnings);
+  std::optional<FeatureSet> set = read_features(
+      {.path = outline.file, .layer = outline.layer, .columns = std::move(columns), .keeps_fields = true},
+      crs, warnings);
   if (!set) {
     refuse("{}: it holds no vectors. Give a GeoPackage, a Shapefile, GeoJSON or CSV.", outline.file.string());
   }
@@ -27,57 +30,44 @@ std::string prefix_for(const OutlineSpec& outline) {
   return outline.file.empty() ? "" : outline.file.string() + ": ";
 }
 
-bool has_length(const Polyline& line) {
-  return std::ranges::any_of(line, [&](const Vec2& point) { return point != line.front(); });
+/// In a drawing a point is mostly a label. In a layer of houses it is a house.
+void account_for_points(const FeatureSet& set, const std::filesystem::path& file, bool are_places,
+                        Warnings& warnings) {
+  const Feature* const point = first_stray_point(set);
+  if (point == nullptr) return;
+  if (are_places && !has_extension(file, {".dxf", ".dwg", ".dgn"})) {
+    refuse("{}: {} is a point among areas. Draw its outline, or remove it.", file.string(), point->label);
+  }
+  warnings.push_back(fmt::format("{}: the points among its other shapes are left out; the first is {}.",
+                                 file.filename().string(), point->label));
 }
 
 }  // namespace
 
-double signed_area(const Polyline& ring) {
-  double twice = 0;
-  for (std::size_t i = 0; i < ring.size(); ++i) {
-    const Vec2& next = ring[(i + 1) % ring.size()];
-    twice += (ring[i].x() - next.x()) * (ring[i].y() + next.y());
-  }
-  return twice / 2;
-}
-
-void add_rings(Polygon& polygon, std::vector<Polyline>& lines) {
-  for (Polyline& ring : polygon) {
-    if (ring.front() != ring.back()) ring.push_back(ring.front());
-    if ((signed_area(ring) > 0) != (&ring == polygon.data())) std::ranges::reverse(ring);
-    lines.push_back(ring);
-  }
-}
-
 FeatureSet load_shapes(const OutlineSpec& outline, OutlineKind kind, std::vector<Column> columns,
-                       const Grid& grid, const Crs& crs, Warnings& warnings) {
+                       const Grid& grid, const Crs& crs, Warnings& warnings, bool has_clearings) {
   FeatureSet set = shapes_of(outline, kind, std::move(columns), crs, warnings);
   const Box2 extent = set.extent();
   if (!extent.intersects(extent_of(grid))) {
     refuse("{}all of it lies off the map. {}", prefix_for(outline), explain_off_map(extent, grid));
   }
   set.for_each_point([&](Vec2& point) { point = grid.to_local(point); });
+  const bool is_area = kind == OutlineKind::area;
+  const auto is_drawn = [](const Feature& record) {
+    return !record.lines.empty() || !record.polygons.empty();
+  };
+  set.is_joined = std::ranges::none_of(set.features, is_drawn);
+  if (set.is_joined) join_points(set, is_area, outline.file.string(), warnings);
+  if (is_area) close_outlines(set, has_clearings, outline.file.string(), warnings);
+  if (std::ranges::any_of(set.features, is_drawn))
+    account_for_points(set, outline.file, is_area && !has_clearings, warnings);
   return set;
 }
 
-LoadedOutline outline_of(Feature shapes, OutlineKind kind) {
-  LoadedOutline loaded{std::move(shapes.lines), std::move(shapes.polygons)};
-  // A file with points alone, such as a survey, gives the line or the polygon through them.
-  if (loaded.lines.empty() && loaded.polygons.empty()) {
-    if (kind == OutlineKind::area) loaded.polygons = {{shapes.points}};
-    loaded.lines = {shapes.points};
-  }
-  if (kind == OutlineKind::area) {
-    // Drawings from CAD give an area as a closed line.
-    for (const Polyline& line : std::exchange(loaded.lines, {})) {
-      if (line.size() > 3 && line.front() == line.back()) loaded.polygons.push_back({line});
-    }
-  }
-  loaded.polygons = merged(loaded.polygons);
-  for (Polygon& polygon : loaded.polygons) add_rings(polygon, loaded.lines);
-  std::erase_if(loaded.lines, [](const Polyline& line) { return !has_length(line); });
-  return loaded;
+std::vector<Polyline> lines_of(Feature shapes) {
+  for (Polygon& polygon : merged(shapes.polygons)) add_rings(polygon, shapes.lines);
+  std::erase_if(shapes.lines, [](const Polyline& line) { return length_of(line) == 0; });
+  return std::move(shapes.lines);
 }
 
 void require_lines(const std::vector<Polyline>& lines, const OutlineSpec& outline, OutlineKind kind) {
@@ -85,15 +75,6 @@ void require_lines(const std::vector<Polyline>& lines, const OutlineSpec& outlin
   refuse("{}{}", prefix_for(outline),
          kind == OutlineKind::area ? "it encloses no area. Draw a polygon, or a line that closes."
                                    : "it has no length. Draw a line through at least two different points.");
-}
-
-LoadedOutline load_outline(const OutlineSpec& outline, OutlineKind kind, const Grid& grid, const Crs& crs,
-                           Warnings& warnings) {
-  FeatureSet set = load_shapes(outline, kind, {}, grid, crs, warnings);
-  LoadedOutline loaded = outline_of(set.combined(), kind);
-  require_lines(loaded.lines, outline, kind);
-  loaded.files = std::move(set.files);
-  return loaded;
 }
 
 }  // namespace talus

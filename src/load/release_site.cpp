@@ -7,7 +7,7 @@
 #include "formats/gis/features.hpp"
 #include "formats/gis/raster.hpp"
 #include "load/dem.hpp"
-#include "load/outline.hpp"
+#include "load/shapes/polylines.hpp"
 
 namespace talus {
 namespace {
@@ -124,7 +124,8 @@ ReleaseSite from_file(const ReleaseSpec& spec, std::size_t kinds, const Terrain&
   }
   std::vector<double> weights;
   if (from_raster)
-    set = source_cells(read_raster(spec.file, warnings), crs, path, is_weighted ? &weights : nullptr);
+    set = source_cells(read_raster(spec.file, warnings, {.content = Content::codes}), crs, path,
+                       is_weighted ? &weights : nullptr);
   const Box2 extent = set->extent();
 
   Feature all = set->combined();
@@ -151,6 +152,12 @@ ReleaseSite from_file(const ReleaseSpec& spec, std::size_t kinds, const Terrain&
            explain_off_map(extent, terrain.grid(), set->if_swapped));
 
   const std::string name = spec.file.filename().string();
+  if (lines && std::ranges::all_of(all.lines, [](Polyline line) { return close_if_near(line); })) {
+    warnings.push_back(
+        fmt::format("{} holds closed lines, and rocks start along them. To start them within, save the lines "
+                    "as polygons.",
+                    name));
+  }
   const double lost = 1 - (spread.on_map + spread.too_gentle) / whole;
   if (lost > 0.01) {
     warnings.push_back(

@@ -34,7 +34,9 @@ class ZoneLoader {
       for (const Feature& feature : set->features) paint(feature);
       zoning_.files = set->files;
     } else {
-      const Raster raster = read_raster(spec.zones, warnings);
+      RasterQuery codes{.content = Content::codes};
+      for (const auto& [code, name] : spec.codes) codes.kept.push_back(static_cast<double>(code));
+      const Raster raster = read_raster(spec.zones, warnings, codes);
       resample(raster, Reprojection(crs, raster.crs));
       zoning_.files = raster.files;
     }

@@ -141,13 +141,20 @@ void Net::follow(const Terrain& terrain, const Body& body, const Arc& arc, doubl
         });
 }
 
-void Net::absorb(const Body& body, State& state, Encounter& encounter) const {
+void Net::absorb(const Body& body, State& state, Encounter& encounter, Breach& breach) const {
   if (encounter.result != Encounter::Result::held) return;
-  const double left = body.kinetic_energy(state) - capacity;
+  const Vec2 offset = encounter.point.head<2>() - breach.point;
+  // A rock that crosses at a slant reaches the next net further along.
+  const bool is_same_place =
+      std::abs(offset.dot(breach.normal)) < least_net_spacing && offset.norm() < 5 * least_net_spacing;
+  const double taken = is_same_place ? breach.energy : 0;
+  const double left = body.kinetic_energy(state) - std::max(0.0, capacity - taken);
   encounter.before = state;
   body.limit_kinetic_energy(state, left);
   encounter.after = state;
-  if (left > 0) encounter.result = Encounter::Result::broke;
+  if (left <= 0) return;
+  encounter.result = Encounter::Result::broke;
+  if (capacity > taken) breach = {encounter.point.head<2>(), encounter.normal.head<2>(), capacity};
 }
 
 }  // namespace talus

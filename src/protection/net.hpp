@@ -11,6 +11,9 @@
 
 namespace talus {
 
+/// m. A net bulges by more than this as it brakes a rock, so two that are closer cannot work in turn.
+inline constexpr double least_net_spacing = 2;
+
 /// Where one body is on its way past a net.
 struct NetPassage {
   enum class Phase : std::uint8_t {
@@ -21,6 +24,15 @@ struct NetPassage {
 
   ProximityWatch watch;
   Phase phase = Phase::clear;
+};
+
+/// Where a body last broke through a net.
+struct Breach {
+  Vec2 point = Vec2::Zero();
+  Vec2 normal = Vec2::Zero();
+  double energy = 0;  ///< J that the nets took there
+
+  void serialize(auto& archive) { archive(point, normal, energy); }
 };
 
 /// A rockfall net: a vertical curtain along lines. It acts on a rock that is wholly below its top and between
@@ -39,8 +51,9 @@ struct Net {
   /// Appends what the body has met in the first `length` seconds of an arc.
   void follow(const Terrain& terrain, const Body& body, const Arc& arc, double length, NetPassage& passage,
               std::vector<Encounter>& found) const;
-  /// Takes up to the capacity from a body that it holds. If that has energy left, the net breaks.
-  void absorb(const Body& body, State& state, Encounter& encounter) const;
+  /// Takes up to the capacity from a body that it holds. If that has energy left, the net breaks. Nets in one
+  /// place take no more together than the strongest of them.
+  void absorb(const Body& body, State& state, Encounter& encounter, Breach& breach) const;
 };
 
 }  // namespace talus

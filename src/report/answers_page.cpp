@@ -57,14 +57,32 @@ Markup individual_risk(const PlaceFigures& figures, double limit) {
   return may_be_higher ? render("<strong>unsure:</strong> {{0}}", risk) : risk;
 }
 
+Markup danger_of(const Statistics& statistics, const Place& place) {
+  const auto danger = static_cast<std::size_t>(danger_at(statistics, place));
+  if (place.lost == 0 || danger + 1 == danger_names.size()) return danger_names.at(danger);
+  return danger == 0 ? "unknown" : fmt::format("at least {}", danger_names.at(danger));
+}
+
+/// Keeps the places that rank highest, and returns a note on the rest.
+Markup keep_worst(std::vector<const Place*>& places, std::size_t most, const auto& rank_of) {
+  std::ranges::stable_sort(places, std::greater(), [&](const Place* place) { return rank_of(*place); });
+  if (places.size() <= most) return {};
+  const std::size_t rest = places.size() - most;
+  places.resize(most);
+  return render(R"(<p class="note">These are the worst. The later pages have {{0}} more.</p>)", rest);
+}
+
 Markup risk_table(const Statistics& statistics) {
   const ArrivalTally& tally = statistics.arrivals;
   std::vector<const Place*> places;
   for (const Place& place : tally.places()) {
     if (!place.is_barrier()) places.push_back(&place);
   }
-  std::ranges::stable_sort(places, std::greater(), [](const Place* place) { return place->arrivals.weight; });
-  places.resize(std::min(places.size(), most_rows));
+  const Markup rest = keep_worst(places, most_rows, [&](const Place& place) {
+    const PlaceFigures figures(tally, place);
+    const double deaths = place.has_risk() ? std::fmax(figures.deaths.value, figures.upper.deaths.value) : 0;
+    return std::tuple(std::fmax(deaths, 0), place.arrivals.weight, place.lost);
+  });
   const bool has_risk = std::ranges::any_of(places, &Place::has_risk);
   const bool has_danger = statistics.hazard.has_danger;
   Table table({"Place", has_danger ? "Danger" : "",
@@ -72,8 +90,7 @@ Markup risk_table(const Statistics& statistics) {
                has_risk ? "#Deaths a year" : "#", has_risk ? "#Individual risk a year" : "#"});
   const auto add = [&](const Markup& title, const Place& place) {
     const PlaceFigures figures(tally, place);
-    table.add_row({title,
-                   has_danger ? danger_names.at(static_cast<std::size_t>(danger_at(statistics, place))) : "",
+    table.add_row({title, has_danger ? danger_of(statistics, place) : Markup(),
                    how_often_struck(tally.scene(), figures),
                    place.has_risk() ? bounded(figures.deaths.value, figures.upper.deaths.value, 2) : "",
                    place.has_risk() ? individual_risk(figures, tally.scenario().hazard.risk_limit) : ""});
@@ -86,11 +103,12 @@ Markup risk_table(const Statistics& statistics) {
       --spare;
     }
   }
-  return table.html();
+  return table.html() + rest;
 }
 
 std::string need_of(const Place& place, const PlaceFigures& figures, const HazardSpec& hazard) {
-  if (place.arrivals.rocks == 0) return "no rock arrives";
+  if (place.arrivals.rocks == 0)
+    return place.lost > 0 ? "unknown: lost rocks could arrive" : "no rock arrives";
   // A height is never rounded down.
   const std::string height =
       fmt::format("{}{} m", figures.upper.required_height > figures.required_height ? "at least " : "",
@@ -126,15 +144,23 @@ Markup protection_table(const ArrivalTally& tally) {
                std::ranges::any_of(tally.places(), [](const Place& place) { return place.height > 0; })
                    ? "As drawn"
                    : ""});
-  for (std::size_t rows = 0; const Place& place : tally.places()) {
-    if (place.is_barrier() != has_barriers || ++rows > most_listed) continue;
-    const PlaceFigures figures(tally, place);
-    table.add_row({place.name, bounded(figures.design_energy.value, figures.upper.design_energy.value, 3),
-                   bounded(figures.design_height.value, figures.upper.design_height.value, 2),
-                   need_of(place, figures, tally.scenario().hazard),
-                   verdict_on(place, figures, tally.scenario())});
+  std::vector<const Place*> places;
+  for (const Place& place : tally.places()) {
+    if (place.is_barrier() == has_barriers) places.push_back(&place);
   }
-  return table.html();
+  const Markup rest = keep_worst(places, most_listed, [](const Place& place) {
+    const Arrivals& arrivals = place.arrivals;
+    const double caught = arrivals.result_weights[static_cast<std::size_t>(BarrierResult::caught)];
+    return std::tuple(arrivals.weight - caught, arrivals.weight, place.lost);
+  });
+  for (const Place* place : places) {
+    const PlaceFigures figures(tally, *place);
+    table.add_row({place->name, bounded(figures.design_energy.value, figures.upper.design_energy.value, 3),
+                   bounded(figures.design_height.value, figures.upper.design_height.value, 2),
+                   need_of(*place, figures, tally.scenario().hazard),
+                   verdict_on(*place, figures, tally.scenario())});
+  }
+  return table.html() + rest;
 }
 
 std::string rocks_assumed(const Findings& findings) {

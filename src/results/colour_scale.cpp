@@ -41,6 +41,17 @@ constexpr Ramp change_ramp = {
     {{0, 88, 48}, {110, 190, 124}, {232, 230, 226}, {190, 132, 204}, {96, 16, 116}}};
 constexpr Ramp elevation_ramp = {
     {{56, 112, 72}, {140, 168, 92}, {216, 196, 128}, {200, 168, 140}, {246, 242, 236}}};
+// Each class of ground must differ from all others, whatever their order.
+constexpr std::array<Colour, 10> ground_colours = {{{226, 220, 204},
+                                                    {232, 164, 84},
+                                                    {150, 196, 120},
+                                                    {170, 140, 200},
+                                                    {120, 190, 196},
+                                                    {164, 120, 92},
+                                                    {232, 160, 190},
+                                                    {130, 136, 146},
+                                                    {196, 200, 96},
+                                                    {90, 150, 130}}};
 // For a source from which no rock reached the place.
 constexpr Colour harmless_source = {134, 216, 186};
 
@@ -155,7 +166,8 @@ ColourScale::ColourScale(const MapLayer& layer) : layer_(layer) {
     const double lone = layer.statistic == Statistic::change ? 0.5 : 0.75;
     const double share =
         limits_.empty() ? lone : static_cast<double>(i) / static_cast<double>(limits_.size());
-    colours_.push_back(colour_at(ramp_of(layer), share));
+    colours_.push_back(layer.statistic == Statistic::ground ? ground_colours[i % ground_colours.size()]
+                                                            : colour_at(ramp_of(layer), share));
   }
   if (layer.statistic == Statistic::sources) colours_.front() = harmless_source;
   if (layer.statistic == Statistic::danger) colours_.assign(danger_colours.begin(), danger_colours.end());

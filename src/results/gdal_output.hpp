@@ -18,6 +18,13 @@ inline void check_written(const GdalScope& gdal, const std::filesystem::path& pa
   if (!succeeded) fail_to_write(path, "GDAL gave no reason");
 }
 
+/// GDAL reports an error for a CRS that has no form in WKT 1, and then writes it as WKT 2. So the work's own
+/// result must tell whether it succeeded.
+auto with_any_crs(const auto& work) {
+  const GdalScope ignored;
+  return work();
+}
+
 inline GDALDriver& driver(const char* name) {
   return *GetGDALDriverManager()->GetDriverByName(name);
 }

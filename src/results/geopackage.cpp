@@ -6,7 +6,7 @@
 #include <cmath>
 
 #include "formats/gis/features.hpp"
-#include "load/outline.hpp"
+#include "load/shapes/polylines.hpp"
 #include "results/gdal_output.hpp"
 #include "results/place_rows.hpp"
 #include "results/tables.hpp"
@@ -15,6 +15,12 @@ namespace talus {
 namespace {
 
 namespace fs = std::filesystem;
+
+/// GDAL's settings for a file that repeats byte for byte.
+struct Writing : GdalScope {
+  CPLConfigOptionSetter date{"OGR_CURRENT_DATE", "2000-01-01T00:00:00.000Z", false};
+  CPLConfigOptionSetter index{"OGR_GPKG_ALLOW_THREADED_RTREE", "NO", false};
+};
 
 OGRFieldType field_type(const DepositValue& value) {
   if (std::holds_alternative<double>(value)) return OFTReal;
@@ -62,16 +68,6 @@ OGRMultiLineString on_map(std::span<const Polyline> lines, const Grid& grid) {
     all.addGeometry(&one);
   }
   return all;
-}
-
-/// Each outer ring runs anticlockwise, and is followed by its holes.
-std::vector<Polygon> polygons_within(std::span<const Polyline> rings) {
-  std::vector<Polygon> polygons;
-  for (const Polyline& ring : rings) {
-    if (polygons.empty() || signed_area(ring) > 0) polygons.emplace_back();
-    polygons.back().push_back(ring);
-  }
-  return polygons;
 }
 
 }  // namespace
@@ -125,14 +121,15 @@ struct GeoPackage::Open {
   }
   OGRLayer* layer_of(const std::string& name, OGRwkbGeometryType type) const {
     OGRLayer* layer = dataset->GetLayerByName(name.c_str());
-    return layer != nullptr ? layer
-                            : dataset->CreateLayer(name.c_str(), deposits.layer->GetSpatialRef(), type);
+    if (layer != nullptr) return layer;
+    return with_any_crs(
+        [&] { return dataset->CreateLayer(name.c_str(), deposits.layer->GetSpatialRef(), type); });
   }
 };
 
 GeoPackage::GeoPackage(const fs::path& path, const Scene& scene, const Georeference& georeference)
     : path_(path), scene_(scene) {
-  const GdalScope gdal;
+  const Writing gdal;
   // The file is published only when whole, so it needs no journal.
   const CPLConfigOptionSetter journal("OGR_SQLITE_JOURNAL", "OFF", false);
   const CPLConfigOptionSetter synchronous("OGR_SQLITE_SYNCHRONOUS", "OFF", false);
@@ -150,8 +147,10 @@ GeoPackage::GeoPackage(const fs::path& path, const Scene& scene, const Georefere
     crs.importFromWkt(georeference.crs_wkt.c_str());
   }
   check_written(gdal, path,
-                open->deposits.create(*open->dataset, "deposits", crs, wkbPoint25D) &&
-                    open->trajectories.create(*open->dataset, "trajectories", crs, wkbLineString25D) &&
+                with_any_crs([&] {
+                  return open->deposits.create(*open->dataset, "deposits", crs, wkbPoint25D) &&
+                         open->trajectories.create(*open->dataset, "trajectories", crs, wkbLineString25D);
+                }) &&
                     open->dataset->StartTransaction() == OGRERR_NONE);
   open_ = std::move(open);
 }
@@ -162,7 +161,7 @@ GeoPackage::~GeoPackage() {
 }
 
 void GeoPackage::add(std::span<const Outcome> outcomes) {
-  const GdalScope gdal;
+  const Writing gdal;
   const Grid& grid = scene_.terrain.grid();
   OGRPoint& point = *open_->deposits.feature->GetGeometryRef()->toPoint();
   OGRLineString& line = *open_->trajectories.feature->GetGeometryRef()->toLineString();
@@ -187,7 +186,7 @@ void GeoPackage::add(std::span<const Outcome> outcomes) {
 }
 
 void GeoPackage::add_polygons(std::span<const MapLayer> layers) {
-  const GdalScope gdal;
+  const Writing gdal;
   const Grid& grid = scene_.terrain.grid();
   for (const MapLayer& layer : layers) {
     if (layer.name != "reach" && layer.labels.empty()) continue;
@@ -208,7 +207,7 @@ void GeoPackage::add_polygons(std::span<const MapLayer> layers) {
 }
 
 void GeoPackage::add_places(const Statistics& statistics) {
-  const GdalScope gdal;
+  const Writing gdal;
   const Grid& grid = scene_.terrain.grid();
   for_each_place(statistics.arrivals, [&](const Place& place, const Place& whole) {
     for (const PlaceSegment& segment : place.segments)
@@ -226,7 +225,7 @@ void GeoPackage::add_places(const Statistics& statistics) {
 }
 
 void GeoPackage::close() {
-  const GdalScope gdal;
+  const Writing gdal;
   const bool committed = open_->dataset->CommitTransaction() == OGRERR_NONE;
   open_.reset();
   check_written(gdal, path_, committed);

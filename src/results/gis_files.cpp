@@ -62,7 +62,8 @@ void write_raster(const fs::path& path, const Grid& grid, const Georeference& ge
 
   std::array<double, 6> transform = georeference.transform;
   dataset->SetGeoTransform(transform.data());
-  if (!georeference.crs_wkt.empty()) dataset->SetProjection(georeference.crs_wkt.c_str());
+  const auto set_crs = [&] { return dataset->SetProjection(georeference.crs_wkt.c_str()) == CE_None; };
+  check_written(gdal, path, georeference.crs_wkt.empty() || with_any_crs(set_crs));
   stamp(*dataset);
   dataset->SetMetadataItem("TIFFTAG_IMAGEDESCRIPTION", layer.meaning.c_str());
   GDALRasterBand& band = *dataset->GetRasterBand(1);

@@ -28,6 +28,7 @@ enum class Statistic : std::uint8_t {
   sources,
   change,  ///< of either sign
   elevation,
+  ground,  ///< its classes
 };
 
 /// One map. Its raster, its QGIS style and its layer in the report are all made from this.

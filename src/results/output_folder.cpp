@@ -7,7 +7,6 @@
 #include <system_error>
 #include <utility>
 
-#include "formats/binary/sha256.hpp"
 #include "formats/text/text_file.hpp"
 #include "results/format.hpp"
 #include "results/map_layers.hpp"
@@ -18,8 +17,6 @@ namespace talus {
 namespace {
 
 namespace fs = std::filesystem;
-
-constexpr std::string_view seal_start = "# Written by Talus, checksum ";
 
 constexpr const char* work_folder = ".talus-unfinished";
 // These lie within the work folder. Staging is renamed to ready once all results are complete.
@@ -88,12 +85,7 @@ bool is_users_style(const fs::path& path) {
 }
 
 bool is_users_scenario(const fs::path& path) {
-  if (!is_taken(path)) return false;
-  std::error_code ignored;
-  if (!fs::is_regular_file(path, ignored)) return true;
-  const std::string text = read_bytes(path);
-  const std::size_t seal = text.rfind(seal_start);
-  return seal == std::string::npos || sealed_scenario(text.substr(0, seal)) != text;
+  return is_taken(path) && !is_sealed(path);
 }
 
 const InputFile* as_input(const fs::path& path, std::span<const InputFile> inputs) {
@@ -109,25 +101,27 @@ const InputFile* as_input(const fs::path& path, std::span<const InputFile> input
          path.string(), what);
 }
 
-/// Renames a file that the user has edited, and returns the warning about it.
-std::string set_aside(const fs::path& file) {
+/// Renames a file that the user has edited, or with `copies` copies it, and returns the warning about it.
+std::string set_aside(const fs::path& file, bool copies = false) {
   fs::path kept;
   for (int n = 1; kept.empty() || is_taken(kept); ++n) {
     kept = file.parent_path() /
            fmt::format("{}.edited-{}{}", file.stem().string(), n, file.extension().string());
   }
-  fs::rename(file, kept);
+  const std::vector<fs::path> sidecars = sidecar_files(file);
+  for (std::size_t i = 0; i < sidecars.size(); ++i) {
+    if (is_taken(sidecars[i])) fs::rename(sidecars[i], sidecar_files(kept)[i]);
+  }
+  if (copies) {
+    fs::copy_file(file, kept);
+  } else {
+    fs::rename(file, kept);
+  }
   return fmt::format("{} was not as Talus wrote it, so your version is kept as {}.", file.string(),
                      kept.filename().string());
 }
 
 }  // namespace
-
-std::string sealed_scenario(std::string toml) {
-  if (!toml.ends_with("\n\n")) toml += toml.ends_with('\n') ? "\n" : "\n\n";
-  const Sha256 digest = sha256_of(toml);
-  return fmt::format("{}{}{:02x}\n", toml, seal_start, fmt::join(std::span(digest).first<8>(), ""));
-}
 
 bool holds_unfinished_run(const fs::path& folder) {
   return is_taken(folder / work_folder);
@@ -262,7 +256,7 @@ void OutputFolder::clean_up() noexcept {
 
 Warnings OutputFolder::publish() {
   const std::vector<std::string> names = staged_files();
-  list_files(staging_ / result_file::summary, names);
+  seal_results(staging_, names);
   for (const std::string& name : names) {
     refuse_if_input(name);
     flush_to_disk(staging_ / name);
@@ -284,20 +278,22 @@ Warnings OutputFolder::move_into_place() {
   Warnings warnings;
   if (is_taken(ready / result_file::summary)) {
     // The old summary goes first and the new one comes last, so a mixture of two runs never has a summary.
+    if (EditFinder(folder_, summary).is_edited(result_file::summary))
+      warnings.push_back(set_aside(summary, /*copies=*/true));
     if (is_taken(summary)) fs::rename(summary, work_ / earlier_summary);
+    const EditFinder edits(folder_, work_ / earlier_summary);
     const std::vector<std::string> earlier = listed_files(work_ / earlier_summary);
     const std::vector<std::string> fresh = listed_files(ready / result_file::summary);
     for (const std::string& name : earlier) {
-      if (!holds(fresh, name)) remove_stale(name);
+      if (!holds(fresh, name)) remove_stale(name, edits, warnings);
     }
     for (const std::string& name : files_below(ready)) {
       if (name == result_file::summary) continue;
       const fs::path target = folder_ / name;
       if (is_users_style(target)) continue;
-      const bool is_users = name == result_file::scenario
-                                ? is_users_scenario(target)
-                                : is_taken(target) && !holds(earlier, name) && !holds(expected_, name);
-      if (is_users) warnings.push_back(set_aside(target));
+      const bool is_unknown = is_taken(target) && (name == result_file::scenario ? is_users_scenario(target)
+                                                                                 : !holds(expected_, name));
+      if (holds(earlier, name) ? edits.is_edited(name) : is_unknown) warnings.push_back(set_aside(target));
       for (const fs::path& sidecar : sidecar_files(target)) fs::remove(sidecar);
       fs::create_directories(target.parent_path());
       fs::rename(ready / name, target);
@@ -313,11 +309,12 @@ Warnings OutputFolder::move_into_place() {
   return warnings;
 }
 
-void OutputFolder::remove_stale(const std::string& name) const {
+void OutputFolder::remove_stale(const std::string& name, const EditFinder& edits, Warnings& warnings) const {
   const fs::path path = folder_ / name;
   const bool has_own_folder = fs::path(name).has_parent_path();
   if (is_folder(path) || is_users_style(path) || as_input(path, inputs_) != nullptr) return;
   if (has_own_folder && fs::is_symlink(folder_ / *fs::path(name).begin())) return;
+  if (edits.is_edited(name)) warnings.push_back(set_aside(path));
   fs::remove(path);
   for (const fs::path& sidecar : sidecar_files(path)) fs::remove(sidecar);
   std::error_code not_empty;

@@ -8,12 +8,10 @@
 #include "core/error.hpp"
 #include "core/system/files.hpp"
 #include "load/loaded_study.hpp"
+#include "results/checksums.hpp"
 #include "talus/scenario.hpp"
 
 namespace talus {
-
-/// Appends a checksum to a scenario's text, by which a later run knows whether anyone has edited it.
-std::string sealed_scenario(std::string toml);
 
 /// Throws an InputError if results cannot go into `folder`, or would replace earlier ones without `force`.
 /// It is cheap and changes nothing, so it belongs before any long work.
@@ -52,7 +50,8 @@ class OutputFolder {
   /// Leaves the unfinished work as it is until publish(), and works in a folder of this name beside it.
   void work_beside(std::string_view name);
 
-  /// Moves every result into place, summary.json last, and removes what is left of the earlier ones.
+  /// Moves every result into place, summary.json last, and removes what is left of the earlier ones. Those
+  /// that the user has changed are kept under other names.
   Warnings publish();
   /// If a run was killed while it published its results, completes that and returns true.
   bool finish_publishing();
@@ -61,7 +60,7 @@ class OutputFolder {
   void refuse_if_input(const std::string& name) const;
   void open(bool resumes);
   Warnings move_into_place();
-  void remove_stale(const std::string& name) const;
+  void remove_stale(const std::string& name, const EditFinder& edits, Warnings& warnings) const;
   void clean_up() noexcept;
 
   std::filesystem::path folder_;

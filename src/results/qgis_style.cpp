@@ -26,10 +26,11 @@ std::string qgis_style(const MapLayer& layer) {
   std::vector<Slots> classes;
   for (std::size_t i = 0; i < scale.colours().size(); ++i) {
     // A class in QGIS includes its upper limit, and ours exclude it. So the limit is lowered by a little more
-    // than a float's rounding.
+    // than a float's rounding, or by a half where the values are whole numbers.
     const double limit = scale.upper_limit(i);
     classes.push_back(
-        {{"limit", fmt::format("{:.9g}", limit * (1 - std::copysign(1e-7, limit)))},
+        {{"limit", fmt::format("{:.9g}", layer.labels.empty() ? limit * (1 - std::copysign(1e-7, limit))
+                                                              : limit - 0.5)},
          {"colour", scale.colour_code(i)},
          {"label", layer.labels.empty() ? with_unit(scale.label(i), scale.unit()) : scale.label(i)}});
   }

@@ -2,11 +2,15 @@
 
 #include <fmt/format.h>
 
+#include "core/system/output_file.hpp"
+#include "formats/text/text_file.hpp"
 #include "load/dem.hpp"
 #include "load/load_rock.hpp"
 #include "load/loaded_box.hpp"
 #include "load/loaded_study.hpp"
 #include "load/stages.hpp"
+#include "report/input_page.hpp"
+#include "results/checksums.hpp"
 #include "run/drivers.hpp"
 #include "run/run_reports.hpp"
 #include "scenario/complete.hpp"
@@ -66,21 +70,12 @@ std::string describe_rock(const RockSpec& spec, const RockType& rock) {
                      rock.solid.is_sphere() ? "a sphere" : describe_surface(rock));
 }
 
-}  // namespace
-
-std::string check(const Scenario& scenario, const WarningHandler& on_warning) {
-  if (scenario.simulation.mode == Mode::box) {
-    const LoadedBox loaded = load_box(completed(scenario));
-    announce(loaded.warnings, on_warning);
-    return lines_of(loaded.facts);
-  }
-  LoadedStudy study = load_study(scenario);
+std::string describe_study(LoadedStudy& study) {
   const Scenario& whole = study.scenario;
   const std::string last_lines = whole.simulation.mode == Mode::world
                                      ? lines_of(check_world(study))
                                      : fmt::format("In all    {} rocks, each for at most {} s\n",
                                                    study.scene.rock_count(), study.scene.duration);
-  announce(study.warnings, on_warning);
   std::string text = has_terrain(whole) ? describe_terrain(study) : "Terrain   none\n";
   for (std::size_t i = 0; i < whole.rocks.size(); ++i)
     text += describe_rock(whole.rocks[i], study.scene.rocks[i]);
@@ -89,6 +84,40 @@ std::string check(const Scenario& scenario, const WarningHandler& on_warning) {
   }
   return text + lines_of(study.cover_facts) + describe_obstacles(study.scene) +
          describe_measuring_lines(study.scene) + describe_hazard(study) + last_lines;
+}
+
+void check_page_name(const std::filesystem::path& page) {
+  if (page.extension() != ".html") refuse("{}: the name of the page must end in .html.", page.string());
+  std::error_code ignored;
+  if (std::filesystem::exists(page, ignored) &&
+      !(is_sealed(page) && read_bytes(page).find(input_page_kind) != std::string::npos))
+    refuse("{}: this is a file of your own, and the page would replace it. Choose another name.",
+           page.string());
+}
+
+}  // namespace
+
+std::string check(const Scenario& scenario, const WarningHandler& on_warning) {
+  return check(scenario, on_warning, {});
+}
+
+std::string check(const Scenario& scenario, const WarningHandler& on_warning,
+                  const std::filesystem::path& page) {
+  if (!page.empty()) check_page_name(page);
+  const auto conclude = [&](const std::string& text, const std::string& title, const Warnings& warnings,
+                            const LoadedStudy* study) {
+    announce(warnings, on_warning);
+    if (!page.empty()) write_file(page, sealed_page(input_page(title, text, warnings, study)));
+    return text;
+  };
+  if (scenario.simulation.mode == Mode::box) {
+    const Scenario whole = completed(scenario);
+    const LoadedBox loaded = load_box(whole);
+    return conclude(lines_of(loaded.facts), whole.title, loaded.warnings, nullptr);
+  }
+  LoadedStudy study = load_study(scenario);
+  const std::string text = describe_study(study);
+  return conclude(text, study.scenario.title, study.warnings, &study);
 }
 
 Summary run(const Scenario& scenario, const RunOptions& options) {

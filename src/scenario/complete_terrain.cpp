@@ -35,7 +35,8 @@ void check_file_keys(const TerrainSpec& spec, const Rules& rules) {
       {"height_units", !spec.height_units.empty()},
       {"up", !spec.up.empty()},
       {"nodata", spec.nodata.has_value()},
-      {"fill_holes", spec.fill_holes.has_value()}};
+      {"fill_holes", spec.fill_holes.has_value()},
+      {"as_is", spec.as_is.value_or(false)}};
   for (const auto& [name, given] : keys)
     rules.only_for(name, given, !spec.dem.empty(), "a terrain from a file");
   if (spec.window) {

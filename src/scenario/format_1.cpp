@@ -10,6 +10,7 @@ Scenario with_its_defaults(Scenario scenario) {
   if (scenario.simulation.mode == Mode::box) return scenario;
   if (scenario.terrain.ground == assumed_ground && !scenario.grounds.contains(scenario.terrain.ground))
     scenario.terrain.ground = "medium";
+  if (!scenario.terrain.dem.empty()) scenario.terrain.as_is = true;
   if (scenario.rocks.empty()) scenario.rocks.emplace_back();
   for (RockSpec& rock : scenario.rocks) {
     if (rock.mesh.empty() && rock.shape.value_or(RockShape::boulder) == RockShape::boulder && !rock.seed)

@@ -134,6 +134,7 @@ void for_each_key(TerrainSpec& spec, auto& visit) {
   visit(spec.up, {"up", "The upward axis of a mesh."});
   visit(spec.nodata, {"nodata", "A further height that marks a hole."});
   visit(spec.fill_holes, {"fill_holes", "Holes of up to this area are filled.", "m2", {0, 1e12}});
+  visit(spec.as_is, {"as_is", "Whether the file's steps, spikes, seams and filler stay.", "", {}, "false"});
   visit(spec.generate, {"generate", "A generated terrain, in place of an elevation model."});
   visit(spec.size, {"size", "Its extent.", "m", above_zero(1e7), is_plane ? "[200, 200]" : "[1000, 700]"});
   visit(spec.cell,

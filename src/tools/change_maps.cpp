@@ -20,7 +20,7 @@ class StoredMap {
  public:
   StoredMap(const FinishedRun& run, const std::string& file) {
     Warnings ignored;
-    raster_ = read_raster(run.folder / file, ignored);
+    raster_ = read_raster(run.folder / file, ignored, {.content = Content::results});
   }
 
   /// A cell that no rock reached counts as 0.

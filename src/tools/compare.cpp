@@ -77,7 +77,7 @@ Basemap joint_basemap(const LoadedStudy& study, const LoadedStudy& earlier) {
 /// For results whose inputs are gone. It has only the grid of their maps.
 Basemap bare_basemap(const FinishedRun& run) {
   Warnings ignored;
-  const Dem dem = read_dem(run.folder / "reach.tif", ignored);
+  const Dem dem = read_dem({.dem = run.folder / "reach.tif", .height_units = "m", .as_is = true}, ignored);
   return {dem.relief.grid, {dem.transform, dem.crs.wkt(), dem.crs.name()}};
 }
 

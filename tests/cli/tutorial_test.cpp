@@ -27,7 +27,7 @@ TEST_F(Tutorial, ItsCommandsRunAndBearOutWhatItSays) {
   const test::Row weak = barrier("fences/run_3_500");
   const test::Row strong = barrier("fences/run_4_1500");
   EXPECT_GT(weak["broke_through"], strong["broke_through"]);
-  EXPECT_EQ(strong["design_energy"], barrier("today")["design_energy"])
+  EXPECT_NEAR(strong["design_energy"], barrier("today")["design_energy"], 1e-3)
       << "a net of height 0 measures the same";
   for (const test::Row& built : {weak, strong, barrier("dam")}) {
     EXPECT_GT(built["caught"], 0.7 * built["rocks"]);

@@ -87,7 +87,7 @@ class ResultFiles : public testing::Test {
     EXPECT_EQ(dataset->GetRasterXSize(), 600);
     EXPECT_EQ(dataset->GetRasterYSize(), 300);
     EXPECT_STREQ(dataset->GetSpatialRef()->GetAuthorityCode(nullptr), "31287");
-    EXPECT_STREQ(dataset->GetMetadataItem("TALUS_FORMAT"), "1");
+    EXPECT_STREQ(dataset->GetMetadataItem("TALUS_FORMAT"), "2");
 
     std::vector<double> stored(grid.size());
     EXPECT_EQ(dataset->GetRasterBand(1)->RasterIO(GF_Read, 0, 0, 600, 300, stored.data(), 600, 300,
@@ -196,7 +196,7 @@ TEST_F(ResultFiles, SamplesAndImpactsReadBackExactly) {
 TEST_F(ResultFiles, GeoPackageHoldsPointsAndLinesInTheCrs) {
   run.write(study, out);
   const GDALDatasetUniquePtr file = open(out / "results.gpkg");
-  EXPECT_STREQ(file->GetMetadataItem("TALUS_FORMAT"), "1");
+  EXPECT_STREQ(file->GetMetadataItem("TALUS_FORMAT"), "2");
   for (OGRLayer* layer : file->GetLayers()) {
     EXPECT_STREQ(layer->GetSpatialRef()->GetAuthorityCode(nullptr), "31287");
     EXPECT_TRUE(layer->TestCapability(OLCFastSpatialFilter));
@@ -265,7 +265,7 @@ TEST_F(ResultFiles, SummaryHasTheTotalsAndNoFolders) {
   }
   using Json = nlohmann::json;
   const Json expected = {
-      {"format", 1},
+      {"format", 2},
       {"version", version()},
       {"rocks", 300},
       {"stopped", 287},
@@ -277,6 +277,7 @@ TEST_F(ResultFiles, SummaryHasTheTotalsAndNoFolders) {
       {"impacts", 299 * 300 / 2},
       {"max_penetration", deepest},
       {"failed", Json::array()},
+      {"warnings", Json::array()},
       {"inputs", Json::array({{{"key", "terrain.dem"}, {"file", "h\uFFFDhe.tif"}, {"sha256", "abc123"}}})},
       {"shapes", Json::array({{{"rock", "ball"}, {"file", "rocks/ball.obj"}, {"kind", "ball"}}})}};
   Json summary = Json::parse(test::read_file(out / "summary.json"));
@@ -311,7 +312,7 @@ TEST_F(ResultFiles, BytesDoNotDependOnBatchesFolderOrSamples) {
       ++compared;
     }
   }
-  EXPECT_EQ(compared, 17);
+  EXPECT_EQ(compared, 20);
 }
 
 TEST(CsvText, IsNeverAFormula) {

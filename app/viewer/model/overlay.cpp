@@ -130,7 +130,7 @@ Overlay result_map(const Scenery& scenery, const std::string& name) {
 
 std::vector<float> read_map(const fs::path& path, const Grid& grid) {
   Warnings ignored;
-  const Raster raster = read_raster(path, ignored);
+  const Raster raster = read_raster(path, ignored, {.content = Content::results});
   if (raster.columns != grid.columns || raster.rows != grid.rows) {
     refuse("{}: its grid is not the terrain's. Run the study again.", path.string());
   }

@@ -7,6 +7,8 @@
 #include <utility>
 
 #include "core/math.hpp"
+#include "formats/text/fields.hpp"
+#include "formats/text/table_numbers.hpp"
 #include "formats/text/text_file.hpp"
 #include "formats/text/words.hpp"
 
@@ -31,8 +33,9 @@ std::string header_key(std::string_view word) {
 class AsciiGridReader {
  public:
   /// `bytes` is an upper bound on the length of the text.
-  AsciiGridReader(const std::filesystem::path& path, FileLines& lines, std::uintmax_t bytes)
-      : name_(path.string()), lines_(&lines), bytes_(bytes) {}
+  AsciiGridReader(const std::filesystem::path& path, FileLines& lines, std::uintmax_t bytes,
+                  TableNumbers& numbers)
+      : name_(path.string()), lines_(&lines), bytes_(bytes), numbers_(&numbers) {}
 
   Raster read(const RasterQuery& query) {
     read_header();
@@ -42,7 +45,7 @@ class AsciiGridReader {
     const double height = cell_size("dy", "north", "yllcorner", rows_);
     Raster raster{.columns = columns_, .rows = rows_};
     raster.transform = {corner("xll", width), width, 0, corner("yll", height) + rows_ * height, 0, -height};
-    if (!query.header_only) read_values(raster, crop(raster, query.window, name_));
+    if (!query.header_only) read_values(raster, crop(raster, query.window, name_), query);
     return raster;
   }
 
@@ -51,33 +54,27 @@ class AsciiGridReader {
   bool next_line() {
     if (!lines_->next()) return more_ = false;
     line_ = lines_->line();
-    if (line_.find(';') != std::string_view::npos) {
-      with_spaces_ = line_;
-      std::ranges::replace(with_spaces_, ';', ' ');
-      line_ = with_spaces_;
+    const char separator = line_.find(';') != std::string_view::npos ? ';' : '\t';
+    if (line_.find(separator) == std::string_view::npos) return more_ = true;
+    with_spaces_.clear();
+    for (std::string& field : split_fields(line_, separator).value_or(std::vector{std::string(line_)})) {
+      // The spaces in "1 005,5" set thousands apart.
+      if (field.find(' ') != std::string::npos && parse_typed_number(field)) std::erase(field, ' ');
+      with_spaces_ += field + ' ';
     }
+    line_ = with_spaces_;
     return more_ = true;
   }
 
-  double number(std::string_view word) {
-    if (const std::optional<double> value = parse_number(word)) {
-      has_points_ = has_points_ || (in_values_ && word.find('.') != std::string_view::npos);
-      return *value;
-    }
-    if (word == "*" && header_.contains("north")) return no_value;
-    const std::optional<double> value = parse_decimal_comma(word);
-    if (!value) {
-      refuse(
-          "{}:{}: \"{}\" is not a number. Write numbers between spaces, with no separator for thousands, and "
-          "the NODATA_value for a hole.",
-          name_, lines_->number(), excerpt(word));
-    }
-    // A comma before three digits may mark decimals or thousands. In a height such as 123,456 it must mark
-    // decimals, since no place is 100 km high. A coordinate in the header may well be that large.
-    const bool is_ambiguous = could_be_thousands(word) && (!in_values_ || std::abs(*value) < 100);
-    if (is_ambiguous && ambiguous_line_ == 0) ambiguous_line_ = lines_->number();
-    commas_are_decimal_ = commas_are_decimal_ || !is_ambiguous;
-    return *value;
+  double number(std::string_view word, bool is_value) {
+    // Programs write the header with decimal points even where the values have commas.
+    std::optional<double> value = is_value ? std::nullopt : parse_number(word);
+    // No place is 100 km high, but a coordinate in the header may well be that large.
+    if (!value) value = numbers_->read(word, lines_->number(), is_value ? 0 : 1, is_value ? 1e5 : infinity);
+    if (value) return *value;
+    if (is_value && (word == no_data_word_ || (word == "*" && header_.contains("north")))) return no_value;
+    refuse("{}:{}: \"{}\" is not a number. Write numbers between spaces, and the NODATA_value for a hole.",
+           name_, lines_->number(), excerpt(word));
   }
 
   /// Skips any title, reads the header, and stops at the first line of values.
@@ -86,15 +83,18 @@ class AsciiGridReader {
       std::string_view rest = line_;
       const std::string_view word = take_word(rest);
       if (word.empty()) continue;
+      if (word == no_data_word_) return;
       const std::string key = header_key(word);
       rest = trimmed(rest);
-      if (header_.empty() && !parse_either_decimal(key.empty() ? word : rest)) continue;
+      if (header_.empty() && !parse_typed_number(key.empty() ? word : rest)) continue;
       if (key.empty()) {
-        if (header_.size() >= 5 || parse_either_decimal(word)) return;
+        if (header_.size() >= 5 || parse_typed_number(word)) return;
         refuse("{}:{}: \"{}\" does not belong in the header of an ESRI ASCII grid. {}", name_,
                lines_->number(), excerpt(trimmed(line_)), header_advice);
       }
-      if (key != "type" && !header_.emplace(key, number(rest)).second)
+      const bool is_word = key == "nodata_value" && (rest == "*" || is_missing_value(rest));
+      if (is_word) no_data_word_ = rest;
+      if (key != "type" && !header_.emplace(key, is_word ? no_value : number(rest, false)).second)
         refuse("{}:{}: the header gives {} twice. Keep one.", name_, lines_->number(), key);
     }
   }
@@ -135,20 +135,20 @@ class AsciiGridReader {
   }
 
   /// Checks every value, and keeps those within `raster`, which begins at the column and row `first`.
-  void read_values(Raster& raster, std::array<int, 2> first) {
+  void read_values(Raster& raster, std::array<int, 2> first, const RasterQuery& query) {
     const auto columns = static_cast<std::size_t>(columns_);
     const std::size_t expected = columns * rows_;
-    const double no_data = header_.contains("nodata_value") ? header_.at("nodata_value") : no_value;
+    const double no_data =
+        query.unless_kept(header_.contains("nodata_value") ? header_.at("nodata_value") : no_value);
     if (header_.contains("multiplier")) raster.scale = entry("multiplier");
     // Each value takes at least two bytes. No memory is set aside for more values than the file can hold.
     const bool can_be_whole = expected <= bytes_ / 2 + 1;
     if (can_be_whole) raster.values.reserve(raster.index(0, raster.rows));
-    in_values_ = true;
     std::size_t found = 0;
     for (std::int64_t column = 0, row = 0; more_; next_line()) {
       const std::size_t before = found;
       for (std::string_view word = take_word(line_); !word.empty(); word = take_word(line_), ++found) {
-        const double value = number(word);
+        const double value = number(word, true);
         if (can_be_whole && column >= first[0] && column < first[0] + raster.columns && row >= first[1] &&
             row < first[1] + raster.rows) {
           raster.values.push_back(value == no_data ? no_value : value * raster.scale);
@@ -166,7 +166,6 @@ class AsciiGridReader {
           name_, columns, rows_, expected, found);
     }
     check_rows();
-    check_decimal_marks();
   }
 
   void note_line(std::size_t values) {
@@ -189,14 +188,6 @@ class AsciiGridReader {
     }
   }
 
-  void check_decimal_marks() const {
-    if (ambiguous_line_ == 0 || (commas_are_decimal_ && !has_points_)) return;
-    refuse(
-        "{}:{}: a comma here could mark decimals or thousands. Save the grid with decimal points and no "
-        "separator for thousands.",
-        name_, ambiguous_line_);
-  }
-
   static constexpr std::string_view header_advice =
       "The file must begin with a line for each of ncols, nrows, xllcorner, yllcorner and cellsize. A list "
       "of points must be named .xyz.";
@@ -204,6 +195,8 @@ class AsciiGridReader {
   std::string name_;
   FileLines* lines_;
   std::uintmax_t bytes_;
+  TableNumbers* numbers_;
+  std::string no_data_word_;
   bool more_ = false;
   std::string_view line_;
   std::string with_spaces_;
@@ -215,22 +208,7 @@ class AsciiGridReader {
   bool rows_are_lines_ = false;
   std::size_t odd_line_ = 0;  ///< the first line that does not hold exactly one row
   std::size_t values_on_odd_line_ = 0;
-
-  bool in_values_ = false;
-  bool has_points_ = false;
-  std::size_t ambiguous_line_ = 0;
-  bool commas_are_decimal_ = false;  // some comma can only be a decimal mark
 };
-
-/// The unit of the heights, which a projection file in ESRI's old form may state.
-std::string height_unit(const std::filesystem::path& prj) {
-  const std::string text = lower_case(read_text(prj));
-  const std::size_t at = text.find("zunits");
-  if (at == std::string::npos) return "";
-  std::string_view rest = std::string_view(text).substr(at + 6);
-  const std::string_view unit = take_word(rest);
-  return unit == "feet" || unit == "meters" ? std::string(unit) : "";
-}
 
 }  // namespace
 
@@ -252,20 +230,24 @@ bool is_ascii_grid(const std::filesystem::path& path) {
 }
 
 Raster read_ascii_grid(const std::filesystem::path& path, const RasterQuery& query) {
-  FileLines lines(path);
-  Raster raster = AsciiGridReader(path, lines, length_of_file(path)).read(query);
+  TableNumbers numbers(path.string(), /*may_mix=*/true);
+  Raster raster;
+  do {
+    FileLines lines(path);
+    raster = AsciiGridReader(path, lines, length_of_file(path), numbers).read(query);
+  } while (!query.header_only && !numbers.settle());
   raster.files = {path};
-  if (const auto prj = find_prj(path); prj && !query.header_only) {
-    raster.crs = Crs::from_prj(*prj);
-    raster.unit = height_unit(*prj);
-    raster.files.push_back(*prj);
-  }
   return raster;
 }
 
-Raster parse_ascii_grid(const std::filesystem::path& path, std::string_view text) {
-  FileLines lines{Lines(text)};
-  return AsciiGridReader(path, lines, text.size()).read({});
+Raster parse_ascii_grid(const std::filesystem::path& path, std::string_view text, const RasterQuery& query) {
+  TableNumbers numbers(path.string(), /*may_mix=*/true);
+  Raster raster;
+  do {
+    FileLines lines{Lines(text)};
+    raster = AsciiGridReader(path, lines, text.size(), numbers).read(query);
+  } while (!numbers.settle());
+  return raster;
 }
 
 std::string ascii_grid_header(const Raster& raster, int nodata) {

@@ -13,11 +13,12 @@ bool is_ascii_grid(const std::filesystem::path& path);
 
 /// Reads the grid strictly. GDAL's reader will not do: it silently takes a word as the height 0 and "1,234.5"
 /// as 1.234, lets surplus values slide into the next row, and rounds to single precision. It also refuses a
-/// byte-order mark.
+/// byte-order mark. The files beside the grid are left to read_raster().
 Raster read_ascii_grid(const std::filesystem::path& path, const RasterQuery& query = {});
 
-/// The same for a text that is in memory. The result has no CRS, and `path` is only for messages.
-Raster parse_ascii_grid(const std::filesystem::path& path, std::string_view text);
+/// The same for a text that is in memory. `path` is only for messages.
+Raster parse_ascii_grid(const std::filesystem::path& path, std::string_view text,
+                        const RasterQuery& query = {});
 
 /// The header of an ESRI ASCII grid with the cells of `raster`, whose rows must run from north to south.
 std::string ascii_grid_header(const Raster& raster, int nodata);

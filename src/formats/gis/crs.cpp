@@ -48,15 +48,23 @@ Crs Crs::from_prj(const std::filesystem::path& file) {
   }
   // ESRI's text has no EPSG code, without which a GIS shows the results' CRS as unknown.
   const std::shared_ptr<OGRSpatialReference> match(reference.FindBestMatch(), release);
-  if (match) return Crs(match.get());
+  const auto keeps_units = [own = Crs(&reference)](const Crs& other) {
+    return std::abs(other.metres_per_unit() / own.metres_per_unit() - 1) < 1e-9 &&
+           other.metres_per_height_unit().has_value() == own.metres_per_height_unit().has_value();
+  };
+  if (match && keeps_units(Crs(match.get()))) return Crs(match.get());
   // ESRI's old form has no name to match, but a UTM zone can be identified by its parameters.
-  if (reference.AutoIdentifyEPSG() == OGRERR_NONE) {
-    const char* code = reference.GetAuthorityCode(nullptr);
+  if (OGRSpatialReference guess(reference); guess.AutoIdentifyEPSG() == OGRERR_NONE) {
+    const char* code = guess.GetAuthorityCode(nullptr);
     OGRSpatialReference named;
     const bool known = code != nullptr &&
                        named.importFromEPSG(static_cast<int>(parse_integer(code).value_or(0))) == OGRERR_NONE;
-    if (known) return Crs(&named);
+    if (known && keeps_units(Crs(&named))) return Crs(&named);
   }
+  // GDAL may have given the code of a CRS in metres to one in feet.
+  if (reference.IsProjected() != 0 && reference.IsCompound() == 0 && reference.GetLinearUnits() != 1)
+    reference.SetProjCS(
+        fmt::format("{} ({:.7g} m)", reference.GetName(), reference.GetLinearUnits()).c_str());
   return Crs(&reference);
 }
 
@@ -73,6 +81,18 @@ Crs Crs::named(const std::string& text) {
 
 bool Crs::in_degrees() const {
   return known() && reference_->IsGeographic() != 0;
+}
+
+bool Crs::is_local() const {
+  return known() && reference_->IsLocal() != 0;
+}
+
+Crs Crs::for_metric_heights() const {
+  if (metres_per_height_unit().value_or(1) == 1) return *this;
+  const GdalScope gdal;
+  OGRSpatialReference horizontal(*reference_);
+  horizontal.StripVertical();
+  return Crs(&horizontal);
 }
 
 double Crs::metres_per_unit() const {
@@ -117,7 +137,7 @@ double Crs::scale_at(const Vec2& point) const {
   if (!known() || reference_->IsProjected() == 0) return 1;
   const GdalScope gdal;
   const std::shared_ptr<OGRSpatialReference> globe(reference_->CloneGeogCS(), release);
-  const Reprojection to_globe(*this, Crs(globe.get()));
+  const Reprojection to_globe(*this, Crs(globe.get()), /*may_be_rough=*/true);
   // Ground distances are taken on a sphere, which is within 0.7% of the ellipsoid in any direction.
   const auto in_space = [&](const Vec2& at) -> Vec3 {
     const Vec2 angles = to_globe(at) * globe->GetAngularUnits();
@@ -141,16 +161,33 @@ std::optional<std::filesystem::path> find_prj(const std::filesystem::path& file)
   return std::nullopt;
 }
 
-Reprojection::Reprojection(const Crs& from, const Crs& to) : to_degrees_(to.in_degrees()) {
+Reprojection::Reprojection(const Crs& from, const Crs& to, bool may_be_rough) : to_degrees_(to.in_degrees()) {
   if (!from.differs_from(to)) return;
   const GdalScope gdal;
-  OGRCoordinateTransformation* made =
-      OGRCreateCoordinateTransformation(from.reference_.get(), to.reference_.get());
+  // Heights are never converted, and a missing model of the geoid must not count as a missing shift.
+  OGRSpatialReference source(*from.reference_);
+  OGRSpatialReference target(*to.reference_);
+  source.StripVertical();
+  target.StripVertical();
+  const auto create = [&](bool ignores_datums) {
+    OGRCoordinateTransformationOptions options;
+    options.SetBallparkAllowed(ignores_datums);
+    return OGRCreateCoordinateTransformation(&source, &target, options);
+  };
+  OGRCoordinateTransformation* made = create(false);
+  const bool lacks_shift = made == nullptr;
+  if (lacks_shift) made = create(true);
   if (made == nullptr) {
     refuse(R"(there is no way from the CRS "{}" to "{}". Save both files in one CRS.)", from.name(),
            to.name());
   }
   transformation_.reset(made, OGRCoordinateTransformation::DestroyCT);
+  // A datum without a name is taken to be the other's if it has the same ellipsoid.
+  if (!lacks_shift || may_be_rough || std::abs(source.GetSemiMajor() - target.GetSemiMajor()) < 1) return;
+  refuse(
+      R"(no shift is known between the datums of "{}" and "{}", so points could be some hundred metres off. )"
+      "Give the terrain's full CRS with `crs` below [terrain], or save both files in one CRS.",
+      from.name(), to.name());
 }
 
 Vec2 Reprojection::operator()(const Vec2& point) const {

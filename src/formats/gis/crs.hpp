@@ -25,9 +25,13 @@ class Crs {
 
   bool known() const { return reference_ != nullptr; }
   bool in_degrees() const;
+  /// Whether it is a site's own grid, with no place on the globe.
+  bool is_local() const;
   double metres_per_unit() const;
   /// Nothing unless the system includes a vertical one.
   std::optional<double> metres_per_height_unit() const;
+  /// The system for heights that are in metres: it lacks a vertical part in any other unit.
+  Crs for_metric_heights() const;
   /// Whether both systems are known, and give a point different coordinates.
   bool differs_from(const Crs& other) const;
   /// Empty if the system is unknown.
@@ -50,7 +54,9 @@ std::optional<std::filesystem::path> find_prj(const std::filesystem::path& file)
 /// either is unknown.
 class Reprojection {
  public:
-  Reprojection(const Crs& from, const Crs& to);
+  /// Refuses two datums between which no shift is known, unless it `may_be_rough`: points would be off by up
+  /// to some hundred metres.
+  Reprojection(const Crs& from, const Crs& to, bool may_be_rough = false);
 
   /// NaN for a point that has no place in the other system.
   Vec2 operator()(const Vec2& point) const;

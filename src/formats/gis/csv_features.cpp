@@ -8,7 +8,9 @@
 
 #include "formats/gis/gdal.hpp"
 #include "formats/text/fields.hpp"
+#include "formats/text/table_numbers.hpp"
 #include "formats/text/text_file.hpp"
+#include "formats/text/units.hpp"
 #include "formats/text/words.hpp"
 
 namespace talus {
@@ -47,7 +49,7 @@ std::optional<Layout> layout_from(std::string_view line, const FeatureQuery& que
     layout.y = column({.names = {"latitude", "lat"}});
     layout.in_degrees = true;
     if (layout.x && layout.y) return layout;
-    const auto is_number = [](const std::string& field) { return parse_either_decimal(field).has_value(); };
+    const auto is_number = [](const std::string& field) { return parse_typed_number(field).has_value(); };
     if ((width == 2 || width == 3) && std::ranges::all_of(fields, is_number))
       return Layout{separator, {}, width, 0, 1};
   }
@@ -72,30 +74,13 @@ void add_wkt(const std::string& text, const std::string& place, Feature& feature
   add_geometry(*geometry, feature);
 }
 
-/// Reads the coordinates of one table. It refuses a table that has both "1,234" and "5.5", since the comma
-/// could then mark decimals or thousands.
-class CoordinateReader {
- public:
-  double read(const std::string& field, const std::string& place) {
-    const std::optional<double> value = parse_either_decimal(field);
-    if (!value || !std::isfinite(*value)) {
-      refuse(
-          "{}: \"{}\" is not a coordinate. Write a plain number, with no unit and no separator for "
-          "thousands.",
-          place, excerpt(field));
-    }
-    has_points_ = has_points_ || field.find('.') != std::string::npos;
-    if (ambiguous_field_.empty() && could_be_thousands(field))
-      ambiguous_field_ = fmt::format("{}: in \"{}\"", place, field);
-    if (has_points_ && !ambiguous_field_.empty())
-      refuse("{} the comma could mark decimals or thousands. Use decimal points only.", ambiguous_field_);
-    return *value;
-  }
-
- private:
-  bool has_points_ = false;
-  std::string ambiguous_field_;
-};
+double coordinate_in(const std::string& field, std::size_t axis, std::size_t line, const std::string& place,
+                     TableNumbers& numbers) {
+  // A comma that nothing else explains marks decimals. If it does not, the point is refused as off the map.
+  const std::optional<double> value = numbers.read(field, line, axis, 0);
+  if (value && std::isfinite(*value)) return *value;
+  refuse("{}: \"{}\" is not a coordinate. Write a plain number, with no unit.", place, excerpt(field));
+}
 
 /// Splits the current row, which takes further lines if a quoted field holds line breaks.
 Fields take_row(Lines& lines, char separator, const std::string& place) {
@@ -141,21 +126,48 @@ Layout find_layout(Lines& lines, const FeatureQuery& query) {
          query.path.string());
 }
 
-}  // namespace
+/// Adds a row of units under the headings to them, and moves past it.
+void take_unit_row(Lines& lines, Layout& layout) {
+  Lines ahead = lines;
+  if (layout.headings.empty() || !ahead.next()) return;
+  const Fields units = split_fields(ahead.line(), layout.separator).value_or(Fields{});
+  const auto is_value = [](const std::string& field) {
+    return parse_typed_number(field) || field.find(" (") != std::string::npos ||
+           field.find("((") != std::string::npos;
+  };
+  const bool has_shape = layout.wkt && *layout.wkt < units.size() && units[*layout.wkt].size() > 8;
+  if (units.size() > layout.width || has_shape || std::ranges::any_of(units, is_value) ||
+      std::ranges::none_of(units, is_unit_field))
+    return;
+  for (std::size_t i = 0; i < units.size(); ++i) {
+    if (unit_in(layout.headings[i]).empty())
+      layout.headings[i] = with_unit_field(layout.headings[i], units[i]);
+  }
+  lines = ahead;
+}
 
-FeatureSet read_csv_features(const FeatureQuery& query) {
-  const std::string text = read_text(query.path);
-  Lines lines(text);
-  const Layout layout = find_layout(lines, query);
-  const ColumnIndices columns(query, layout.headings);
-  FeatureSet set{.files = {query.path}, .headings = columns.headings(), .all_headings = layout.headings};
-  if (layout.in_degrees) {
-    set.crs = Crs::longitude_latitude();
-  } else if (const auto prj = find_prj(query.path)) {
+/// The headings lon and lat mean WGS 84, unless a projection file names another datum.
+void find_crs(const std::filesystem::path& path, bool in_degrees, FeatureSet& set) {
+  if (const auto prj = find_prj(path)) {
     set.crs = Crs::from_prj(*prj);
     set.files.push_back(*prj);
   }
-  CoordinateReader coordinates;
+  if (!in_degrees || set.crs.in_degrees()) return;
+  if (!set.crs.known()) {
+    set.crs = Crs::longitude_latitude();
+  } else if (Box2(Vec2(-180, -90), Vec2(360, 90)).contains(set.extent())) {
+    refuse("{}: its columns are in degrees, and {} names {}, which is not. Correct that file, or remove it.",
+           path.string(), set.files.back().filename().string(), set.crs.name());
+  }
+}
+
+/// `lines` are at the last row of the headings, or at the first of a bare list.
+FeatureSet read_rows(Lines lines, const Layout& layout, const FeatureQuery& query, TableNumbers& numbers) {
+  const ColumnIndices columns(query, layout.headings);
+  FeatureSet set{.files = {query.path},
+                 .headings = columns.headings(),
+                 .all_headings = layout.headings,
+                 .is_text = true};
   for (bool more = layout.headings.empty() || lines.next(); more; more = lines.next()) {
     const std::string place = fmt::format("{}:{}", query.path.string(), lines.number());
     const std::string label = fmt::format("line {}", lines.number());
@@ -177,11 +189,28 @@ FeatureSet read_csv_features(const FeatureQuery& query) {
     if (layout.wkt) {
       add_wkt(fields[*layout.wkt], place, feature);
     } else if (layout.x) {
-      const double x = coordinates.read(fields[*layout.x], place);
-      feature.points.emplace_back(x, coordinates.read(fields[*layout.y], place));
+      const double x = coordinate_in(fields[*layout.x], 0, lines.number(), place, numbers);
+      feature.points.emplace_back(x, coordinate_in(fields[*layout.y], 1, lines.number(), place, numbers));
     }
+    if (query.keeps_fields && !feature.points.empty()) feature.fields = std::move(fields);
     set.features.push_back(std::move(feature));
   }
+  return set;
+}
+
+}  // namespace
+
+FeatureSet read_csv_features(const FeatureQuery& query) {
+  const std::string text = read_text(query.path);
+  Lines lines(text);
+  Layout layout = find_layout(lines, query);
+  take_unit_row(lines, layout);
+  TableNumbers numbers(query.path.string(), /*may_mix=*/true);
+  FeatureSet set;
+  do {
+    set = read_rows(lines, layout, query, numbers);
+  } while (!numbers.settle());
+  find_crs(query.path, layout.in_degrees, set);
   return set;
 }
 

@@ -9,11 +9,14 @@
 #include "formats/gis/ascii_grid.hpp"
 #include "formats/gis/gdal.hpp"
 #include "formats/gis/offline.hpp"
+#include "formats/text/table_numbers.hpp"
 #include "formats/text/text_file.hpp"
 #include "formats/text/words.hpp"
 
 namespace talus {
 namespace {
+
+constexpr std::size_t shapefile_letters = 10;
 
 Polyline points_of(const OGRSimpleCurve& curve) {
   Polyline line(curve.getNumPoints());
@@ -80,13 +83,17 @@ std::optional<FeatureSet> read_with_gdal(const FeatureQuery& query) {
   std::vector<std::string> names(layer->GetLayerDefn()->GetFieldCount());
   for (int i = 0; i < std::ssize(names); ++i) names[i] = layer->GetLayerDefn()->GetFieldDefn(i)->GetNameRef();
   const ColumnIndices columns(query, names);
-  FeatureSet set{
-      .crs = Crs(layer->GetSpatialRef()), .files = files_of(*dataset), .headings = columns.headings()};
+  FeatureSet set{.crs = Crs(layer->GetSpatialRef()),
+                 .files = files_of(*dataset),
+                 .headings = columns.headings(),
+                 .all_headings = names};
   if (set.files.empty()) set.files = {query.path};
   for (const auto& record : *layer) {
     Feature feature = columns.feature(fmt::format("feature {}", record->GetFID()),
                                       [&](std::size_t column) { return value_of(*record, column); });
     if (record->GetGeometryRef() != nullptr) add_geometry(*record->GetGeometryRef(), feature);
+    for (std::size_t i = 0; query.keeps_fields && !feature.points.empty() && i < names.size(); ++i)
+      feature.fields.push_back(value_of(*record, i));
     set.features.push_back(std::move(feature));
   }
   refuse_if_remote(query.path, gdal.error());
@@ -163,7 +170,11 @@ OGRMultiPolygon as_geometry(const std::vector<Polygon>& polygons) {
 
 ColumnIndices::ColumnIndices(const FeatureQuery& query, const std::vector<std::string>& headings) {
   if (!query.attribute.empty()) {
-    attribute_ = std::ranges::find(headings, lower_case(query.attribute), lower_case) - headings.begin();
+    const auto index_of = [&](const std::string& name) -> std::size_t {
+      return std::ranges::find(headings, lower_case(name), lower_case) - headings.begin();
+    };
+    attribute_ = index_of(query.attribute);
+    if (attribute_ == headings.size()) attribute_ = index_of(query.attribute.substr(0, shapefile_letters));
     if (attribute_ == headings.size()) {
       refuse("{}: it has no attribute \"{}\" (it has: {}). Name the right one with {}.", query.path.string(),
              excerpt(query.attribute), listed(headings), query.attribute_key);
@@ -184,17 +195,20 @@ std::optional<std::size_t> find_column(const std::filesystem::path& path,
     if (count > 1) refuse("{}: it has {} columns called \"{}\". Keep one.", path.string(), count, name);
     if (count == 1) return std::ranges::find(bare, name) - bare.begin();
   }
-  return std::nullopt;
+  if (!column.may_be_cut) return std::nullopt;
+  Column cut{column.names};
+  for (std::string& name : cut.names) name = name.substr(0, shapefile_letters);
+  return find_column(path, headings, cut);
 }
 
 std::optional<double> number_in(const std::filesystem::path& path, const Feature& feature,
                                 std::size_t column) {
   const std::string& text = feature.values.at(column);
   if (text.empty()) return std::nullopt;
-  const std::optional<double> value = parse_either_decimal(text);
-  if (value && std::isfinite(*value)) return value;
-  refuse("{}: {}: \"{}\" is not a number. Write a plain one, with no unit and no separator for thousands.",
-         path.string(), feature.label, excerpt(text));
+  const std::optional<TypedNumber> number = parse_typed_number(text);
+  if (number && std::isfinite(number->value)) return number->value;
+  refuse("{}: {}: \"{}\" is not a number. Write a plain one, with no unit.", path.string(), feature.label,
+         excerpt(text));
 }
 
 std::optional<FeatureSet> read_features(const FeatureQuery& query, const Crs& crs, Warnings& warnings) {
@@ -250,6 +264,17 @@ std::vector<Polygon> merged(const std::vector<Polygon>& polygons) {
   Feature joined;
   add_geometry(*checked(as_geometry(valid.polygons).UnionCascaded()), joined);
   return joined.polygons;
+}
+
+std::vector<Polygon> without(const std::vector<Polygon>& polygons, const std::vector<Polygon>& others) {
+  if (polygons.empty() || others.empty()) return polygons;
+  const GdalScope gdal;
+  const OGRMultiPolygon removed = as_geometry(others);
+  const OGRGeometryUniquePtr rest(as_geometry(polygons).Difference(&removed));
+  if (!rest) refuse("its polygons cannot be cut apart ({}). Repair them in a GIS.", gdal.error());
+  Feature feature;
+  add_geometry(*rest, feature);
+  return feature.polygons;
 }
 
 }  // namespace talus

@@ -23,6 +23,7 @@ struct Feature {
   std::vector<Polyline> lines;
   std::vector<Polygon> polygons;
   std::vector<std::string> values;  ///< one for each of the query's columns; empty if the file lacks it
+  std::vector<std::string> fields;  ///< one for each of all_headings, if the query keeps them
 };
 
 struct FeatureSet {
@@ -31,7 +32,9 @@ struct FeatureSet {
   std::vector<std::filesystem::path> files;
   /// The query's columns as the file spells them; empty for one that it lacks.
   std::vector<std::string> headings;
-  std::vector<std::string> all_headings;  ///< of a CSV file
+  std::vector<std::string> all_headings;
+  bool is_text = false;    ///< as in a CSV file, where a person may have typed the numbers
+  bool is_joined = false;  ///< whether its shapes were made by joining its points
   /// For a file that was reprojected: where its centre would lie if its x and y were swapped.
   std::optional<Vec2> if_swapped;
 
@@ -53,6 +56,7 @@ struct FeatureSet {
 /// have any letter case, and may end in "_m" or a unit in brackets.
 struct Column {
   std::vector<std::string> names;
+  bool may_be_cut = false;  ///< whether its first ten letters count too, which is all that a Shapefile keeps
 };
 
 struct FeatureQuery {
@@ -65,6 +69,7 @@ struct FeatureQuery {
   std::string_view attribute_key = "`attribute`";
   /// For read_csv_features(): the rows have no shapes, and the first of `columns` must be there.
   bool is_plain_table = false;
+  bool keeps_fields = false;  ///< of records that are points
 };
 
 /// Reads a vector file, and reprojects it to `crs`. A file without a CRS is taken to be in `crs`. Returns
@@ -75,12 +80,15 @@ std::optional<FeatureSet> read_features(const FeatureQuery& query, const Crs& cr
 /// will not do, because it skips a row that it cannot read.
 FeatureSet read_csv_features(const FeatureQuery& query);
 
-/// One of a feature's values as a finite number, with a decimal point or comma. Nothing where it is empty.
+/// One of a feature's values as a finite number, as parse_typed_number() reads it. Nothing where it is empty.
 std::optional<double> number_in(const std::filesystem::path& path, const Feature& feature,
                                 std::size_t column);
 
 /// The union of the polygons, as polygons that neither overlap nor cross themselves.
 std::vector<Polygon> merged(const std::vector<Polygon>& polygons);
+
+/// What is left of some polygons outside of others. Those of each list must not overlap.
+std::vector<Polygon> without(const std::vector<Polygon>& polygons, const std::vector<Polygon>& others);
 
 /// Adds every part of a geometry, with curves made into straight pieces.
 void add_geometry(const OGRGeometry& geometry, Feature& feature);

@@ -108,17 +108,6 @@ std::vector<Polygon> joined(std::vector<Polygon> first, const std::vector<Polygo
   return merged(first);
 }
 
-std::vector<Polygon> without(const std::vector<Polygon>& polygons, const std::vector<Polygon>& others) {
-  if (polygons.empty() || others.empty()) return polygons;
-  const GdalScope gdal;
-  const OGRMultiPolygon cut = as_geometry(others);
-  const OGRGeometryUniquePtr difference(as_geometry(polygons).Difference(&cut));
-  if (!difference) throw std::runtime_error("cannot separate the zones: " + gdal.error());
-  Feature rest;
-  add_geometry(*difference, rest);
-  return rest.polygons;
-}
-
 }  // namespace
 
 std::map<int, std::vector<Polygon>> polygons_of(ClassGrid grid) {

@@ -2,10 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <utility>
-
-#include "core/math.hpp"
-#include "formats/text/units.hpp"
 
 namespace talus {
 namespace {
@@ -64,35 +60,6 @@ std::array<int, 2> crop(Raster& raster, const std::optional<Box2>& window,
   raster.columns = static_cast<int>(cells.sizes().x());
   raster.rows = static_cast<int>(cells.sizes().y());
   return {static_cast<int>(cells.min().x()), static_cast<int>(cells.min().y())};
-}
-
-void mark_holes(Eigen::Ref<Eigen::VectorXd, 0, Eigen::InnerStride<>> values, const RasterQuery& query,
-                const Raster& format, const std::filesystem::path& path, Warnings& warnings) {
-  const double declared = query.nodata.value_or(no_value);
-  const double as_float =
-      std::abs(declared) <= std::numeric_limits<float>::max() ? static_cast<float>(declared) : declared;
-  const double unit = query.unit.value_or(metres_per(format.unit).value_or(1));
-  const double beyond_any_height = 999999 / std::min(unit, 1.0);
-  std::vector<double> usual{-9999, -99999};
-  // The limits of 16-bit integers are common markers. In units smaller than a foot they are ordinary heights.
-  for (const double stored : {-32768, -32767, 32767, 65535}) {
-    if (unit >= 0.3) usual.push_back(stored * format.scale + format.offset);
-  }
-  std::size_t undeclared = 0;
-  double example = 0;
-  for (double& value : values) {
-    if (value == declared || value == as_float) {
-      value = no_value;
-    } else if (std::abs(value) >= beyond_any_height || std::ranges::find(usual, value) != usual.end()) {
-      ++undeclared;
-      example = std::exchange(value, no_value);
-    }
-  }
-  if (undeclared == 0) return;
-  warnings.push_back(
-      fmt::format("{} has {} cells with a value such as {:g}, which it does not declare as no data. "
-                  "They are taken as no data.",
-                  path.filename().string(), undeclared, example));
 }
 
 }  // namespace talus

@@ -1,14 +1,17 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
+#include <cstdint>
 #include <filesystem>
 #include <optional>
 #include <string>
 #include <vector>
 
 #include "core/error.hpp"
+#include "core/math.hpp"
 #include "core/vector.hpp"
-#include "formats/gis/crs.hpp"
+#include "formats/gis/statements.hpp"
 
 namespace talus {
 
@@ -22,7 +25,8 @@ struct Raster {
   std::array<double, 6> transform{};  ///< GDAL's geotransform, which to_map() applies
   Crs crs;
   std::vector<double> values;  ///< in the file's order; NaN where there is no data
-  std::string unit;            ///< of the values, as the file spells it
+  Statements statements;
+  bool is_stored_whole = false;  ///< as integers, which the scale then multiplies
   double scale = 1;
   double offset = 0;
   std::vector<std::filesystem::path> files;
@@ -58,19 +62,32 @@ struct Raster {
   }
 };
 
-struct RasterQuery {
-  std::optional<Box2> window;    ///< only the cells that it touches are read
-  std::optional<double> nodata;  ///< a further value that marks a hole
-  std::optional<double> unit;    ///< metres per unit of the values; overrides the file's
-  bool header_only = false;      ///< read only the size and position, and perhaps the CRS
+/// What a raster holds, which decides the values that cannot be data.
+enum class Content : std::uint8_t {
+  heights,
+  codes,    ///< classes, weights or marks of sources
+  results,  ///< written by Talus, which declares all its holes
 };
 
-/// Well-known markers such as -9999 count as no data even where the file does not say so, with a warning.
+struct RasterQuery {
+  Content content = Content::heights;
+  std::optional<Box2> window;    ///< only the cells that it touches are read
+  std::optional<double> nodata;  ///< a further value that marks a hole
+  std::vector<double> kept;      ///< values that are data, even if the file declares them as no data
+  std::optional<double> unit;    ///< metres per unit of the values; overrides the file's
+  bool overrides_crs = false;    ///< the caller has its own, so the file's need not agree
+  bool header_only = false;      ///< read only the size and position, and perhaps the CRS
+
+  double unless_kept(double marker) const { return std::ranges::count(kept, marker) > 0 ? no_value : marker; }
+};
+
+/// A cell has no data if the band's no-data value, its mask or an alpha band says so, or mark_holes() does.
 Raster read_raster(const std::filesystem::path& path, Warnings& warnings, const RasterQuery& query = {});
 
-/// Turns the query's `nodata` and the well-known markers into NaN. `format` gives unit, scale and offset.
-void mark_holes(Eigen::Ref<Eigen::VectorXd, 0, Eigen::InnerStride<>> values, const RasterQuery& query,
-                const Raster& format, const std::filesystem::path& path, Warnings& warnings);
+/// Turns the query's `nodata` into NaN, and with a warning the markers that the file does not declare, such
+/// as -9999 among heights or 255 around a few small codes.
+void mark_holes(Raster& raster, const RasterQuery& query, const std::filesystem::path& path,
+                Warnings& warnings);
 
 /// Crops a raster that has no values yet to the cells that the window touches. Returns the column and the row
 /// at which those cells begin. Refuses a window that misses the raster, and more than `max_cells`.

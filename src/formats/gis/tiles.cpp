@@ -8,7 +8,6 @@
 #include "core/math.hpp"
 #include "formats/gis/offline.hpp"
 #include "formats/text/text_file.hpp"
-#include "formats/text/units.hpp"
 
 namespace talus {
 namespace {
@@ -72,11 +71,19 @@ void add_tile(const fs::path& path, const RasterQuery& query, const fs::path& fi
   const Raster tile = read_raster(path, warnings, query);
   check_crs(mosaic, tile, path);
   if (!mosaic.crs.known()) mosaic.crs = tile.crs;
-  if (mosaic.files.empty()) mosaic.unit = tile.unit;
-  if (!query.unit && metres_per(tile.unit).value_or(1) != metres_per(mosaic.unit).value_or(1)) {
+  if (mosaic.files.empty()) {
+    mosaic.statements = tile.statements;
+    mosaic.is_stored_whole = tile.is_stored_whole;
+    mosaic.scale = tile.scale;
+  }
+  const auto unit_of = [&](const Raster& raster) {
+    return agreed_height_unit(path, raster.statements).value_or(1);
+  };
+  if (!query.unit && !is_same_unit(unit_of(tile), unit_of(mosaic))) {
     refuse(
-        R"({}: its heights are in "{}", and those of the tiles before it in "{}". Convert them to one unit.)",
-        path.string(), tile.unit, mosaic.unit);
+        "{}: its heights have a unit of {:.4g} m, and those of the tiles before it {:.4g} m. Convert them to "
+        "one unit.",
+        path.string(), unit_of(tile), unit_of(mosaic));
   }
   mosaic.files.insert(mosaic.files.end(), tile.files.begin(), tile.files.end());
   const std::size_t contradictions = paste(tile, place_within(mosaic, tile, path, first).min(), mosaic);

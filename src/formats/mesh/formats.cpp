@@ -23,6 +23,10 @@ void add_face(Mesh& mesh, std::vector<std::uint32_t> corners, const std::filesys
   add_polygon(mesh, std::move(corners));
 }
 
+bool names_scan_classes(std::string_view name) {
+  return name.ends_with("classification") || name == "class";
+}
+
 double NumberReader::number(std::string_view word, std::size_t line) {
   if (word.empty())
     refuse("{}:{}: a number is missing. Complete the line, or export the file again.", path_.string(), line);
@@ -51,9 +55,12 @@ Vec3 NumberReader::take_point(std::string_view& text, std::size_t line) {
 void check_single_precision(const Mesh& mesh, const std::filesystem::path& path) {
   if (mesh.vertices.empty()) return;
   const Box3 box = bounds(mesh);
-  const double distance = box.center().cwiseAbs().maxCoeff();
+  check_single_precision(box.center().cwiseAbs().maxCoeff(), box.sizes().maxCoeff(), path);
+}
+
+void check_single_precision(double distance, double size, const std::filesystem::path& path) {
   constexpr double coarsest_step = 0.002;  // of the size
-  if (distance * std::numeric_limits<float>::epsilon() > coarsest_step * box.sizes().maxCoeff()) {
+  if (distance * std::numeric_limits<float>::epsilon() > coarsest_step * size) {
     refuse(
         "{}: the mesh lies {:.6g} units from the origin, where the single precision of this format cannot "
         "hold its shape. Move it to the origin before you export it, or export it as OBJ.",

@@ -32,7 +32,8 @@ struct MeshFile {
   Vec3 up = Vec3::UnitZ();
   /// False if the format repeats a vertex for each face. Welding the copies is then not reported as a repair.
   bool shares_vertices = true;
-  std::string height_unit;  ///< the unit of z, if the header of a list of points names one
+  std::string height_unit;            ///< the unit of z, if the header of a list of points names one
+  std::vector<std::uint8_t> classes;  ///< of a laser scan's points, as LAS numbers them; empty if it has none
 };
 
 MeshFile read_obj(const std::filesystem::path& path);
@@ -43,7 +44,10 @@ MeshFile read_point_cloud(const std::filesystem::path& path, bool may_lack_heigh
 /// FBX and glTF.
 MeshFile read_model(const std::filesystem::path& path);
 
-/// Reads the numbers of one text file, which may have decimal points or decimal commas but not both.
+/// Whether a column or a property, in lower case, holds the classes of a laser scan.
+bool names_scan_classes(std::string_view name);
+
+/// Reads the numbers of a mesh in a text file, which may have decimal points or decimal commas but not both.
 class NumberReader {
  public:
   explicit NumberReader(std::filesystem::path path) : path_(std::move(path)) {}
@@ -61,5 +65,7 @@ class NumberReader {
 
 /// Refuses vertices that were stored in single precision so far from the origin that their shape is lost.
 void check_single_precision(const Mesh& mesh, const std::filesystem::path& path);
+/// The same for a mesh of this `size` whose parts were moved by such numbers, up to `distance`.
+void check_single_precision(double distance, double size, const std::filesystem::path& path);
 
 }  // namespace talus

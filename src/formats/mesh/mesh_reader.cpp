@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "formats/mesh/formats.hpp"
+#include "formats/mesh/scan_damage.hpp"
 #include "formats/text/text_file.hpp"
 #include "formats/text/units.hpp"
 #include "formats/text/words.hpp"
@@ -84,7 +85,8 @@ void warn_of_repairs(const Repair& repaired, bool shares_vertices, const std::st
     warnings.push_back(fmt::format("{}: repaired the mesh: {}.", name, fmt::join(steps, "; ")));
   if (repaired.pieces > 1) {
     warnings.push_back(
-        fmt::format("{}: the mesh has {} separate pieces, which move as one rock. Where they overlap, the "
+        fmt::format("{}: the mesh has {} separate pieces, which move as one rock, with any gap between them. "
+                    "Where they overlap, the "
                     "volume counts twice.",
                     name, repaired.pieces));
   }
@@ -94,12 +96,33 @@ void warn_of_repairs(const Repair& repaired, bool shares_vertices, const std::st
   }
 }
 
-Mesh hull_of(const Mesh& mesh, const std::string& name) {
+/// Puts the file's name before a refusal of the work.
+auto naming_file(const std::string& name, const auto& work) {
   try {
-    return convex_hull(mesh.vertices);
+    return work();
   } catch (const InputError& error) {
     refuse("{}: {}", name, error.what());
   }
+}
+
+Mesh hull_of(const Mesh& mesh, const std::string& name) {
+  return naming_file(name, [&] { return convex_hull(mesh.vertices); });
+}
+
+/// Debris floats beside a scan. A loose flake within it would make the mesh count as open.
+Repair without_debris(Repair repaired, const std::string& name, Warnings& warnings) {
+  for (const bool wherever : {false, true}) {
+    if (wherever && repaired.open_edges.empty()) break;
+    Mesh rest = repaired.mesh;
+    const std::size_t pieces = naming_file(name, [&] { return remove_debris(rest, wherever); });
+    if (pieces == 0) continue;
+    Repair cleaned = repair(rest);
+    if (wherever && !cleaned.open_edges.empty()) break;
+    repaired = std::move(cleaned);
+    warnings.push_back(fmt::format("{}: left out {} of floating debris.", name,
+                                   counted(pieces, "small piece", "small pieces")));
+  }
+  return repaired;
 }
 
 /// Repairs the mesh, or replaces it by its hull. This is done in the file's own coordinates, so that a
@@ -108,11 +131,15 @@ Mesh closed_mesh(const MeshFile& file, const std::string& name, Warnings& warnin
   if (file.mesh.triangles.empty()) {
     warnings.push_back(
         fmt::format("{}: it has points but no faces, so the rock is their convex hull. Hollows count as "
-                    "rock, and so does the way to any stray point.",
+                    "rock.",
                     name));
-    return hull_of(file.mesh, name);
+    Mesh cloud = file.mesh;
+    if (const std::size_t strays = remove_stray_points(cloud.vertices); strays > 0)
+      warnings.push_back(fmt::format("{}: left out {} well apart from the rock.", name,
+                                     counted(strays, "stray point", "stray points")));
+    return hull_of(cloud, name);
   }
-  Repair repaired = repair(file.mesh);
+  Repair repaired = without_debris(repair(file.mesh), name, warnings);
   Mesh hull = hull_of(repaired.mesh, name);
   if (!repaired.open_edges.empty()) {
     const auto& [from, to] = repaired.open_edges.front();
@@ -164,12 +191,16 @@ Mesh converted(Mesh mesh, const MeshFile& file) {
 
 MeshFile read_mesh_file(const std::filesystem::path& path, std::string_view units, std::string_view up) {
   MeshFile file = read_checked(path, units, up);
-  return {.mesh = converted(std::move(file.mesh), file), .unit = 1, .shares_vertices = file.shares_vertices};
+  return {.mesh = converted(std::move(file.mesh), file),
+          .unit = 1,
+          .shares_vertices = file.shares_vertices,
+          .classes = std::move(file.classes)};
 }
 
 Mesh read_body(const std::filesystem::path& path, std::string_view units, std::string_view up,
                Warnings& warnings) {
   const MeshFile file = read_checked(path, units, up);
+  refuse_lost_digits(file.mesh, path.string());
   return converted(closed_mesh(file, path.string(), warnings), file);
 }
 

@@ -9,6 +9,7 @@
 
 #include "core/error.hpp"
 #include "formats/mesh/formats.hpp"
+#include "formats/mesh/gltf_header.hpp"
 #include "formats/text/text_file.hpp"
 
 namespace talus {
@@ -43,6 +44,17 @@ void add_part(Mesh& mesh, const aiMesh& part, const Transform& transform, const 
   }
 }
 
+std::size_t parts_under(const aiNode& top) {
+  std::size_t parts = 0;
+  for (std::vector nodes = {&top}; !nodes.empty();) {
+    const aiNode& node = *nodes.back();
+    nodes.pop_back();
+    parts += node.mNumMeshes;
+    nodes.insert(nodes.end(), node.mChildren, node.mChildren + node.mNumChildren);
+  }
+  return parts;
+}
+
 /// A number from the file's metadata. The type in which Assimp stores it depends on Assimp's version.
 double setting(const aiScene& scene, const char* key, double otherwise) {
   if (scene.mMetaData == nullptr) return otherwise;
@@ -56,6 +68,12 @@ double setting(const aiScene& scene, const char* key, double otherwise) {
 
 MeshFile read_model(const std::filesystem::path& path) {
   const bool is_fbx = extension_of(path) == ".fbx";
+  if (const std::string packing = is_fbx ? "" : GltfHeader(path).packing; !packing.empty()) {
+    refuse(
+        "{}: it stores its vertices by the extension {}, which Talus cannot read. Export it without that, or "
+        "as OBJ.",
+        path.string(), packing);
+  }
   Assimp::Importer importer;
   const aiScene* scene = importer.ReadFile(path.string(), aiProcess_ValidateDataStructure);
   if (scene == nullptr || scene->mNumMeshes == 0) {
@@ -75,14 +93,24 @@ MeshFile read_model(const std::filesystem::path& path) {
   // units and axes there.
   std::vector<std::pair<const aiNode*, Transform>> waiting{
       {scene->mRootNode, is_fbx ? Transform::Identity() : transform_of(*scene->mRootNode)}};
+  const std::size_t all_parts = parts_under(*scene->mRootNode);
+  double furthest_shift = 0;
   while (!waiting.empty()) {
     const auto [node, transform] = waiting.back();
     waiting.pop_back();
     for (const unsigned part : std::span(node->mMeshes, node->mNumMeshes))
       add_part(file.mesh, *scene->mMeshes[part], transform, path);
-    for (const aiNode* child : std::span(node->mChildren, node->mNumChildren))
+    for (const aiNode* child : std::span(node->mChildren, node->mNumChildren)) {
       waiting.emplace_back(child, transform * transform_of(*child));
+      // The error in a shift matters only if it moves some of the parts against others.
+      const std::size_t parts = parts_under(*child);
+      if (parts > 0 && parts < all_parts)
+        furthest_shift = std::max(
+            furthest_shift, (transform.linear() * transform_of(*child).translation()).cwiseAbs().maxCoeff());
+    }
   }
+  if (!file.mesh.vertices.empty())
+    check_single_precision(furthest_shift, bounds(file.mesh).sizes().maxCoeff(), path);
   return file;
 }
 

@@ -42,6 +42,7 @@ struct Property {
   std::string name;
   NumberType type;
   std::optional<NumberType> length;  ///< the type of a list's length; none if this is no list
+  bool is_class = false;
 };
 
 struct Element {
@@ -59,7 +60,7 @@ class PlyReader {
   PlyReader(std::string_view content, const std::filesystem::path& path)
       : path_(path), numbers_(path), lines_(content) {}
 
-  Mesh read() {
+  MeshFile read() {
     read_header();
     bytes_ = lines_.rest();
     check_elements();
@@ -71,7 +72,7 @@ class PlyReader {
       fail("there is more data than the header declares");
     if (single_precision_) check_single_precision(mesh_, path_);
     for (std::vector<std::uint32_t>& face : faces_) add_face(mesh_, std::move(face), path_);
-    return std::move(mesh_);
+    return {.mesh = std::move(mesh_), .classes = std::move(classes_)};
   }
 
  private:
@@ -134,6 +135,7 @@ class PlyReader {
     }
     property.type = type_named(type);
     property.name = take_word(rest);
+    property.is_class = !property.length && names_scan_classes(lower_case(property.name));
     if (property.name == "vertex_index") property.name = "vertex_indices";
     if (property.name == "x" && property.type.name == "float" && byte_order_) single_precision_ = true;
     elements_.back().properties.push_back(property);
@@ -160,6 +162,10 @@ class PlyReader {
         read_face(property);
       } else if (is_vertex && (property.name == "x" || property.name == "y" || property.name == "z")) {
         point[property.name[0] - 'x'] = number(property.type);
+      } else if (is_vertex && property.is_class) {
+        classes_.resize(mesh_.vertices.size() + 1);
+        const double code = number(property.type);
+        classes_.back() = code >= 0 && code < 256 ? static_cast<std::uint8_t>(code) : 0;
       } else {
         for (std::uint32_t left = length_of(property); left > 0; --left) take(property.type);
       }
@@ -223,6 +229,7 @@ class PlyReader {
   double vertex_count_ = 0;
   bool single_precision_ = false;
   Mesh mesh_;
+  std::vector<std::uint8_t> classes_;
   std::vector<std::vector<std::uint32_t>> faces_;
 };
 
@@ -232,7 +239,7 @@ MeshFile read_ply(const std::filesystem::path& path) {
   std::string content = read_bytes(path);
   const std::string header = lower_case(std::string_view(content).substr(0, content.find("end_header")));
   if (header.find("format binary") == std::string::npos) content = decode_text(std::move(content), path);
-  return {PlyReader(content, path).read()};
+  return PlyReader(content, path).read();
 }
 
 }  // namespace talus

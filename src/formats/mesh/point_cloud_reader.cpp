@@ -9,6 +9,7 @@
 #include "core/math.hpp"
 #include "formats/mesh/formats.hpp"
 #include "formats/text/fields.hpp"
+#include "formats/text/table_numbers.hpp"
 #include "formats/text/text_file.hpp"
 #include "formats/text/units.hpp"
 #include "formats/text/words.hpp"
@@ -25,7 +26,8 @@ Fields split_at(std::string_view line, char separator) {
 }
 
 bool is_spaced_numbers(std::string_view text) {
-  return parse_either_decimal(take_word(text)) && parse_either_decimal(take_word(text));
+  return !parse_typed_number(text) && parse_either_decimal(take_word(text)) &&
+         parse_either_decimal(take_word(text));
 }
 
 /// Splits a line at semicolons, else at tabs, else at spaces, else at commas. In the first three cases a
@@ -42,7 +44,9 @@ Fields split(std::string_view line) {
   const auto holds_fields = [](std::string_view word) {
     return word.ends_with(',') || word.starts_with(',') || std::ranges::count(word, ',') > 1;
   };
-  if (words.size() < 3 || std::ranges::any_of(words, holds_fields)) return split_at(line, ',');
+  if (words.size() < 3 || std::ranges::any_of(words, holds_fields) ||
+      line.find("\",") != std::string_view::npos)
+    return split_at(line, ',');
   for (std::string& word : words) {
     if (word.starts_with('"') && word.ends_with('"')) std::erase(word, '"');
   }
@@ -56,6 +60,7 @@ struct CloudHeader {
   std::size_t width = 0;   ///< the number of headings, or 0 if unknown
   bool is_spaced = false;  ///< only spaces separate the headings, so one of two words counts as two
   bool names_z = true;
+  std::optional<std::size_t> class_column;
 };
 
 std::optional<CloudHeader> header_in(std::string_view line) {
@@ -89,13 +94,28 @@ std::optional<CloudHeader> header_in(std::string_view line) {
     columns[axis] = name != known.end() ? std::ranges::find(names, *name) - names.begin() : unnamed;
     if (columns[axis] < units.size()) header.units[axis] = units[columns[axis]];
   }
+  const auto classes = std::ranges::find_if(names, names_scan_classes);
+  if (classes != names.end()) header.class_column = classes - names.begin();
   return header;
+}
+
+/// A class as LAS numbers it, from that number or from its name.
+std::uint8_t scan_class(std::string_view field) {
+  const std::optional<double> code = parse_either_decimal(field);
+  if (code) return *code >= 0 && *code < 256 ? static_cast<std::uint8_t>(*code) : 0;
+  const std::string name = lower_case(field);
+  if (name.starts_with("ground")) return 2;
+  for (const auto& [word, number] :
+       {std::pair("veg", 5), {"building", 6}, {"noise", 7}, {"water", 9}, {"road", 11}}) {
+    if (name.find(word) != std::string::npos) return static_cast<std::uint8_t>(number);
+  }
+  return 1;
 }
 
 class CloudReader {
  public:
-  CloudReader(const std::filesystem::path& path, bool may_lack_heights)
-      : name_(path.string()), numbers_(path), may_lack_heights_(may_lack_heights) {}
+  CloudReader(const std::filesystem::path& path, bool may_lack_heights, TableNumbers& numbers)
+      : name_(path.string()), numbers_(&numbers), may_lack_heights_(may_lack_heights) {}
 
   void read_line(std::string_view line, std::size_t number) {
     const Fields fields = split(line);
@@ -109,6 +129,8 @@ class CloudReader {
         header_ = *header;
         has_header_ = true;
         if (is_remark) header_.width = 0;
+      } else if (has_header_) {
+        take_units(fields);
       }
     }
     if (is_remark) return;
@@ -137,19 +159,48 @@ class CloudReader {
     }
     const auto& [x, y, z] = header_.units;
     if (metres_per(x) != metres_per(y)) refuse("{}: its x and y have different units. Convert one.", name_);
-    return {.mesh = {std::move(points_), {}}, .unit = metres_per(x), .height_unit = z};
+    return {.mesh = {std::move(points_), {}},
+            .unit = metres_per(x),
+            .height_unit = z,
+            .classes = std::move(classes_)};
   }
 
  private:
   /// Whether a line holds a point. Lines before the first one that does are titles or headers.
   bool is_data(const Fields& fields) const {
     const auto is_number = [&](std::size_t column) {
-      return column < fields.size() && parse_either_decimal(fields[column]);
+      return column < fields.size() && parse_typed_number(fields[column]);
     };
     if (has_header_ && header_.columns[0] < fields.size() &&
         fields[header_.columns[0]].find_first_of("0123456789") == 0)
       return true;
     return is_number(header_.columns[0]) || (is_number(header_.columns[1]) && is_number(header_.columns[2]));
+  }
+
+  /// A row under the headings may give their units.
+  void take_units(const Fields& fields) {
+    for (std::size_t axis = 0; axis < 3; ++axis) {
+      const std::size_t column = header_.columns[axis];
+      if (column >= fields.size() || !is_unit_field(fields[column])) continue;
+      const std::string unit(unit_in(with_unit_field("x", fields[column])));
+      std::string& known = header_.units[axis];
+      if (!known.empty() && metres_per(known) != metres_per(unit))
+        refuse(R"({}: its heading gives the unit "{}", and the row below it "{}". Keep one.)", name_,
+               excerpt(known), excerpt(unit));
+      known = unit;
+    }
+  }
+
+  double coordinate(const Fields& fields, std::size_t axis, std::size_t line) {
+    const std::string& word = fields[header_.columns[axis]];
+    if (axis == 2 && may_lack_heights_ && is_missing_value(word)) return no_value;
+    // No place is 100 km high.
+    const std::optional<double> value = numbers_->read(word, line, axis, axis == 2 ? 1e5 : infinity);
+    if (value && std::isfinite(*value)) return *value;
+    if (word.empty())
+      refuse("{}:{}: a number is missing. Complete the line, or export the file again.", name_, line);
+    refuse("{}:{}: \"{}\" is not a finite number. Correct it, or export the file again.", name_, line,
+           excerpt(word));
   }
 
   void check_first_row(std::size_t values, std::size_t line) {
@@ -172,30 +223,32 @@ class CloudReader {
           "same further columns.",
           name_, line, fields.size(), width_);
     }
-    Vec3& point = points_.emplace_back();
-    for (int axis = 0; axis < 2; ++axis) point[axis] = numbers_.number(fields[header_.columns[axis]], line);
-    const std::string_view height = fields[header_.columns[2]];
-    const bool is_hole = may_lack_heights_ && height.size() == 3 && lower_case(height) == "nan";
-    point.z() = is_hole ? no_value : numbers_.number(height, line);
+    points_.push_back(
+        {coordinate(fields, 0, line), coordinate(fields, 1, line), coordinate(fields, 2, line)});
+    if (header_.class_column && *header_.class_column < width_)
+      classes_.push_back(scan_class(fields[*header_.class_column]));
     if (points_.size() > max_vertices) check_mesh_size(name_, points_.size(), 0);
   }
 
   std::string name_;
-  NumberReader numbers_;
+  TableNumbers* numbers_;
   bool may_lack_heights_;
   CloudHeader header_;
   bool has_header_ = false;
   std::size_t width_ = 0;
   std::optional<double> declared_;
   std::vector<Vec3> points_;
+  std::vector<std::uint8_t> classes_;
 };
 
 }  // namespace
 
 MeshFile read_point_cloud(const std::filesystem::path& path, bool may_lack_heights) {
-  CloudReader reader(path, may_lack_heights);
-  for (FileLines lines(path); lines.next();) reader.read_line(trimmed(lines.line()), lines.number());
-  return reader.finish();
+  for (TableNumbers numbers(path.string(), /*may_mix=*/false);;) {
+    CloudReader reader(path, may_lack_heights, numbers);
+    for (FileLines lines(path); lines.next();) reader.read_line(trimmed(lines.line()), lines.number());
+    if (numbers.settle()) return reader.finish();
+  }
 }
 
 }  // namespace talus

@@ -43,4 +43,19 @@ std::string_view unit_in(std::string_view heading) {
   return !metres_per(unit) && metres_per(word) ? word : unit;
 }
 
+bool is_unit_field(std::string_view field) {
+  const std::string heading = with_unit_field("x", field);
+  const std::string unit = lower_case(unit_in(heading));
+  return metres_per(unit) || unit == "°" || unit.starts_with("deg") || unit == "m/s" || unit == "km/h";
+}
+
+std::string with_unit_field(std::string_view heading, std::string_view field) {
+  std::string unit(field);
+  std::erase_if(unit,
+                [](char letter) { return std::string_view("[]()").find(letter) != std::string_view::npos; });
+  if (unit.starts_with("in ")) unit.erase(0, 3);
+  return trimmed(unit).empty() || unit == "-" ? std::string(heading)
+                                              : std::string(heading) + " [" + unit + "]";
+}
+
 }  // namespace talus

@@ -78,13 +78,6 @@ std::optional<double> parse_either_decimal(std::string_view word) {
   return value ? value : parse_decimal_comma(word);
 }
 
-bool could_be_thousands(std::string_view word) {
-  if (word.starts_with('-') || word.starts_with('+')) word.remove_prefix(1);
-  const std::size_t comma = word.find(',');
-  return comma >= 1 && comma <= 3 && word.size() == comma + 4 && !word.starts_with('0') &&
-         word.find_first_of("eE") == std::string_view::npos;
-}
-
 std::optional<std::int64_t> parse_integer(std::string_view word) {
   return parse_all<std::int64_t>(word);
 }

@@ -32,9 +32,6 @@ std::optional<double> parse_decimal_comma(std::string_view word);
 
 std::optional<double> parse_either_decimal(std::string_view word);
 
-/// Whether a number such as "1,234" could also be a whole number with a thousands separator.
-bool could_be_thousands(std::string_view word);
-
 std::optional<std::int64_t> parse_integer(std::string_view word);
 
 /// A column's heading in lower case, with "_" for spaces, and without a unit such as "_m" or " [m]".

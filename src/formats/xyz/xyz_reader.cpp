@@ -6,6 +6,7 @@
 #include <cmath>
 #include <initializer_list>
 
+#include "core/vector.hpp"
 #include "formats/text/text_file.hpp"
 #include "formats/text/words.hpp"
 #include "formats/xyz/xyz_header.hpp"
@@ -31,6 +32,7 @@ struct Layout {
   Index radius;
   Index diameter;
   Index mass;
+  Index ase_mass;
   Index spin;
   Index orientation;
   std::vector<std::string> unused;
@@ -52,14 +54,15 @@ Layout layout_of(std::vector<XyzColumn> columns) {
   };
   layout.position = take({"pos", "position", "positions"}, 3);
   layout.velocity = take({"velo", "vel", "velocity", "velocities"}, 3);
-  if (!layout.velocity) layout.momentum = take({"momenta", "momentum"}, 3);
+  layout.momentum = take({"momenta", "momentum"}, 3);
   layout.radius = take({"radius", "radii"}, 1);
   if (!layout.radius) layout.diameter = take({"diameter", "diameters"}, 1);
-  layout.mass = take({"mass", "masses"}, 1);
+  layout.mass = take({"mass"}, 1);
+  layout.ase_mass = take({"masses"}, 1);
   layout.spin = take({"omega", "spin", "angular_velocity", "angularvelocity"}, 3);
   layout.orientation = take({"orientation"}, 4);
   if (!layout.position) refuse("Properties names no positions. Add pos:R:3.");
-  if (layout.momentum && !layout.mass)
+  if (layout.momentum && !layout.mass && !layout.ase_mass)
     refuse("Properties has momenta but no masses. Add masses:R:1, or give velo:R:3.");
   for (const XyzColumn& column : columns) {
     if (column.name != "species") layout.unused.push_back(excerpt(column.name));
@@ -67,7 +70,8 @@ Layout layout_of(std::vector<XyzColumn> columns) {
   return layout;
 }
 
-BallSpec parse_ball(const std::vector<std::string_view>& words, const Layout& layout) {
+BallSpec parse_ball(const std::vector<std::string_view>& words, const Layout& layout,
+                    std::size_t& disagreements) {
   if (words.size() < layout.words || (layout.exact && words.size() > layout.words)) {
     refuse("expected {} values between spaces{}, and found {}.", layout.words,
            layout.exact ? ", as Properties says" : " (a name, x, y and z)", words.size());
@@ -87,8 +91,21 @@ BallSpec parse_ball(const std::vector<std::string_view>& words, const Layout& la
   BallSpec ball{triple(layout.position), triple(layout.velocity), triple(layout.spin)};
   if (layout.radius) ball.radius = number(*layout.radius);
   if (layout.diameter) ball.radius = number(*layout.diameter) / 2;
-  if (layout.mass) ball.mass = number(*layout.mass);
-  if (layout.momentum) ball.velocity = triple(layout.momentum, *ball.mass);
+  if (layout.mass || layout.ase_mass) ball.mass = number(*(layout.ase_mass ? layout.ase_mass : layout.mass));
+  if (layout.momentum) {
+    // Where ASE has no masses of its own, it gives its dummy element the mass 1.
+    const bool has_unit_mass = layout.velocity && !layout.ase_mass;
+    if (has_unit_mass && words.front() != "X")
+      refuse("it has momenta and velo, but no masses. Keep one of the two.");
+    const std::array<double, 3> velocity = triple(layout.momentum, has_unit_mass ? 1 : *ball.mass);
+    // ASE changes only its own columns, and writes eight decimals. Where they agree, velo has every digit.
+    const double slack =
+        1e-8 * (1 + 1 / (has_unit_mass ? 1 : *ball.mass)) * (1 + Vec3(velocity.data()).norm());
+    if (!layout.velocity || !((Vec3(velocity.data()) - Vec3(ball.velocity.data())).norm() <= slack)) {
+      disagreements += layout.velocity ? 1 : 0;
+      ball.velocity = velocity;
+    }
+  }
   if (layout.orientation) {
     const auto [x, y, z] = triple(layout.orientation);
     ball.orientation = {number(*layout.orientation + 3), x, y, z};
@@ -179,12 +196,19 @@ class XyzReader {
     spec.balls.reserve(frame.balls);
     std::vector<std::string_view> words;
     bool surplus = false;
+    std::size_t disagreements = 0;
     while (spec.balls.size() < frame.balls && next_filled_line()) {
       words.clear();
       for (std::string_view rest = lines_.line(); !trimmed(rest).empty();) words.push_back(take_word(rest));
       surplus = surplus || words.size() > layout.words;
-      BallSpec& ball = spec.balls.emplace_back(parse_ball(words, layout));
+      BallSpec& ball = spec.balls.emplace_back(parse_ball(words, layout, disagreements));
       for (int axis = 0; axis < 3; ++axis) ball.position[axis] -= header.origin[axis];
+    }
+    if (disagreements > 0) {
+      warn(fmt::format(
+          "velo and momenta disagree for {} balls. The momenta count, since ASE changes only those. To "
+          "use velo, remove the momenta.",
+          disagreements));
     }
     if (surplus)
       warn("the values after z are not used, since its second line has no Properties to name them.");

@@ -13,55 +13,27 @@ bool is_within(double period, double limit) {
   return period <= 1.01 * limit;
 }
 
-/// Without a return period of its own, a release's block is as frequent as its rate says. Without a rate
-/// either, it may come at any time.
-double period_of(const Release& release) {
-  if (release.return_period > 0) return release.return_period;
-  return release.rate > 0 ? 1 / release.rate : 0;
-}
-
 }  // namespace
 
 /// Turns the counts of one tile into its values.
 class HazardValues::Judge {
  public:
   using TileValues = std::array<Values, Tiling::cells>;
+  using ClassRates = std::array<double, most_intensity_classes>;
 
   Judge(const HazardValues& maps, const TargetCounts& counts, const Scene& scene, const HazardSpec& hazard)
       : maps_(maps), counts_(counts), scene_(scene), hazard_(hazard), classes_(counts.classes()) {}
 
-  void add_blocks(std::size_t release, const TargetCounts::Tile& tile, TileValues& values) const {
-    std::array<double, Tiling::cells> started{};
-    std::array<double, Tiling::cells> patches{};
-    for (const auto& [patch, fed] : tile.fed_by) {
-      const auto found = counts_.starts().find({release, patch});
-      const double rocks = found != counts_.starts().end() ? static_cast<double>(found->second) : 0;
-      fed.for_each([&](std::size_t place) {
-        started[place] += rocks;
-        ++patches[place];
-      });
-    }
-    const double period = period_of(scene_.releases.at(release));
+  /// A release without a return period is as frequent as its rate says. Such rates add up where the blocks of
+  /// several releases reach one cell, as those of the sectors of a cliff do.
+  void add_blocks(const TargetCounts::Tiles& tiles, TileValues& values) const {
+    std::vector<ClassRates> rates(Tiling::cells);
+    for (const auto& [release, tile] : tiles) add_block(release, tile, rates, values);
     for (std::size_t place = 0; place < Tiling::cells; ++place) {
-      double rocks = 0;
-      for (std::size_t k = 0; k < classes_; ++k) rocks += count_of(tile, k, place);
-      if (rocks == 0) continue;
-      Values& cell = values[place];
-      // A patch counts only because one of its rocks came, which makes a small sample look far too likely. So
-      // that rock is left out, for all patches but one.
-      const double probability = (rocks - patches[place] + 1) / (started[place] - patches[place] + 1);
-      cell.reach_probability = std::max(cell.reach_probability, static_cast<float>(probability));
-      if (!maps_.has_danger) continue;
-      raise(cell.danger, static_cast<std::size_t>(Danger::residual));
-      if (probability < hazard_.min_reach_probability) continue;
-
-      // The class of the ceil(q n)-th smallest energy. The factor keeps a product from rounding up.
-      const double rank = hazard_.intensity_quantile * rocks * (1 - 1e-15);
-      std::size_t intensity = 0;
-      for (double seen = 0; seen < rank; ++intensity) seen += count_of(tile, intensity, place);
-      raise_danger(cell, intensity, period);
-      for (std::size_t i = 0; maps_.by_scenario && i < maps_.periods.size(); ++i) {
-        if (is_within(period, maps_.periods[i])) raise(cell.intensities[i], intensity);
+      double rate = 0;
+      for (std::size_t intensity = classes_; intensity > 0; --intensity) {
+        rate += rates[place][intensity - 1];
+        if (rate > 0) raise_for_block(values[place], intensity, 1 / rate);
       }
     }
   }
@@ -70,7 +42,7 @@ class HazardValues::Judge {
   void add_frequencies(const TargetCounts::Tiles& tiles, const auto& rate_of, TileValues& values) const {
     for (std::size_t place = 0; place < Tiling::cells; ++place) {
       // Rocks a year in each class or a higher one.
-      std::array<double, most_intensity_classes> from_class{};
+      ClassRates from_class{};
       for (const auto& [release, tile] : tiles) {
         std::uint64_t count = 0;
         for (std::size_t k = classes_; k-- > 0;) {
@@ -93,6 +65,52 @@ class HazardValues::Judge {
   }
 
  private:
+  void add_block(std::size_t release, const TargetCounts::Tile& tile, std::vector<ClassRates>& rates,
+                 TileValues& values) const {
+    std::array<double, Tiling::cells> started{};
+    std::array<double, Tiling::cells> patches{};
+    for (const auto& [patch, fed] : tile.fed_by) {
+      const auto found = counts_.starts().find({release, patch});
+      const double rocks = found != counts_.starts().end() ? static_cast<double>(found->second) : 0;
+      fed.for_each([&](std::size_t place) {
+        started[place] += rocks;
+        ++patches[place];
+      });
+    }
+    const Release& source = scene_.releases.at(release);
+    for (std::size_t place = 0; place < Tiling::cells; ++place) {
+      double rocks = 0;
+      for (std::size_t k = 0; k < classes_; ++k) rocks += count_of(tile, k, place);
+      if (rocks == 0) continue;
+      Values& cell = values[place];
+      // A patch counts only because one of its rocks came, which makes a small sample look far too likely. So
+      // that rock is left out, for all patches but one.
+      const double probability = (rocks - patches[place] + 1) / (started[place] - patches[place] + 1);
+      cell.reach_probability = std::max(cell.reach_probability, static_cast<float>(probability));
+      if (!maps_.has_danger) continue;
+      raise(cell.danger, static_cast<std::size_t>(Danger::residual));
+      if (probability < hazard_.min_reach_probability) continue;
+
+      // The class of the ceil(q n)-th smallest energy. The factor keeps a product from rounding up.
+      const double rank = hazard_.intensity_quantile * rocks * (1 - 1e-15);
+      std::size_t intensity = 0;
+      for (double seen = 0; seen < rank; ++intensity) seen += count_of(tile, intensity, place);
+      if (source.return_period > 0 || source.rate == 0) {
+        raise_for_block(cell, intensity, source.return_period);
+      } else if (intensity > 0) {
+        rates[place][intensity - 1] += source.rate;
+      }
+    }
+  }
+
+  /// A period of 0 stands for a block that may come at any time.
+  void raise_for_block(Values& cell, std::size_t intensity, double period) const {
+    raise_danger(cell, intensity, period);
+    for (std::size_t i = 0; maps_.by_scenario && i < maps_.periods.size(); ++i) {
+      if (is_within(period, maps_.periods[i])) raise(cell.intensities[i], intensity);
+    }
+  }
+
   static double count_of(const TargetCounts::Tile& tile, std::size_t intensity, std::size_t place) {
     return static_cast<double>(tile.counts[intensity * Tiling::cells + place]);
   }
@@ -129,9 +147,7 @@ HazardValues::HazardValues(const TargetCounts& counts, const Scene& scene, const
   };
   counts.for_each_tile([&](std::size_t index, const TargetCounts::Tiles& tiles) {
     Judge::TileValues& values = tiles_[index];
-    for (const auto& [release, tile] : tiles) {
-      if (has_reach_probability) judge.add_blocks(release, tile, values);
-    }
+    if (has_reach_probability) judge.add_blocks(tiles, values);
     if (scene.has_rates()) judge.add_frequencies(tiles, rate_of, values);
     for (std::size_t place = 0; place < Tiling::cells; ++place) {
       if (values[place].intensities.front() > 0) has_empty_map = false;

@@ -14,12 +14,21 @@ namespace {
 constexpr double barrier_segment = 10;  // m
 constexpr double sliver = 1e-3;         // m: a shorter remainder is added to the line's last segment
 
-/// Off the map, the nearest ground on it stands in.
-double lowest_ground(const Terrain& terrain, const Polyline& points) {
+/// Off the map, the ground is taken to fall on as it does over the last stretch before the edge.
+double ground_at(const Terrain& terrain, const Vec2& point) {
+  constexpr double stretch = 20;  // m
   const Box2 map = terrain.grid().extent();
+  const auto on_map = [&](const Vec2& at) -> Vec2 { return at.cwiseMax(map.min()).cwiseMin(map.max()); };
+  const Vec2 edge = on_map(point);
+  const double height = terrain.rim_height_at(edge);
+  const Vec2 inside = on_map(edge - stretch * (point - edge).normalized());
+  const double slope = (terrain.rim_height_at(inside) - height) / (inside - edge).norm();
+  return std::isfinite(slope) && slope > 0 ? height - slope * (point - edge).norm() : height;
+}
+
+double lowest_ground(const Terrain& terrain, const Polyline& points) {
   double lowest = infinity;
-  for (const Vec2& point : points)
-    lowest = std::fmin(lowest, terrain.rim_height_at(point.cwiseMax(map.min()).cwiseMin(map.max())));
+  for (const Vec2& point : points) lowest = std::fmin(lowest, ground_at(terrain, point));
   return lowest;
 }
 

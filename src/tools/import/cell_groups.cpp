@@ -10,6 +10,7 @@
 #include "core/error.hpp"
 #include "core/math.hpp"
 #include "formats/gis/features.hpp"
+#include "load/shapes/polylines.hpp"
 
 namespace talus {
 namespace {
@@ -40,11 +41,62 @@ std::vector<std::pair<std::size_t, std::size_t>> breadth_first(const Raster& dem
   return reached;
 }
 
-/// Simplifies a line through cell centres to remove its steps, and extends it by half a cell at each end.
-Polyline smoothed(const OGRLineString& steps, double cell) {
+Vec2 place_of(const Raster& dem, std::size_t cell) {
+  const auto [row, column] = std::ldiv(static_cast<long>(cell), dem.columns);
+  return {static_cast<double>(column), static_cast<double>(row)};
+}
+
+/// The longest chain within the cells that touch the first of `open`. It removes them all from `open`, and
+/// appends them to `group`.
+std::vector<std::size_t> longest_chain(const Raster& dem, std::set<std::size_t>& open,
+                                       std::vector<std::size_t>& group) {
+  // The cell that is furthest from any other is one end of the chain.
+  for (const auto& entry : breadth_first(dem, open, *open.begin())) group.push_back(entry.first);
+  open.insert(group.begin(), group.end());
+  const auto from_end = breadth_first(dem, open, group.back());
+  std::vector<std::size_t> chain = {from_end.back().first};
+  for (std::size_t i = from_end.size() - 1; i > 0;) {
+    i = from_end[i].second;
+    chain.push_back(from_end[i].first);
+  }
+  return chain;
+}
+
+/// The nearest of the `traced` cells that is at most `reach` columns and rows away.
+std::optional<std::size_t> traced_near(const Raster& dem, const std::set<std::size_t>& traced,
+                                       std::size_t cell, int reach) {
+  const Vec2 place = place_of(dem, cell);
+  std::optional<std::size_t> nearest;
+  const auto distance = [&](std::size_t other) { return (place_of(dem, other) - place).squaredNorm(); };
+  for (int y = -reach; y <= reach; ++y) {
+    for (int x = -reach; x <= reach; ++x) {
+      const std::size_t other = cell + static_cast<std::ptrdiff_t>(y) * dem.columns + x;
+      if (!traced.contains(other) || place_of(dem, other) != place + Vec2(x, y)) continue;
+      if (!nearest || distance(other) < distance(*nearest)) nearest = other;
+    }
+  }
+  return nearest;
+}
+
+/// A search cuts across a square corner. This puts back the cell that it has skipped there.
+void restore_corners(const std::vector<std::size_t>& group, std::vector<std::size_t>& chain) {
+  for (std::size_t i = 2; i + 1 < chain.size(); ++i) {
+    const std::size_t corner = 2 * chain[i - 1] - chain[i - 2];
+    if (corner == 2 * chain[i] - chain[i + 1] && std::ranges::count(group, corner) > 0)
+      chain.insert(chain.begin() + static_cast<std::ptrdiff_t>(i), corner);
+  }
+}
+
+/// Simplifies a line through cell centres to remove its steps. Unless it is closed, it is extended by half a
+/// cell at each end.
+Polyline smoothed(const Polyline& centres, double cell) {
+  OGRLineString steps;
+  for (const Vec2& centre : centres) steps.addPoint(centre.x(), centre.y());
   const OGRGeometryUniquePtr simple(steps.Simplify(cell));
   Feature feature;
   add_geometry(simple ? *simple : static_cast<const OGRGeometry&>(steps), feature);
+  if (centres.front() == centres.back())
+    return feature.lines.empty() || feature.lines.front().size() < 4 ? centres : feature.lines.front();
   Polyline& line = feature.lines.at(0);
   line.front() += (line.front() - line[1]).normalized() * cell / 2;
   line.back() += (line.back() - line[line.size() - 2]).normalized() * cell / 2;
@@ -76,24 +128,34 @@ CellGroups group_cells(const Raster& dem, std::size_t most,
          most);
 }
 
-std::vector<Polyline> lines_through(const Raster& dem, const std::vector<std::size_t>& cells) {
-  std::vector<Polyline> lines;
+CellLines lines_through(const Raster& dem, const std::vector<std::size_t>& cells) {
+  CellLines result;
+  std::set<std::size_t> traced;
   for (std::set<std::size_t> open(cells.begin(), cells.end()); !open.empty();) {
-    // The cell that is furthest from any other is one end of the chain.
-    const auto chain = breadth_first(dem, open, *open.begin());
-    if (chain.size() < 2) continue;
-    for (const auto& entry : chain) open.insert(entry.first);
-    const auto from_end = breadth_first(dem, open, chain.back().first);
-    OGRLineString steps;
-    for (std::size_t i = from_end.size() - 1;; i = from_end[i].second) {
-      const auto [row, column] = std::ldiv(static_cast<long>(from_end[i].first), dem.columns);
-      const Vec2 centre = dem.to_map(static_cast<double>(column) + 0.5, static_cast<double>(row) + 0.5);
-      steps.addPoint(centre.x(), centre.y());
-      if (i == 0) break;
+    std::vector<std::size_t> group;
+    std::vector<std::size_t> chain = longest_chain(dem, open, group);
+    // Cells that stay this close to a line are its thickness, and no branch of it.
+    const auto is_beside = [&](std::size_t cell) { return traced_near(dem, traced, cell, 2).has_value(); };
+    if (chain.size() < 2 || std::ranges::all_of(chain, is_beside)) {
+      result.left_out += group.size();
+      continue;
     }
-    lines.push_back(smoothed(steps, dem.transform[1]));
+    restore_corners(group, chain);
+    // A branch, or the other half of a ring, runs on to the line that it leaves.
+    if (const auto joint = traced_near(dem, traced, chain.front(), 2)) chain.insert(chain.begin(), *joint);
+    if (const auto joint = traced_near(dem, traced, chain.back(), 2)) chain.push_back(*joint);
+    traced.insert(chain.begin(), chain.end());
+    for (const std::size_t cell : group) {
+      if (!traced_near(dem, traced, cell, 1)) open.insert(cell);
+    }
+    Polyline& line = result.lines.emplace_back();
+    for (const std::size_t cell : chain)
+      line.push_back(dem.to_map(place_of(dem, cell).x() + 0.5, place_of(dem, cell).y() + 0.5));
   }
-  return lines;
+  join_ends(result.lines);
+  std::erase(result.lines, Polyline());
+  for (Polyline& line : result.lines) line = smoothed(line, dem.transform[1]);
+  return result;
 }
 
 }  // namespace talus

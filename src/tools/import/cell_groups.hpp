@@ -31,7 +31,12 @@ struct CellGroups {
 CellGroups group_cells(const Raster& dem, std::size_t most,
                        const std::function<std::optional<Attributes>(std::size_t)>& attributes_of);
 
-/// A line through each chain of two or more touching cells. `cells` are indices into the terrain.
-std::vector<Polyline> lines_through(const Raster& dem, const std::vector<std::size_t>& cells);
+struct CellLines {
+  std::vector<Polyline> lines;
+  std::size_t left_out = 0;  ///< cells that are alone, or in a stub beside a line
+};
+
+/// Lines through all chains, branches and rings of touching cells. `cells` are indices into the terrain.
+CellLines lines_through(const Raster& dem, const std::vector<std::size_t>& cells);
 
 }  // namespace talus

@@ -82,11 +82,13 @@ void translate_forest(ProjectFolder& project, Translation& out) {
                                     .outline = {.file = out.add_polygons(name, polygons)},
                                     .stems_per_hectare = five_digits(attributes[1]),
                                     .dbh = five_digits(attributes[2] / 100),
-                                    .dbh_spread = five_digits(attributes[3] / 100),
+                                    .dbh_spread = five_digits(std::min(attributes[3], attributes[2]) / 100),
                                     .conifers = five_digits(attributes[4] / 100)});
     out.note("Forest",
              "{} cells with {:.0f} stems a hectare, DBH {:.3g} +- {:.3g} cm, {:.0f}% conifers -> {}", cells,
              attributes[1], attributes[2], attributes[3], attributes[4], name);
+    if (attributes[3] > attributes[2])
+      out.note("Forest", "{}: dbhstd is above dbhmean, and is lowered to it", name);
   }
 }
 
@@ -106,7 +108,9 @@ void translate_nets(ProjectFolder& project, Translation& out) {
   for (const auto& [number, cells] : nets) {
     const double height = weakest(heights, cells);
     const double capacity = weakest(energies, cells);
-    const std::vector<Polyline> lines = lines_through(project.dem(), cells);
+    const auto [lines, left_out] = lines_through(project.dem(), cells);
+    if (!lines.empty() && left_out > 0)
+      out.note("Nets", "{} cells of net {} are alone or in a stub, and are left out", left_out, number);
     if (lines.empty())
       out.note("Nets", "net {} has no two cells that touch, so it has no direction and is left out", number);
     for (std::size_t i = 0; i < lines.size(); ++i) {

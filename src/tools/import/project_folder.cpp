@@ -46,7 +46,7 @@ std::optional<fs::path> ProjectFolder::take_grid(const std::string& name) {
 
 /// Reads an ASCII grid that may have been edited by hand. Such grids often lack their header, or have surplus
 /// rows that Rockyfor3D never reads.
-Raster ProjectFolder::read_mended(const fs::path& path) {
+Raster ProjectFolder::read_mended(const fs::path& path, const RasterQuery& query) {
   std::string text = read_text(path);
   const std::string name = path.filename().string();
   bool has_header = false;
@@ -75,13 +75,17 @@ Raster ProjectFolder::read_mended(const fs::path& path) {
     warnings_.push_back(fmt::format("{} has no header, so it takes the terrain's.", name));
     text.insert(0, ascii_grid_header(dem_, -9999));
   }
-  return parse_ascii_grid(path, text);
+  Raster raster = parse_ascii_grid(path, text, query);
+  mark_holes(raster, query, path, warnings_);
+  return raster;
 }
 
 CellValues ProjectFolder::grid(const std::string& name, double least, double most) {
   const std::optional<fs::path> path = take_grid(name);
   if (!path) return {};
-  const Raster raster = extension_of(*path) == ".asc" ? read_mended(*path) : read_raster(*path, warnings_);
+  const RasterQuery query{.content = Content::codes, .nodata = -9999};
+  const Raster raster =
+      extension_of(*path) == ".asc" ? read_mended(*path, query) : read_raster(*path, warnings_, query);
   if (!raster.extent().intersects(dem_.extent())) {
     refuse("{}: it covers {}, and the terrain {}. Export it on the terrain's grid.", path->string(),
            describe(raster.extent()), describe(dem_.extent()));
@@ -100,7 +104,6 @@ CellValues ProjectFolder::grid(const std::string& name, double least, double mos
       const std::optional<std::size_t> cell = raster.index_at(place);
       if (!cell || std::isnan(dem_.values[index])) continue;
       const double value = raster.values[*cell];
-      if (value == -9999) continue;
       if (value < least || value > most) {
         refuse(
             "{}: it has the value {} at {:.1f}, {:.1f}, and {} must be from {} to {}. Correct it, or check "

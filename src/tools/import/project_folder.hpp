@@ -32,7 +32,7 @@ class ProjectFolder {
 
  private:
   std::optional<std::filesystem::path> take_grid(const std::string& name);
-  Raster read_mended(const std::filesystem::path& path);
+  Raster read_mended(const std::filesystem::path& path, const RasterQuery& query);
 
   Warnings& warnings_;
   std::map<std::string, std::filesystem::path> untaken_;  ///< by name, in lower case

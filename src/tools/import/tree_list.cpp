@@ -6,6 +6,8 @@
 
 #include "core/error.hpp"
 #include "core/vector.hpp"
+#include "formats/text/fields.hpp"
+#include "formats/text/table_numbers.hpp"
 #include "formats/text/text_file.hpp"
 #include "formats/text/words.hpp"
 
@@ -17,15 +19,25 @@ constexpr double sapling_dbh = 2;
 
 /// x, y and the DBH in cm, or nothing if the line is no tree.
 std::optional<std::array<double, 3>> tree_in(std::string line) {
+  // Where semicolons separate the numbers, these may have their thousands set apart.
+  const std::vector<std::string> fields = split_fields(line, ';').value_or(std::vector<std::string>());
+  for (const std::string& field : fields) {
+    const std::optional<TypedNumber> number = parse_typed_number(field);
+    if (fields.size() > 1 && number && !parse_either_decimal(field))
+      line.replace(line.find(field), field.size(), fmt::format("{}", number->value));
+  }
+  const bool has_semicolons = fields.size() > 1;
   std::ranges::replace(line, ';', ' ');
   std::erase(line, '"');
-  // Commas are decimal marks only if the line has no decimal points and something else separates the numbers.
-  const bool has_decimal_commas = line.find('.') == std::string::npos && split_words(line).size() > 1;
+  // Without semicolons, commas are decimal marks only if the line has no points and spaces separate the
+  // numbers.
+  const bool has_decimal_commas =
+      has_semicolons || (line.find('.') == std::string::npos && split_words(line).size() > 1);
   std::vector<double> numbers;
   for (const std::string& word : split_words(line, has_decimal_commas ? "" : ",")) {
-    const std::optional<double> number = parse_either_decimal(word);
+    const std::optional<TypedNumber> number = parse_typed_number(word);
     if (!number) break;
-    numbers.push_back(*number);
+    numbers.push_back(number->value);
   }
   // A remark may follow the three numbers. With a fourth number it would be unclear which three are meant.
   if (numbers.size() != 3 || !Vec3(numbers.data()).allFinite()) return std::nullopt;

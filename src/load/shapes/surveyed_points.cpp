@@ -1,0 +1,123 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <map>
+#include <set>
+
+#include "formats/text/fields.hpp"
+#include "formats/text/words.hpp"
+#include "load/shapes/drawings.hpp"
+#include "load/shapes/polylines.hpp"
+
+namespace talus {
+namespace {
+
+/// For each record, the name of the line that it belongs to.
+using LineNames = std::vector<std::string>;
+
+/// Whether a column may say which line a point is on. Others, such as a height, may change along one line.
+bool may_name_lines(const std::string& heading, bool is_first) {
+  const std::string bare = bare_heading(heading);
+  const auto is_it = [&](const std::vector<std::string>& names) {
+    return std::ranges::count(names, bare) > 0;
+  };
+  if (std::ranges::any_of(coordinate_headings(), is_it) || is_it({"lon", "lat", "longitude", "latitude"}))
+    return false;
+  const std::vector<std::string> words = {"id",     "fid",     "no",   "nr",    "number", "name",
+                                          "label",  "code",    "line", "part",  "group",  "fence",
+                                          "net",    "barrier", "dam",  "road",  "house",  "building",
+                                          "object", "feature", "post", "point", "layer"};
+  const std::vector<std::string> own = split_words(bare, "_");
+  return is_first || std::ranges::find_first_of(own, words) != own.end();
+}
+
+/// The ways in which a column can name lines: by its values, by what stands before a point's number, as in
+/// "A1" and "A2", or by numbers that start again.
+std::array<LineNames, 3> readings_of(const std::vector<Feature>& records, std::size_t column) {
+  std::array<LineNames, 3> readings;
+  std::int64_t last = 0;
+  int run = 1;
+  for (const Feature& record : records) {
+    const std::string& field = record.fields[column];
+    // A spreadsheet often has the name only in a line's first row.
+    readings[0].push_back(field.empty() && !readings[0].empty() ? readings[0].back() : field);
+    readings[1].push_back(field.substr(0, field.find_last_not_of("0123456789") + 1));
+    const std::int64_t number = parse_integer(field.substr(readings[1].back().size())).value_or(last);
+    if (number < std::exchange(last, number) && number <= 1) ++run;
+    readings[2].push_back(std::to_string(run));
+  }
+  return readings;
+}
+
+/// Whether the names make several lines, each of enough rows that stand together.
+bool makes_lines(const LineNames& names, std::size_t fewest) {
+  std::map<std::string, std::size_t> counts;
+  std::size_t runs = 0;
+  for (std::size_t i = 0; i < names.size(); ++i) {
+    ++counts[names[i]];
+    runs += i == 0 || names[i] != names[i - 1] ? 1 : 0;
+  }
+  return counts.size() > 1 && runs == counts.size() &&
+         std::ranges::all_of(counts, [&](const auto& entry) { return entry.second >= fewest; });
+}
+
+/// With the heading of the column that gave them, or none.
+std::pair<LineNames, std::string> line_names(const FeatureSet& set, std::size_t fewest) {
+  for (std::size_t column = 0; column < set.all_headings.size(); ++column) {
+    if (!may_name_lines(set.all_headings[column], column == 0)) continue;
+    for (LineNames& names : readings_of(set.features, column)) {
+      if (makes_lines(names, fewest)) return {std::move(names), set.all_headings[column]};
+    }
+  }
+  // Each record of several points is a line of its own.
+  LineNames names(set.features.size());
+  if (std::ranges::all_of(set.features,
+                          [&](const Feature& record) { return record.points.size() >= fewest; }))
+    std::ranges::transform(set.features, names.begin(), &Feature::label);
+  return {names, ""};
+}
+
+/// Drops the points that came before, but for a last one that closes the line.
+Polyline without_repeated_points(const Polyline& points) {
+  std::set<std::pair<double, double>> seen;
+  Polyline line;
+  for (const Vec2& point : points) {
+    if (seen.emplace(point.x(), point.y()).second) line.push_back(point);
+  }
+  if (line.size() > 2 && points.size() > line.size() && points.back() == line.front())
+    line.push_back(line.front());
+  return line;
+}
+
+}  // namespace
+
+void join_points(FeatureSet& set, bool closes, const std::string& file, Warnings& warnings) {
+  std::erase_if(set.features, [](const Feature& record) { return record.points.empty(); });
+  const auto [names, heading] = line_names(set, closes ? 3 : 2);
+  std::vector<Feature> joined;
+  for (std::size_t i = 0; i < names.size(); ++i) {
+    if (i == 0 || names[i] != names[i - 1])
+      joined.push_back({.label = set.features[i].label, .values = set.features[i].values});
+    std::ranges::copy(set.features[i].points, std::back_inserter(joined.back().points));
+  }
+  double longest = 0;
+  for (Feature& feature : joined) {
+    const Polyline line = without_repeated_points(std::exchange(feature.points, {}));
+    for (std::size_t i = 1; i < line.size(); ++i) longest = std::max(longest, (line[i] - line[i - 1]).norm());
+    if (closes) {
+      feature.polygons = {{line}};
+    } else {
+      feature.lines = {line};
+    }
+  }
+  const char* const shape = closes ? "area" : "line";
+  warnings.push_back(fmt::format(
+      "{}: its points are joined in their order into {}, over gaps of up to {:.1f} m.{}", file,
+      joined.size() == 1 ? fmt::format("one {}", shape) : fmt::format("{} {}s", joined.size(), shape),
+      longest,
+      heading.empty() ? fmt::format(" To keep several {}s apart, name them in the first column.", shape)
+                      : fmt::format(" The column \"{}\" keeps them apart.", excerpt(heading))));
+  set.features = std::move(joined);
+}
+
+}  // namespace talus
