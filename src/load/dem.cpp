@@ -234,8 +234,9 @@ class DemReader {
   void convert_heights(Raster& raster) {
     const std::optional<double> unit = height_unit();
     if (!query_.unit && unit.value_or(1) != 1) {
-      warnings_.push_back(fmt::format(
-          "{} gives its heights in a unit of {:.7g} m. They are converted to metres.", name_, *unit));
+      warnings_.push_back(
+          fmt::format("{} gives its heights in {}. They are converted to metres.", name_,
+                      is_same_unit(*unit, 0.3048) ? "\"ft\"" : fmt::format("a unit of {:.7g} m", *unit)));
     } else if (!unit && map_unit_ != 1 && spec_.units.empty()) {
       warnings_.push_back(
           fmt::format(R"({} names no unit for its heights, so they are taken to be in that of its x and y. )"

@@ -69,6 +69,16 @@ std::vector<MapLayer> input_maps(const Scene& scene) {
   return layers;
 }
 
+/// The cells around the sources, the barriers and the places.
+Window site_of(const Basemap& basemap, const std::vector<Vec2>& starts) {
+  Box2 box = bounds_of({starts});
+  for (const Landmark& landmark : basemap.landmarks) {
+    if (landmark.kind != Landmark::Kind::forest) box.extend(bounds_of(landmark.lines));
+  }
+  if (box.isEmpty()) return Window::of(basemap.grid);
+  return Window{basemap.grid.cell_at(box.min()), 1, 1}.joined({basemap.grid.cell_at(box.max()), 1, 1});
+}
+
 /// Each line of the text begins with its heading, in a column of ten letters.
 Markup facts_table(const std::string& facts) {
   constexpr std::size_t heading_width = 10;
@@ -90,11 +100,14 @@ std::string input_page(const std::string& title, const std::string& facts, const
   if (study != nullptr && has_terrain(study->scenario)) {
     const std::vector<MapLayer> layers = input_maps(study->scene);
     const std::vector<Vec2> starts = sample_of_starts(study->scene);
-    page.sections.push_back(
-        {"inputs-map", "",
-         map_figures(
-             {.basemap = Basemap::of(*study), .layers = layers, .starts = starts, .names_files = false})
-             .viewer});
+    const Basemap basemap = Basemap::of(*study);
+    page.sections.push_back({"inputs-map", "",
+                             map_figures({.basemap = basemap,
+                                          .layers = layers,
+                                          .starts = starts,
+                                          .names_files = false,
+                                          .site = site_of(basemap, starts)})
+                                 .viewer});
   }
   page.sections.push_back({"facts", "", facts_table(facts)});
   return page_html(page);

@@ -232,13 +232,13 @@ Markup legend_of(const MapLayer& layer, const ColourScale& scale, const MapLayer
 /// scale.
 std::vector<View> views_of(const MapContent& content) {
   const Grid& grid = content.basemap.grid;
-  const Window& reached = content.layers.front().window;
+  const Window reached = content.site.value_or(content.layers.front().window);
   const auto scale = [&](const Window& window) { return MapFrame(grid, window).pixels_per_metre(); };
   const Window whole = Window::of(grid);
   const Window near = surroundings(reached, grid);
   const bool cropped = !reached.empty() && scale(near) > 1.15 * scale(whole);
   std::vector<View> views;
-  if (cropped) views.emplace_back(content, "reached", near);
+  if (cropped) views.emplace_back(content, content.site ? "site" : "reached", near);
   views.emplace_back(content, "whole", whole);
 
   const auto sources = std::ranges::find(content.layers, Statistic::sources, &MapLayer::statistic);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -26,8 +27,9 @@ struct MapContent {
   std::span<const MapLayer> layers;  ///< at least one, and all with the same window
   std::span<const Vec2> starts;
   std::span<const std::vector<Vec2>> paths;
-  bool shows_paths = false;  ///< whether they show before the reader asks
-  bool names_files = true;   ///< whether each map is a file too
+  bool shows_paths = false;    ///< whether they show before the reader asks
+  bool names_files = true;     ///< whether each map is a file too
+  std::optional<Window> site;  ///< what a close-up shows, in place of the reached area
 };
 
 /// The HTML of the maps. What has a data-layer, data-view or data-overlay is shown while the input of that

@@ -2,14 +2,14 @@
 
 #include <fmt/format.h>
 
-#include <chrono>
-#include <fstream>
+#include <algorithm>
+#include <map>
 
 #include "core/system/output_file.hpp"
 #include "formats/binary/sha256.hpp"
 #include "formats/text/text_file.hpp"
+#include "formats/text/words.hpp"
 #include "results/format.hpp"
-#include "results/json_text.hpp"
 
 namespace talus {
 namespace {
@@ -18,7 +18,7 @@ namespace fs = std::filesystem;
 
 constexpr std::string_view scenario_seal = "# Written by Talus, checksum ";
 constexpr std::string_view page_seal = "<!-- Written by Talus, checksum ";
-constexpr const char* checksums_key = "checksums";
+constexpr std::string_view list_start = "<!-- Checksums of the results\n";
 
 std::string short_digest(const Sha256& digest) {
   return fmt::format("{:02x}", fmt::join(std::span(digest).first<8>(), ""));
@@ -28,26 +28,24 @@ bool is_page(const fs::path& name) {
   return name.extension() == ".html";
 }
 
-bool is_summary_file(const fs::path& name) {
-  return name.filename() == result_file::summary;
+/// Names are digested too, so that none can end the comment that holds them.
+std::string name_digest(const std::string& name) {
+  return short_digest(sha256_of(name));
 }
 
-/// A GIS adds its statistics to these.
-bool is_auxiliary(const std::string& name) {
-  return name.ends_with(".aux.xml");
-}
-
-/// It leaves out the timing, so that it repeats.
-std::string summary_checksum(Json summary) {
-  summary.erase("compute_seconds");
-  summary.erase(checksums_key);
-  return short_digest(sha256_of(json_text(summary)));
-}
-
-bool is_sealed_summary(const fs::path& file) {
-  const Json json = Json::parse(std::ifstream(file), nullptr, false);
-  return json.contains(checksums_key) && json[checksums_key].contains(result_file::summary) &&
-         json[checksums_key][result_file::summary] == summary_checksum(json);
+std::map<std::string, std::string, std::less<>> stored_checksums(const fs::path& report) {
+  std::map<std::string, std::string, std::less<>> checksums;
+  std::error_code ignored;
+  const std::string page = fs::is_regular_file(report, ignored) ? read_bytes(report) : "";
+  const std::size_t start = page.rfind(list_start);
+  if (start == std::string::npos) return checksums;
+  for (Lines lines(std::string_view(page).substr(start + list_start.size()));
+       lines.next() && lines.line() != "-->";) {
+    std::string_view rest = lines.line();
+    const std::string name(take_word(rest));
+    checksums[name] = take_word(rest);
+  }
+  return checksums;
 }
 
 }  // namespace
@@ -71,45 +69,34 @@ bool is_sealed(const fs::path& file) {
 }
 
 void seal_results(const fs::path& folder, std::span<const std::string> names) {
-  Json checksums = Json::object();
+  if (std::ranges::count(names, result_file::report) == 0) return;
+  std::string page = read_bytes(folder / result_file::report) + std::string(list_start);
   for (const std::string& name : names) {
+    if (name != result_file::report)
+      page += fmt::format("{} {}\n", name_digest(name), short_digest(sha256_of_file(folder / name)));
+  }
+  write_file(folder / result_file::report, sealed_page(page + "-->\n"));
+}
+
+std::vector<std::string> edited_results(const fs::path& folder, std::span<const std::string> names) {
+  const auto checksums = stored_checksums(folder / result_file::report);
+  const auto is_edited = [&](const std::string& name) {
     const fs::path file = folder / name;
-    if (is_page(name) && !is_sealed(file)) write_file(file, sealed_page(read_bytes(file)));
-    // The scenario has its own checksum, and its paths depend on the folder.
-    if (!is_page(name) && !is_summary_file(name) && !is_auxiliary(name) &&
-        file.filename() != result_file::scenario)
-      checksums[name] = short_digest(sha256_of_file(file));
-  }
-  Json summary = Json::parse(std::ifstream(folder / result_file::summary));
-  summary["files"] = names;
-  checksums[result_file::summary] = summary_checksum(summary);
-  summary[checksums_key] = checksums;
-  write_file(folder / result_file::summary, json_text(summary));
-}
-
-EditFinder::EditFinder(fs::path folder, const fs::path& summary) : folder_(std::move(folder)) {
-  std::error_code ignored;
-  written_ = fs::last_write_time(summary, ignored);
-  const Json json = Json::parse(std::ifstream(summary), nullptr, false);
-  if (!json.contains(checksums_key)) return;
-  for (const auto& [name, checksum] : json[checksums_key].items()) {
-    if (checksum.is_string()) checksums_[name] = checksum;
-  }
-}
-
-bool EditFinder::is_edited(const std::string& name) const {
-  const fs::path file = folder_ / name;
-  std::error_code ignored;
-  if (!fs::is_regular_file(file, ignored) || is_auxiliary(name)) return false;
-  if (file.filename() == result_file::scenario) return !is_sealed(file);
-  // A GIS keeps its edits of a GeoPackage in this file until it closes it.
-  if (length_of_file(file.string() + "-wal") > 0) return true;
-  // Results of format 1 have no checksums, but their summary was written last.
-  if (checksums_.empty()) return fs::last_write_time(file, ignored) > written_ + std::chrono::seconds(2);
-  if (is_summary_file(name)) return !is_sealed_summary(file);
-  if (is_page(name)) return !is_sealed(file);
-  const auto known = checksums_.find(name);
-  return known == checksums_.end() || known->second != short_digest(sha256_of_file(file));
+    std::error_code ignored;
+    // A GIS adds its statistics to an .aux.xml.
+    if (!fs::is_regular_file(file, ignored) || name.ends_with(".aux.xml")) return false;
+    // It keeps its edits of a GeoPackage in this file until it closes it.
+    if (length_of_file(file.string() + "-wal") > 0) return true;
+    if (name == result_file::scenario || (name == result_file::report && !checksums.empty()))
+      return !is_sealed(file);
+    const auto known = checksums.find(name_digest(name));
+    if (known != checksums.end()) return known->second != short_digest(sha256_of_file(file));
+    return fs::last_write_time(file, ignored) > fs::last_write_time(folder / result_file::summary, ignored);
+  };
+  std::vector<std::string> edited;
+  std::ranges::copy_if(names, std::back_inserter(edited), is_edited);
+  std::ranges::stable_partition(edited, [](const std::string& name) { return name != result_file::report; });
+  return edited;
 }
 
 }  // namespace talus

@@ -256,6 +256,7 @@ void OutputFolder::clean_up() noexcept {
 
 Warnings OutputFolder::publish() {
   const std::vector<std::string> names = staged_files();
+  list_files(staging_ / result_file::summary, names);
   seal_results(staging_, names);
   for (const std::string& name : names) {
     refuse_if_input(name);
@@ -277,23 +278,24 @@ Warnings OutputFolder::move_into_place() {
   const fs::path summary = folder_ / result_file::summary;
   Warnings warnings;
   if (is_taken(ready / result_file::summary)) {
+    for (const std::string& name : edited_results(folder_, listed_files(summary))) {
+      if (is_replaceable(name)) warnings.push_back(set_aside(folder_ / name, name == result_file::summary));
+    }
     // The old summary goes first and the new one comes last, so a mixture of two runs never has a summary.
-    if (EditFinder(folder_, summary).is_edited(result_file::summary))
-      warnings.push_back(set_aside(summary, /*copies=*/true));
     if (is_taken(summary)) fs::rename(summary, work_ / earlier_summary);
-    const EditFinder edits(folder_, work_ / earlier_summary);
     const std::vector<std::string> earlier = listed_files(work_ / earlier_summary);
     const std::vector<std::string> fresh = listed_files(ready / result_file::summary);
     for (const std::string& name : earlier) {
-      if (!holds(fresh, name)) remove_stale(name, edits, warnings);
+      if (!holds(fresh, name)) remove_stale(name);
     }
     for (const std::string& name : files_below(ready)) {
       if (name == result_file::summary) continue;
       const fs::path target = folder_ / name;
       if (is_users_style(target)) continue;
-      const bool is_unknown = is_taken(target) && (name == result_file::scenario ? is_users_scenario(target)
-                                                                                 : !holds(expected_, name));
-      if (holds(earlier, name) ? edits.is_edited(name) : is_unknown) warnings.push_back(set_aside(target));
+      const bool is_users = name == result_file::scenario
+                                ? is_users_scenario(target)
+                                : is_taken(target) && !holds(earlier, name) && !holds(expected_, name);
+      if (is_users) warnings.push_back(set_aside(target));
       for (const fs::path& sidecar : sidecar_files(target)) fs::remove(sidecar);
       fs::create_directories(target.parent_path());
       fs::rename(ready / name, target);
@@ -309,16 +311,20 @@ Warnings OutputFolder::move_into_place() {
   return warnings;
 }
 
-void OutputFolder::remove_stale(const std::string& name, const EditFinder& edits, Warnings& warnings) const {
+bool OutputFolder::is_replaceable(const std::string& name) const {
   const fs::path path = folder_ / name;
-  const bool has_own_folder = fs::path(name).has_parent_path();
-  if (is_folder(path) || is_users_style(path) || as_input(path, inputs_) != nullptr) return;
-  if (has_own_folder && fs::is_symlink(folder_ / *fs::path(name).begin())) return;
-  if (edits.is_edited(name)) warnings.push_back(set_aside(path));
+  const bool is_through_link =
+      fs::path(name).has_parent_path() && fs::is_symlink(folder_ / *fs::path(name).begin());
+  return !is_folder(path) && !is_users_style(path) && as_input(path, inputs_) == nullptr && !is_through_link;
+}
+
+void OutputFolder::remove_stale(const std::string& name) const {
+  if (!is_replaceable(name)) return;
+  const fs::path path = folder_ / name;
   fs::remove(path);
   for (const fs::path& sidecar : sidecar_files(path)) fs::remove(sidecar);
   std::error_code not_empty;
-  if (has_own_folder) fs::remove(path.parent_path(), not_empty);
+  if (fs::path(name).has_parent_path()) fs::remove(path.parent_path(), not_empty);
 }
 
 }  // namespace talus

@@ -60,7 +60,9 @@ class OutputFolder {
   void refuse_if_input(const std::string& name) const;
   void open(bool resumes);
   Warnings move_into_place();
-  void remove_stale(const std::string& name, const EditFinder& edits, Warnings& warnings) const;
+  /// Whether an earlier result may be moved or removed.
+  bool is_replaceable(const std::string& name) const;
+  void remove_stale(const std::string& name) const;
   void clean_up() noexcept;
 
   std::filesystem::path folder_;

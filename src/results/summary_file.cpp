@@ -166,6 +166,12 @@ StoredSummary read_summary(const std::filesystem::path& path) {
   }
 }
 
+void list_files(const std::filesystem::path& summary, std::span<const std::string> files) {
+  Json json = Json::parse(std::ifstream(summary));
+  json["files"] = files;
+  write_file(summary, json_text(json));
+}
+
 std::vector<std::string> listed_files(const std::filesystem::path& summary) {
   const Json json = Json::parse(std::ifstream(summary), nullptr, false);
   std::vector<std::string> files;

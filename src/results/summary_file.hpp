@@ -33,7 +33,10 @@ struct StoredSummary {
 /// Refuses a file that is not a summary from Talus, or has a later format.
 StoredSummary read_summary(const std::filesystem::path& path);
 
-/// The run's files that a summary lists, without any name that leads out of the folder. Empty if the file is
+/// Adds the list of its run's files to a summary.json.
+void list_files(const std::filesystem::path& summary, std::span<const std::string> files);
+
+/// That list, without any name that leads out of the folder. Empty if the file is
 /// missing or has no list.
 std::vector<std::string> listed_files(const std::filesystem::path& summary);
 

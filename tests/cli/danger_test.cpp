@@ -153,5 +153,16 @@ barrier = [{{ points = [[50, 0], [50, 60]], height = 1.5, capacity = 100 }},
   }
 }
 
+TEST_F(DangerMap, AddsUpTheRatesOfTheSectorsOfACliff) {
+  // Alone, either release of fast balls comes only once in 400 years.
+  const std::string run =
+      "run throw.toml --force --set release.0.velocity=[40,0,0] --set release.1.rate=0.0025 --set "
+      "release.0.rate=";
+  ASSERT_TRUE(succeeds(run + "0.0025"));
+  EXPECT_EQ(value_at("danger", 40, 14), 4);
+  ASSERT_TRUE(succeeds(run + "0.0005"));
+  EXPECT_EQ(value_at("danger", 40, 14), 1);
+}
+
 }  // namespace
 }  // namespace talus::test

@@ -191,5 +191,55 @@ TEST_F(LostRocks, MakeTheFiguresOfThePlacesThatTheyCouldReachLowerBounds) {
   }
 }
 
+TEST_F(Design, ADamIsNotCreditedWithRocksThatItTurnsAsideAndEachRowCounts) {
+  folder.write("dam.toml", R"(simulation = { gravity = 0, duration = 6 }
+terrain = { generate = "plane", size = [200, 100], cell = 2, slope = 0, ground = "water" }
+rock = [{ shape = "sphere", radius = 0.5 }]
+release = [{ point = [10, 20, 2], velocity = [20, 0, 0], count = 1 }]
+barrier = [{ name = "dam", kind = "dam", file = "dam.csv", height = 5, slope = 89, ground = "lab" }]
+ground.lab = { restitution = 0.9, friction = 0 }
+)");
+  const auto dam_along = [&](const std::string& lines, const std::string& settings = "") {
+    folder.write("dam.csv", "WKT\n\"MULTILINESTRING (" + lines + ")\"\n");
+    EXPECT_TRUE(succeeds("run dam.toml --force " + settings));
+    return named("dam");
+  };
+  EXPECT_EQ(dam_along("(20 12, 70 28)")["struck_end"], 1);
+  EXPECT_EQ(dam_along("(30 0, 30 20.1), (30 40, 30 20.1)")["caught"], 1);
+  // The ball rises as it flies, so it is 7.5 m high at the first row and 10 m at the second.
+  const Row rows = dam_along("(30 0, 30 40), (80 0, 80 40)",
+                             "--set release.0.point=[10,20,6] --set release.0.velocity=[20,0,1]");
+  EXPECT_EQ(rows["passed_over"], 1);
+  EXPECT_NEAR(rows["top_max"], 10, 0.05);
+}
+
+TEST_F(Design, TwoNetsInOnePlaceTakeOnlyWhatTheStrongerCan) {
+  folder.write("nets.toml", R"(simulation = { gravity = 0, duration = 2 }
+terrain = { generate = "plane", size = [100, 40], cell = 2, slope = 0, ground = "water" }
+rock = [{ shape = "sphere", radius = 0.5 }]
+release = [{ point = [10, 20, 2], velocity = [20, 0, 0], count = 1 }]
+barrier = [{ points = [[20, 0], [20, 40]], height = 4, capacity = 100 },
+           { points = [[20, 0], [20, 40]], height = 4, capacity = 150 }]
+line = [{ name = "behind", points = [[26, 0], [26, 40]] }]
+)");
+  for (const auto& [x, taken] : {std::pair(20.0, 150), {21.5, 150}, {18.5, 150}, {23, 250}}) {
+    ASSERT_TRUE(succeeds(fmt::format("run nets.toml --force --set barrier.1.points=[[{0},0],[{0},40]]", x)));
+    EXPECT_NEAR(named("behind")["energy_max"], mass * 400 / 2000 - taken, 1e-6) << x;
+  }
+}
+
+TEST_F(Design, TheFirstPageLeadsWithTheWorstPlacesAndCallsAHouseOffTheMapUnknown) {
+  std::string study = R"(terrain = { generate = "plane", size = [40, 40], slope = 40, ground = "road" }
+release = [{ point = [5, 20], count = 5, rate = 1 }]
+area = [{ name = "school", points = [[90, 0], [100, 0], [100, 40], [90, 40]], people = 200 }]
+)";
+  for (int x = 10; x < 18; ++x) study += fmt::format("[[line]]\npoints = [[{0}, 0], [{0}, 40]]\n", x);
+  folder.write("school.toml", study);
+  ASSERT_TRUE(succeeds("run school.toml"));
+  const std::string page = read("out/report.html");
+  EXPECT_TRUE(mentions(page.substr(page.find("Who is at risk"), 900), {"school", "unknown"}));
+  EXPECT_TRUE(mentions(page, {"later pages have 2 more", "lie off the map"}));
+}
+
 }  // namespace
 }  // namespace talus::test

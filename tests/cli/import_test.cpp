@@ -135,5 +135,21 @@ TEST_F(Import, TakesVaujanyAsItsUserLeftIt) {
   EXPECT_EQ(table("out/arrivals.csv").size(), 2U);
 }
 
+TEST_F(Import, KeepsTheRingsAndBranchesOfNets) {
+  grid("net_number.asc", [](int column, int row) {
+    const bool is_ring = std::max(std::abs(column - 22), std::abs(row - 8)) == 4;
+    const bool is_tee = (column == 12 && row > 1 && row < 18) || (row == 9 && column > 5 && column < 12);
+    return (is_ring ? 1 : 0) + (is_tee ? 2 : 0);
+  });
+  fill("net_height.asc", 4);
+  fill("net_energy.asc", 500);
+  fill("nrtrees.asc", 400);
+  fill("dbhmean.asc", 20);
+  fill("dbhstd.asc", 22);
+  ASSERT_TRUE(succeeds("import site"));
+  EXPECT_TRUE(test::mentions(talus("check imported/scenario.toml").out,
+                             {"net_1: 64.0 m", "net_2_1: 32.0 m", "net_2_2: 14.0 m"}));
+}
+
 }  // namespace
 }  // namespace talus

@@ -127,5 +127,15 @@ TEST_F(Mpi, BadInputGetsOneMessage) {
       mentions(talus("run study.toml --checkpoint-interval=-1", mpirun).err, {"must not be negative"}));
 }
 
+TEST_F(Mpi, RanksWithOutputsOfTheirOwnEachWriteThem) {
+  const std::string each = mpirun + R"( sh -c 'exec "$0" $(echo "$@" | sed s/RANK/$OMPI_COMM_WORLD_RANK/g)')";
+  ASSERT_TRUE(succeeds("run study.toml --shard RANK/3 -o partRANK", each));
+  ASSERT_TRUE(succeeds("merge part0 part1 part2", mpirun));
+  expect_as_one_process();
+  ASSERT_TRUE(succeeds("rerun out RANK", each));
+  for (const char* name : {"rock_0", "rock_1", "rock_2"})
+    EXPECT_TRUE(fs::exists(folder / name / "report.html")) << name;
+}
+
 }  // namespace
 }  // namespace talus

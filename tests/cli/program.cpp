@@ -103,7 +103,7 @@ testing::AssertionResult Program::same_files(const std::string& one, const std::
     std::map<std::string, std::string> files;
     for (const fs::path& file : fs::recursive_directory_iterator(run)) {
       std::string& bytes = files[file.lexically_relative(run).string()];
-      if (fs::is_directory(file) || file.extension() == ".html" || file.extension() == ".gpkg") continue;
+      if (fs::is_directory(file) || file.extension() == ".html") continue;
       bytes = file.filename() == "summary.json" ? without_timing(read_file(file)) : read_file(file);
     }
     return files;

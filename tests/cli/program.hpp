@@ -47,8 +47,7 @@ class Program : public testing::Test {
   testing::AssertionResult same_results(const std::string& one, const std::string& other,
                                         const std::vector<std::string>& except = {}) const;
 
-  /// The same for runs of any mode: they have the same files, which agree but for the report and the
-  /// GeoPackages.
+  /// The same for runs of any mode: they have the same files, which agree but for the report.
   testing::AssertionResult same_files(const std::string& one, const std::string& other) const;
   void wait_for_file(const std::string& name) const;
 

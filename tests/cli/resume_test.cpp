@@ -15,19 +15,19 @@ namespace fs = std::filesystem;
 using test::Ending;
 using test::mentions;
 
+/// It uses every feature that writes a result.
 constexpr const char* ensemble = R"(
-[terrain]
-generate = "mountain"
-size = [300, 200]
-cell = 4
-[[release]]
-slope_above = 45
-count = 200
-rate = 0.1
-[[line]]
-points = [[62, 0], [62, 200]]
-[output]
-trajectories = 20
+terrain = { generate = "mountain", size = [300, 200], cell = 4 }
+rock = [{ name = "small", volume = [0.2, 1] }, { name = "large", shape = "eota", volume = 3 }]
+release = [{ slope_above = 45, count = 120, rate = 0.1, rock = "small", return_period = 30 },
+           { slope_above = 45, count = 80, rate = 0.01, rock = "large", return_period = 300 }]
+forest = [{ points = [[0, 0], [300, 0], [300, 150], [0, 150]], stems_per_hectare = 500, dbh = 0.2, shrub_drag = 20 }]
+barrier = [{ points = [[70, 0], [70, 100]], height = 4, capacity = 100 },
+           { kind = "dam", points = [[75, 100], [75, 150]], height = 3 },
+           { kind = "ditch", points = [[75, 150], [75, 200]], depth = 2 }]
+line = [{ points = [[62, 0], [62, 200]], traffic = 1000 }]
+area = [{ points = [[85, 20], [120, 20], [120, 180], [85, 180]], people = 4 }]
+output.trajectories = 20
 )";
 
 constexpr const char* box = R"(
@@ -67,6 +67,14 @@ height = 3
 count = 8
 [[line]]
 points = [[47, 0], [47, 80]]
+[[forest]]
+points = [[40, 0], [120, 0], [120, 80], [40, 80]]
+stems_per_hectare = 900
+dbh = 0.15
+[[barrier]]
+points = [[49, 0], [49, 80]]
+height = 3
+capacity = 10
 [output]
 terrain_interval = 2
 )";

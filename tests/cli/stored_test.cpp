@@ -23,7 +23,7 @@ class Stored : public test::Program {
   /// With -1 for no value, so that two can be compared.
   static std::vector<double> cells_of(const fs::path& raster) {
     Warnings warnings;
-    std::vector<double> cells = read_raster(raster, warnings).values;
+    std::vector<double> cells = read_raster(raster, warnings, {.content = Content::results}).values;
     std::ranges::replace_if(cells, [](double value) { return std::isnan(value); }, -1);
     return cells;
   }

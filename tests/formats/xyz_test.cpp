@@ -121,5 +121,20 @@ TEST_F(Xyz, FaultsAreRefusedWithTheirLine) {
   for (const auto& [text, phrases] : cases) EXPECT_TRUE(test::refuses([&] { read(text); }, phrases)) << text;
 }
 
+TEST_F(Xyz, WhatAseHasChangedCounts) {
+  const auto ball_in = [&](const std::string& columns, const std::string& values) {
+    return read("1\n" + lattice + "Properties=species:S:1:pos:R:3:velo:R:3:mass:R:1" + columns +
+                "\nX 1 1 1 0.123456789 0 0 50 " + values + "\n")
+        .balls.at(0);
+  };
+  EXPECT_EQ(ball_in(":masses:R:1:momenta:R:3", "50 6.17283945 0 0").velocity, (Triple{0.123456789, 0, 0}));
+  EXPECT_THAT(warnings, IsEmpty());
+  const BallSpec changed = ball_in(":masses:R:1:momenta:R:3", "20 0 40 0");
+  EXPECT_EQ(changed.velocity, (Triple{0, 2, 0}));
+  EXPECT_EQ(changed.mass, 20);
+  EXPECT_TRUE(test::warns(warnings, {"momenta count"}));
+  EXPECT_EQ(ball_in(":momenta:R:3", "0 0 3").velocity, (Triple{0, 0, 3}));
+}
+
 }  // namespace
 }  // namespace talus

@@ -8,9 +8,11 @@ cmake_path(SET root NORMALIZE ${PROJECT_SOURCE_DIR}/../..)
 set(TALUS_IO ON)
 include(${root}/cmake/dependencies.cmake)
 
-set(patterns formats/text/*.cpp formats/mesh/*_reader.cpp formats/mesh/formats.cpp formats/xyz/*.cpp
+set(patterns formats/text/*.cpp formats/mesh/*_reader.cpp formats/mesh/formats.cpp formats/mesh/scan_damage.cpp
+    formats/xyz/*.cpp formats/gis/markers.cpp formats/gis/statements.cpp formats/gis/sidecars.cpp
     formats/gis/ascii_grid.cpp formats/gis/csv_features.cpp formats/gis/raster.cpp formats/binary/*.cpp
-    load/dem.cpp load/gridding/*.cpp tools/import/tree_list.cpp run/shard.cpp run/format_1.cpp
+    load/dem.cpp load/gridding/*.cpp load/surface/*.cpp load/shapes/*.cpp load/outline.cpp
+    tools/import/tree_list.cpp run/shard.cpp run/format_1.cpp
     scenario/read.cpp scenario/overrides.cpp scenario/toml_limits.cpp)
 list(TRANSFORM patterns PREPEND ${root}/src/)
 file(GLOB sources CONFIGURE_DEPENDS ${patterns})

@@ -128,7 +128,7 @@ TEST_F(DemFile, InAsciiIsReadStrictly) {
   EXPECT_TRUE(ascii_refused(header + "one 2 3\n4 5 6\n", {"dem.asc:6:", "\"one\""}));
   EXPECT_TRUE(ascii_refused(header + "1 2 3 4\n5 6\n", {"dem.asc:6:", "4 values"}));
   EXPECT_TRUE(ascii_refused(header + "1 2\n3 4\n5 6\n", {"dem.asc:6:", "ncols is 3"}));
-  EXPECT_TRUE(ascii_refused(header + "1 2 3\n4 5 1,234.5\n", {"dem.asc:7:", "thousands"}));
+  EXPECT_TRUE(ascii_refused(header + "1 2 3\n4 5 1,23.5\n", {"dem.asc:7:", "not a number"}));
   EXPECT_TRUE(ascii_refused(header + "998 999 1,000\n999 1,001 1,002\n", {"dem.asc:6:", "thousands"}));
   EXPECT_TRUE(ascii_refused(header + "998.5 999,5 1,000\n999 999 999\n", {"dem.asc:6:", "thousands"}));
   EXPECT_TRUE(ascii_refused(header + "1;;3\n4;5;6\n", {"6 values", "holds 5"}));

@@ -49,6 +49,9 @@ TEST_F(ForestAttributes, EveryNameAndUnitGivesTheStandOfTheKeys) {
       {"nrtrees,dbhmean,dbhstd,conif_percent", "450,32,5,80"},
       {"NrTrees,DBHmean,DBHstd,CONIF_PERC", "450,32,5,80"},
       {"nrtrees [1/ha],dbhmean [m],dbhstd_mm,conifers [%]", "450,0.32,50,80"},
+      {"stems_per_,dbh_cm,dbh_spread,conifers_p", "450,32,5,80"},
+      {"stems,dbh_cm,dbh_spread,conifers", "450,32,0.05,0.8"},
+      {"stems,dbh,dbh_spread,conifers\n,1/ha,cm,mm,%", "450,32,50,80"},
       {"stems,dbhmean_m,dbhstd (cm),conifers", "450,0.32,5,0.8"},
       {"stems,nrtrees,dbh,dbhmean,dbh_spread,dbhstd,conifers,conif_perc", "450,450,0.32,32,,5,0.8,80"}};
   for (const auto& [headings, values] : files)

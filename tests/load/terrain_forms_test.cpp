@@ -208,8 +208,8 @@ TEST_F(TerrainForm, AnUnusualMarkerIsNoticedAndCanBeDeclared) {
   for (const double marker : {0.0, -999.9}) {
     tiff.type = GDT_Float32;
     tiff.values[0] = marker;
-    read(tiff);
-    EXPECT_TRUE(test::warns(warnings, {"1 cells at", "nodata"}));
+    EXPECT_TRUE(is(read(tiff), clean));
+    EXPECT_TRUE(test::warns(warnings, {"1 cells with a value", "no data"}));
     EXPECT_TRUE(is(read(tiff, {.nodata = marker}), clean));
     EXPECT_THAT(warnings, IsEmpty());
   }
@@ -355,7 +355,7 @@ TEST_F(TerrainForm, ScatteredPointsAreJoinedButNotAcrossWideGaps) {
   EXPECT_TRUE(refuses({folder.write("d.xyz", "0 0 1\n11 11 2\n29 29 3\n40 40 3\n")}, {"one line"}));
   EXPECT_TRUE(refuses({folder.write("e.xyz", "11 47 900\n11.01 47 950\n11 47.01 999\n")}, {"degrees"}));
   EXPECT_TRUE(
-      refuses({folder.write("f.csv", "x;y;z\n1 000;1 000;5\n9;0;1\n0;9;2\n0;0;3\n")}, {"f.csv:2", "1 000"}));
+      refuses({folder.write("f.csv", "x;y;z\n1 00;1 000;5\n9;0;1\n0;9;2\n0;0;3\n")}, {"f.csv:2", "1 00"}));
   EXPECT_TRUE(refuses({.dem = "a.xyz", .cell = 500}, {"cells of 500", "set `cell`"}));
 }
 
@@ -384,7 +384,7 @@ TEST_F(TerrainForm, SmallHolesAreFilledOnRequest) {
   };  // NOLINT(bugprone-integer-division)
   for (int cell = 0; cell < 400; ++cell)
     tiff.values[cell] += saddle(cell) - (std::isnan(tiff.values[cell]) ? 0 : tiff.values[cell]);
-  const Relief relief = read(tiff, {.fill_holes = 36}).relief;
+  const Relief relief = read(tiff, {.fill_holes = 36, .as_is = true}).relief;
   EXPECT_NEAR(relief.heights[relief.grid.index({9, 19 - 6})], saddle(129), 1e-6);
 }
 
@@ -404,7 +404,10 @@ TEST_F(TerrainForm, EveryRealRasterIsReadAsGdalReadsItOrIsRefusedForItsFault) {
       EXPECT_TRUE(refuses({path}, {name, faults.at(name)}));
       continue;
     }
-    const Dem dem = read({path});
+    // The samples of GDAL and rasterio are pictures, and no terrains.
+    const bool is_terrain =
+        path.string().find("terrain/") != std::string::npos || name.starts_with("trentino");
+    const Dem dem = read({.dem = path, .as_is = !is_terrain});
     const Grid& grid = dem.relief.grid;
     if (name.find("nan.asc") != std::string::npos) {  // which GDAL refuses
       EXPECT_EQ(std::ranges::count_if(dem.relief.heights, [](double height) { return std::isnan(height); }),

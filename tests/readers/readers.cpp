@@ -8,10 +8,12 @@
 #include <fstream>
 #include <stdexcept>
 
+#include "collision/line_set.hpp"
 #include "formats/gis/features.hpp"
 #include "formats/xyz/xyz.hpp"
 #include "load/dem.hpp"
 #include "load/load_rock.hpp"
+#include "load/outline.hpp"
 #include "run/shard.hpp"
 #include "tools/import/translation.hpp"
 
@@ -49,6 +51,22 @@ std::string features(const fs::path& path) {
     text += fmt::format("({}) ", fmt::join(point, " "));
   });
   return text;
+}
+
+/// A file as a barrier, as houses and as a forest.
+std::string drawing(const fs::path& path) {
+  const Grid grid{.columns = 100, .rows = 100};
+  Warnings warnings;
+  std::vector<Polyline> lines =
+      lines_of(load_shapes({.file = path}, OutlineKind::lines, {}, grid, {}, warnings).combined());
+  for (Polyline& line : lines) {
+    if (close_if_near(line)) line = centre_line(line).value_or(line);
+  }
+  const double length = lines.empty() ? 0 : LineSet(without_repeats(lines, 2)).length();
+  const double area = area_within(
+      lines_of(load_shapes({.file = path}, OutlineKind::area, {}, grid, {}, warnings, true).combined()));
+  expect(std::isfinite(length + area), "shapes without a size");
+  return fmt::format("{} {}", length, area);
 }
 
 std::string rock(const fs::path& path) {
@@ -110,6 +128,18 @@ std::string saved_archive() {
   return {std::istreambuf_iterator<char>(file), {}};
 }
 
+/// Whole metres with a seam, and with each cell repeated so many times.
+std::string stepped_grid(int repeats) {
+  std::string text = "ncols 24\nnrows 12\nxllcorner 0\nyllcorner 0\ncellsize 1\nnodata_value 0\n";
+  for (int row = 0; row < 12; ++row) {
+    for (int column = 0; column < 24; ++column) {
+      const int height = (90 + 7 * (column / repeats) * repeats + 13 * (row / repeats)) / 10;
+      text += fmt::format("{}{}", column == 9 ? 0 : height, column < 23 ? ' ' : '\n');
+    }
+  }
+  return text;
+}
+
 template <class Number>
 std::string bytes_of(std::initializer_list<Number> numbers) {
   return {reinterpret_cast<const char*>(numbers.begin()), numbers.size() * sizeof(Number)};
@@ -154,7 +184,8 @@ const std::vector<Reader>& all_readers() {
        terrain,
        {"ncols 3\nnrows 3\nxllcorner 600000.5\nyllcenter 5200000\ncellsize 2.5\nnodata_value -9\n"
         "1 2.5 3\n4 -9 6.25\n7 8 9.75\n",
-        "north: 4\nsouth: 0\neast: 9\nwest: 3\nrows: 2\ncols: 3\nmultiplier: 2\n1,5 * 3\n4 5 6\n"}},
+        "north: 4\nsouth: 0\neast: 9\nwest: 3\nrows: 2\ncols: 3\nmultiplier: 2\n1,5 * 3\n4 5 6\n",
+        stepped_grid(2), stepped_grid(1)}},
       {"terrain_points",
        ".xyz",
        terrain,
@@ -171,6 +202,12 @@ const std::vector<Reader>& all_readers() {
         "x;y;note\n1,5;2;\"a\n\"\"b\"\"\"\n",
         "WKT,dbh\n\"MULTIPOLYGON (((0 0, 9 0, 9 9, 0 0), (5 1, 8 1, 8 4, 5 1)))\",1\n\"CIRCULARSTRING (0 0, "
         "1 1, 2 0)\",\n"}},
+      {"drawing",
+       ".csv",
+       drawing,
+       {"id x y\nA 1.5 1\nA 9 1\nA 9 8.25\nB 20 1\nB 29 1\nB 29 8\n",
+        "WKT\n\"LINESTRING (0 0, 40 0, 40 40)\"\n\"LINESTRING (0 0, 0 40, 40 40)\"\n\"LINESTRING (5 5, 30 5, "
+        "30 6, 5 6, 5 5)\"\n"}},
       {"obj",
        ".obj",
        rock,

@@ -77,7 +77,7 @@ TEST_F(OutputFolderTest, EarlierResultsNeedForce) {
 
 TEST_F(OutputFolderTest, ForceRemovesWhatIsStaleAndNothingOfTheUsers) {
   write();
-  const auto stale = {"rocks/ball.obj", "reach.tif.aux.xml", "reach.tif.ovr", "results.gpkg-wal"};
+  const auto stale = {"reach.tif.aux.xml", "reach.tif.ovr", "results.gpkg-shm"};
   const auto own = {"notes.txt", "rocks/mine.obj", "reach.qml", "mine.tif", "mine.tif.aux.xml"};
   for (const auto& names : {stale, own}) {
     for (const char* name : names) out.write(name, "x");
@@ -86,7 +86,37 @@ TEST_F(OutputFolderTest, ForceRemovesWhatIsStaleAndNothingOfTheUsers) {
   EXPECT_THAT(write(true).warnings, ElementsAre());
   for (const char* name : stale) EXPECT_FALSE(fs::exists(out / name)) << name;
   for (const char* name : own) EXPECT_EQ(test::read_file(out / name), "x") << name;
+  EXPECT_FALSE(fs::exists(out / "rocks/ball.obj"));
   EXPECT_TRUE(fs::exists(out / "rocks/globe.obj"));
+}
+
+TEST_F(OutputFolderTest, ForceKeepsAsideEveryResultThatWasChanged) {
+  write();
+  const std::map<std::string, std::string> kept = {
+      {"deposits.csv", "deposits.edited-1.csv"}, {"reach.tif", "reach.edited-1.tif"},
+      {"reach.qml", "reach.edited-1.qml"},       {"report.html", "report.edited-1.html"},
+      {"summary.json", "summary.edited-1.json"}, {"rocks/ball.obj", "rocks/ball.edited-1.obj"}};
+  std::map<std::string, std::string> edited;
+  for (const auto& [name, aside] : kept) {
+    const fs::file_time_type time = fs::last_write_time(out / name);
+    fs::last_write_time(out.write(name, edited[aside] = test::read_file(out / name) + "\n"), time);
+  }
+  out.write("results.gpkg-wal", "edits of a GIS that is still open");
+  fs::last_write_time(out / "impacts.csv", fs::file_time_type::clock::now() + std::chrono::hours(1));
+  study.scene.rocks[0].name = "globe";
+  EXPECT_EQ(write(true).warnings.size(), kept.size() + 1);
+  for (const auto& [aside, bytes] : edited) EXPECT_TRUE(test::read_file(out / aside) == bytes) << aside;
+  EXPECT_TRUE(fs::exists(out / "results.edited-1.gpkg") && fs::exists(out / "results.edited-1.gpkg-wal"));
+  EXPECT_THAT(write(true).warnings, ElementsAre());
+}
+
+TEST_F(OutputFolderTest, WithoutChecksumsAResultThatIsNewerThanTheSummaryIsKeptAside) {
+  write();
+  fs::remove(out / "report.html");
+  fs::last_write_time(out.write("deposits.csv", "mine"),
+                      fs::last_write_time(out / "summary.json") + std::chrono::seconds(1));
+  EXPECT_EQ(write(true).warnings.size(), 1U);
+  EXPECT_EQ(test::read_file(out / "deposits.edited-1.csv"), "mine");
 }
 
 TEST_F(OutputFolderTest, AnEditedSummaryCannotHaveOtherFilesRemoved) {

@@ -16,10 +16,31 @@ namespace {
 
 namespace fs = std::filesystem;
 
-std::optional<fs::path> auxiliary_file_of(const fs::path& path) {
-  const fs::path file = path.string() + ".aux.xml";
-  return length_of_file(file) > 0 ? std::optional(file) : std::nullopt;
-}
+/// The .aux.xml in which GDAL and ArcGIS keep what a raster's own format cannot.
+class AuxiliaryFile {
+ public:
+  explicit AuxiliaryFile(const fs::path& raster) : path(raster.string() + ".aux.xml"), tree_(nullptr) {
+    if (length_of_file(path) == 0) return;
+    const GdalScope gdal;
+    tree_.reset(CPLParseXMLString(read_text(path).c_str()));
+    root_ = tree_ ? CPLGetXMLNode(tree_.get(), "=PAMDataset") : nullptr;
+    if (root_ == nullptr)
+      refuse("{}: this file is damaged. Export the raster again, or remove it.", path.string());
+  }
+
+  bool exists() const { return root_ != nullptr; }
+  std::string text(const char* key) const { return std::string(trimmed(CPLGetXMLValue(root_, key, ""))); }
+  Statement statement() const {
+    return {path.filename().string(), text("SRS").empty() ? Crs() : Crs::named(text("SRS")),
+            text("PAMRasterBand.UnitType")};
+  }
+
+  fs::path path;
+
+ private:
+  CPLXMLTreeCloser tree_;
+  const CPLXMLNode* root_ = nullptr;
+};
 
 std::optional<Statement> statement_within(const fs::path& path, std::string source) {
   const GDALDatasetUniquePtr dataset = open_dataset(path, GDAL_OF_RASTER);
@@ -54,38 +75,31 @@ void add_projection_file(const fs::path& path, Statements& statements, std::vect
 }
 
 void apply_auxiliary_file(const fs::path& path, const RasterQuery& query, Raster& raster) {
-  const std::optional<fs::path> file = auxiliary_file_of(path);
-  if (!file) return;
-  const GdalScope gdal;
-  const CPLXMLTreeCloser tree(CPLParseXMLString(read_text(*file).c_str()));
-  const CPLXMLNode* const root = tree ? CPLGetXMLNode(tree.get(), "=PAMDataset") : nullptr;
-  if (root == nullptr)
-    refuse("{}: this file is damaged. Export the grid again, or remove it.", file->string());
-  const auto text = [&](const char* key) { return std::string(trimmed(CPLGetXMLValue(root, key, ""))); };
-  raster.statements.push_back({file->filename().string(),
-                               text("SRS").empty() ? Crs() : Crs::named(text("SRS")),
-                               text("PAMRasterBand.UnitType")});
-  const double marker = query.unless_kept(parse_number(text("PAMRasterBand.NoDataValue")).value_or(no_value));
-  const double scale = parse_number(text("PAMRasterBand.Scale")).value_or(1);
-  raster.offset = parse_number(text("PAMRasterBand.Offset")).value_or(0);
+  const AuxiliaryFile file(path);
+  if (!file.exists()) return;
+  const Statement& statement = raster.statements.emplace_back(file.statement());
+  const double marker =
+      query.unless_kept(parse_number(file.text("PAMRasterBand.NoDataValue")).value_or(no_value));
+  const double scale = parse_number(file.text("PAMRasterBand.Scale")).value_or(1);
+  raster.offset = parse_number(file.text("PAMRasterBand.Offset")).value_or(0);
   if (!std::isnormal(scale) || !std::isfinite(raster.offset))
-    refuse("{}: its scale and offset make no heights. Correct them.", file->string());
+    refuse("{}: its scale and offset make no heights. Correct them.", file.path.string());
   raster.scale *= scale;
   for (double& value : raster.values) value = value == marker ? no_value : value * scale + raster.offset;
   // A GIS keeps its statistics there too, and those must not count as a change of the input.
-  if (raster.statements.back().crs.known() || !raster.statements.back().height_unit.empty() || scale != 1 ||
-      raster.offset != 0 || !std::isnan(marker))
-    raster.files.push_back(*file);
+  if (statement.crs.known() || !statement.height_unit.empty() || scale != 1 || raster.offset != 0 ||
+      !std::isnan(marker))
+    raster.files.push_back(file.path);
 }
 
 void add_overruled_statements(const fs::path& path, bool is_vrt, Raster& raster) {
   if (is_vrt) add_units_of_tiles(path, raster.statements);
-  const std::optional<fs::path> file = auxiliary_file_of(path);
-  if (!file) return;
-  raster.statements.front().source = file->filename().string();
+  const AuxiliaryFile file(path);
+  if (!file.exists()) return;
+  raster.statements.insert(raster.statements.begin(), file.statement());
   const CPLConfigOptionSetter ignore_it("GDAL_PAM_ENABLED", "NO", false);
   if (const std::optional<Statement> own = statement_within(path, "the file itself"))
-    raster.statements.push_back(*own);
+    raster.statements.insert(raster.statements.begin() + 1, *own);
 }
 
 }  // namespace talus

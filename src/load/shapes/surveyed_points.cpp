@@ -49,7 +49,8 @@ std::array<LineNames, 3> readings_of(const std::vector<Feature>& records, std::s
   return readings;
 }
 
-/// Whether the names make several lines, each of enough rows that stand together.
+/// Whether the names make several lines, each of enough rows. Those of one line must stand together if the
+/// names are numbers, since numbers that start again recur too.
 bool makes_lines(const LineNames& names, std::size_t fewest) {
   std::map<std::string, std::size_t> counts;
   std::size_t runs = 0;
@@ -57,7 +58,8 @@ bool makes_lines(const LineNames& names, std::size_t fewest) {
     ++counts[names[i]];
     runs += i == 0 || names[i] != names[i - 1] ? 1 : 0;
   }
-  return counts.size() > 1 && runs == counts.size() &&
+  const bool has_digits = names.front().find_first_of("0123456789") != std::string::npos;
+  return counts.size() > 1 && (runs == counts.size() || !has_digits) &&
          std::ranges::all_of(counts, [&](const auto& entry) { return entry.second >= fewest; });
 }
 
@@ -77,6 +79,22 @@ std::pair<LineNames, std::string> line_names(const FeatureSet& set, std::size_t 
   return {names, ""};
 }
 
+/// Corners have numbers or letters. Points with names such as "Mill" and "School" are the houses themselves.
+void refuse_addresses(const FeatureSet& set, const std::string& file) {
+  for (std::size_t column = 0; column < set.all_headings.size(); ++column) {
+    const std::string heading = bare_heading(set.all_headings[column]);
+    if (heading != "name" && heading != "address") continue;
+    const LineNames names = readings_of(set.features, column)[1];
+    const auto is_word = [](const std::string& name) { return name.size() > 2; };
+    if (!std::ranges::all_of(names, is_word) || std::set(names.begin(), names.end()).size() < 2) continue;
+    refuse(
+        "{}: its points have names such as \"{}\", so they seem to be houses. Draw the outline of each. If "
+        "they "
+        "are the corners of one area, remove the column \"{}\".",
+        file, excerpt(names.front()), excerpt(set.all_headings[column]));
+  }
+}
+
 /// Drops the points that came before, but for a last one that closes the line.
 Polyline without_repeated_points(const Polyline& points) {
   std::set<std::pair<double, double>> seen;
@@ -94,11 +112,13 @@ Polyline without_repeated_points(const Polyline& points) {
 void join_points(FeatureSet& set, bool closes, const std::string& file, Warnings& warnings) {
   std::erase_if(set.features, [](const Feature& record) { return record.points.empty(); });
   const auto [names, heading] = line_names(set, closes ? 3 : 2);
+  if (closes && heading.empty()) refuse_addresses(set, file);
   std::vector<Feature> joined;
+  std::map<std::string, std::size_t> index_of;
   for (std::size_t i = 0; i < names.size(); ++i) {
-    if (i == 0 || names[i] != names[i - 1])
-      joined.push_back({.label = set.features[i].label, .values = set.features[i].values});
-    std::ranges::copy(set.features[i].points, std::back_inserter(joined.back().points));
+    const auto [entry, is_new] = index_of.try_emplace(names[i], joined.size());
+    if (is_new) joined.push_back({.label = set.features[i].label, .values = set.features[i].values});
+    std::ranges::copy(set.features[i].points, std::back_inserter(joined[entry->second].points));
   }
   double longest = 0;
   for (Feature& feature : joined) {

@@ -24,16 +24,19 @@ std::pair<double, double> range_without(const Raster& raster, double value) {
   return range;
 }
 
-/// How far each cell around a region lies above or below it, in ascending order.
+/// How far each cell around a region lies above it, or else how far below, in ascending order.
 std::vector<double> walls_around(const Raster& raster, const std::vector<std::size_t>& region) {
   const double value = raster.values[region.front()];
   std::vector<double> walls;
   for (const std::size_t cell : region) {
     for_each_beside(raster, cell, [&](std::size_t other) {
-      if (const double wall = std::abs(raster.values[other] - value); wall > 0) walls.push_back(wall);
+      if (const double wall = raster.values[other] - value; std::abs(wall) > 0) walls.push_back(wall);
     });
   }
   std::ranges::sort(walls);
+  if (walls.empty() || walls[walls.size() / 10] > 0) return walls;
+  for (double& wall : walls) wall = -wall;
+  std::ranges::reverse(walls);
   return walls;
 }
 
