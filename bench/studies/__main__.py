@@ -4,6 +4,7 @@ import argparse
 from collections.abc import Callable
 
 import chant_sura
+import damaged
 import forest_speed
 import long_slope
 import overlaps
@@ -23,6 +24,7 @@ PARTS: dict[str, Callable[[], None]] = {
     "cell": sensitivity.cell_size,
     "step": sensitivity.step,
     "shapes": sensitivity.shapes,
+    "damaged": damaged.main,
     "overlaps": overlaps.main,
     "scars": scars.main,
     "recovery": recovery.main,

@@ -231,10 +231,12 @@ line = [{ name = "behind", points = [[26, 0], [26, 40]] }]
 TEST_F(Design, TheFirstPageLeadsWithTheWorstPlacesAndCallsAHouseOffTheMapUnknown) {
   std::string study = R"(terrain = { generate = "plane", size = [40, 40], slope = 40, ground = "road" }
 release = [{ point = [5, 20], count = 5, rate = 1 }]
-area = [{ name = "school", points = [[90, 0], [100, 0], [100, 40], [90, 40]], people = 200 }]
+area = [{ name = "school", file = "houses.csv", people = 200 }]
 )";
   for (int x = 10; x < 18; ++x) study += fmt::format("[[line]]\npoints = [[{0}, 0], [{0}, 40]]\n", x);
   folder.write("school.toml", study);
+  folder.write("houses.csv",
+               "WKT\n\"POLYGON ((90 0, 99 0, 99 40, 90 0))\"\n\"POLYGON ((1 1, 2 1, 2 2, 1 1))\"\n");
   ASSERT_TRUE(succeeds("run school.toml"));
   const std::string page = read("out/report.html");
   EXPECT_TRUE(mentions(page.substr(page.find("Who is at risk"), 900), {"school", "unknown"}));

@@ -17,9 +17,9 @@ TEST_F(Inputs, CheckDrawsThemOnOnePage) {
   const std::string check = "check village.toml --set 'line.0.name=<b>road' -o ";
   ASSERT_TRUE(succeeds(check + "page.html"));
   ASSERT_TRUE(succeeds(check + "page.html"));
-  EXPECT_TRUE(mentions(read("page.html"),
-                       {"site-relief", "site-ground", "site-slope", R"(class="release)", R"(class="stand")",
-                        R"(class="net")", R"(class="line")", R"(class="area")", "&lt;b&gt;road", "stems"}));
+  EXPECT_TRUE(mentions(read("page.html"), {"whole-relief", "whole-ground", "whole-slope", R"(class="release)",
+                                           R"(class="stand")", R"(class="net")", R"(class="line")",
+                                           R"(class="area")", "&lt;b&gt;road", "stems"}));
   EXPECT_THAT(read("page.html"), testing::Not(testing::HasSubstr("<b>road")));
   folder.write("mine.html", "<p>mine");
   EXPECT_TRUE(refuses(check + "mine.html", {"of your own"}));

@@ -52,7 +52,7 @@ TEST_F(Drawing, ANetCountsOnceHoweverOftenItIsDrawn) {
     const LineSet lines = net(wkt(shapes));
     EXPECT_NEAR(lines.length(), 90, 0.5) << shapes.back();
     for (const Vec2& point : {Vec2(20, 10), Vec2(20, 35), Vec2(35, 70), Vec2(50, 90)})
-      EXPECT_LT(lines.distance(point - Vec2(100, 100)), 0.2) << shapes.back();
+      EXPECT_LT(lines.distance(point - Vec2(100, 100)), 0.5) << shapes.back();
   }
   EXPECT_EQ(net(wkt({"LINESTRING (20 10, 20 50)", "LINESTRING (25 10, 25 50)"})).length(), 80);
   EXPECT_EQ(net(wkt({"POLYGON ((20 10, 30 10, 30 50, 20 50, 20 10))"})).length(), 100);

@@ -32,10 +32,12 @@ std::vector<std::pair<std::size_t, std::size_t>> breadth_first(const Raster& dem
   for (std::size_t next = 0; next < reached.size(); ++next) {
     const auto column = static_cast<int>(reached[next].first % dem.columns);
     const auto row = static_cast<int>(reached[next].first / dem.columns);
-    for (int y = std::max(row - 1, 0); y <= std::min(row + 1, dem.rows - 1); ++y) {
-      for (int x = std::max(column - 1, 0); x <= std::min(column + 1, dem.columns - 1); ++x) {
-        if (open.erase(dem.index(x, y)) > 0) reached.emplace_back(dem.index(x, y), next);
-      }
+    // Straight steps come first, so that a line does not swerve through a cell beside it.
+    for (const auto& [x, y] :
+         {std::pair(0, -1), {-1, 0}, {1, 0}, {0, 1}, {-1, -1}, {1, -1}, {-1, 1}, {1, 1}}) {
+      if (column + x < 0 || column + x >= dem.columns || row + y < 0) continue;
+      const std::size_t cell = dem.index(column + x, row + y);
+      if (open.erase(cell) > 0) reached.emplace_back(cell, next);
     }
   }
   return reached;
