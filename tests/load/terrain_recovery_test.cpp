@@ -83,7 +83,7 @@ TEST_F(TerrainRecovery, ABlownUpGridGivesItsTrueGrid) {
     const Relief relief = read(sampled(blocks, cell));
     EXPECT_TRUE(test::warns(warnings, {"true grid of 5 m", "as_is"})) << cell;
     EXPECT_EQ(relief.heights, clean.heights) << cell;
-    EXPECT_LE((relief.grid.south_west - clean.grid.south_west).lpNorm<Eigen::Infinity>(), cell / 4) << cell;
+    EXPECT_LT((relief.grid.south_west - clean.grid.south_west).norm(), 1e-6) << cell;
   }
   const Relief part = read(sampled(blocks, 1), {.window = {{600013, 5200022, 600200, 5200141}}});
   EXPECT_EQ(part.grid.south_west, corner + Vec2(12.5, 22.5));
@@ -107,6 +107,24 @@ TEST_F(TerrainRecovery, BlocksAtAnAngleOrInAPartAreSmoothed) {
     EXPECT_LT(slope_error(read(sampled(ground, 1)), hillside), 0.07);
     EXPECT_TRUE(test::warns(warnings, {"blocks of equal height"}));
   }
+  EXPECT_LT(
+      slope_error(read(sampled([&](double x, double y) { return std::round(turned(x, y)); }, 1)), hillside),
+      0.2);
+}
+
+TEST_F(TerrainRecovery, AGridThatWasTurnedWithoutInterpolationIsSmoothed) {
+  const Ground slanted = [](double x, double y) { return hillside(x, y) + 0.4 * y; };
+  const Eigen::Rotation2Dd turn(0.05);
+  const test::GeoTiff tiff = sampled(
+      [&](double x, double y) {
+        const Vec2 at = turn * Vec2(x, y);
+        const Vec2 centre = turn.inverse() * Vec2(coarse(at.x(), 2), coarse(at.y(), 2));
+        return slanted(centre.x(), centre.y());
+      },
+      2);
+  const double before = slope_error(read(tiff, {.as_is = true}), slanted);
+  EXPECT_LT(slope_error(read(tiff), slanted), 0.7 * before);
+  EXPECT_TRUE(test::warns(warnings, {"nearest neighbours"}));
 }
 
 TEST_F(TerrainRecovery, RoundedHeightsGiveASmoothSurfaceWithinTheRounding) {

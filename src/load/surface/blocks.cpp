@@ -32,9 +32,10 @@ std::vector<EqualBlock> square_blocks(const Raster& raster) {
   return blocks;
 }
 
-/// Keeps the blocks that mostly border on others, unlike a flat roof. Returns the cells of those that make
-/// real steps.
-std::size_t keep_tiled(const Raster& raster, double cell, std::vector<EqualBlock>& blocks) {
+/// Keeps the blocks that mostly border on others, unlike a flat roof. Returns the cells of those that have
+/// `least_side` columns and rows, and make a step of over `least_step`.
+std::size_t keep_tiled(const Raster& raster, double least_step, double least_side,
+                       std::vector<EqualBlock>& blocks) {
   std::vector<bool> is_in_block(raster.values.size());
   for (const EqualBlock& block : blocks) {
     for (const std::size_t index : block) is_in_block[index] = true;
@@ -51,7 +52,8 @@ std::size_t keep_tiled(const Raster& raster, double cell, std::vector<EqualBlock
         highest_step = std::max(highest_step, step);
       });
     }
-    if (balance >= 0 && highest_step > least_block_step * cell) stepped += block.size();
+    if (balance >= 0 && highest_step > least_step && span_of(raster, block).minCoeff() >= least_side)
+      stepped += block.size();
     return balance < 0;
   });
   return stepped;
@@ -97,15 +99,25 @@ void smooth_keeping_means(Raster& raster, const std::vector<EqualBlock>& blocks)
 
 }  // namespace
 
-std::size_t smooth_blocks(Raster& raster, double cell, double least_share) {
+std::size_t smooth_blocks(Raster& raster, double cell, double rounding) {
   std::vector<EqualBlock> blocks = square_blocks(raster);
   if (blocks.size() < fewest_blocks) return 0;
-  const std::size_t stepped = keep_tiled(raster, cell, blocks);
+  // Rounding leaves equal cells too, but not broad blocks of them with steps higher than its own.
+  const bool is_rounded = rounding > 0;
+  const std::size_t stepped =
+      keep_tiled(raster, std::max(least_block_step * cell, 1.5 * rounding), is_rounded ? 2 : 1, blocks);
   const auto ground = std::ranges::count_if(raster.values, [](double value) { return !std::isnan(value); });
   if (blocks.size() < fewest_blocks ||
-      static_cast<double>(stepped) < least_share * static_cast<double>(ground))
+      static_cast<double>(stepped) < (is_rounded ? 0.15 : 0.02) * static_cast<double>(ground))
     return 0;
-  smooth_keeping_means(raster, blocks);
+  if (is_rounded) {
+    // Rounding has joined many blocks into strips along the contours, whose means say little.
+    const auto median = blocks.begin() + std::ssize(blocks) / 2;
+    std::ranges::nth_element(blocks, median, {}, &EqualBlock::size);
+    for (int pass = 0; pass < 2; ++pass) blur(raster, std::sqrt(median->size()));
+  } else {
+    smooth_keeping_means(raster, blocks);
+  }
   return stepped;
 }
 

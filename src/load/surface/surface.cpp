@@ -1,5 +1,7 @@
 #include "load/surface/surface.hpp"
 
+#include <algorithm>
+#include <cmath>
 #include <cstdlib>
 #include <utility>
 
@@ -27,6 +29,25 @@ Vec2 span_of(const Raster& raster, const std::vector<std::size_t>& cells) {
   return box.sizes().array() + 1;
 }
 
+void blur(Raster& raster, double width) {
+  for (const auto& [stride, count] : {std::pair(1, raster.columns), std::pair(raster.columns, raster.rows)}) {
+    const std::vector<double> given = raster.values;
+    for (std::size_t cell = 0; cell < given.size(); ++cell) {
+      const auto place = static_cast<int>(cell / stride % count);
+      double weights = 1;
+      for (int i = 1; i - 0.5 < width / 2 && i <= place && place + i < count; ++i) {
+        const std::size_t step = static_cast<std::size_t>(i) * stride;
+        const double pair = given[cell - step] + given[cell + step];
+        if (std::isnan(pair)) break;
+        const double weight = std::min(1.0, width / 2 + 0.5 - i);
+        raster.values[cell] += weight * pair;
+        weights += 2 * weight;
+      }
+      raster.values[cell] /= weights;
+    }
+  }
+}
+
 void recover_surface(Raster& raster, double map_unit, double step, const std::string& name,
                      Warnings& warnings) {
   const auto cell = [&] { return raster.cell_size().minCoeff() * map_unit; };
@@ -35,7 +56,7 @@ void recover_surface(Raster& raster, double map_unit, double step, const std::st
         fmt::format("{} {} To keep the file as it is, set `as_is` = true below [terrain].", name, text));
   };
   std::optional<double> rounding = rounding_step(raster, cell(), step);
-  // A rounded plane repeats its columns too, and a rounded hillside has small blocks of equal cells.
+  // A rounded plane repeats its columns too.
   if (std::optional<Raster> coarse = true_grid(raster, rounding.has_value())) {
     const double fine = cell();
     raster = std::move(*coarse);
@@ -45,7 +66,7 @@ void recover_surface(Raster& raster, double map_unit, double step, const std::st
                     "{:.4g} m is used, and the maps have that grid.",
                     fine, cell()));
     rounding = rounding_step(raster, cell(), step);
-  } else if (const std::size_t cells = smooth_blocks(raster, cell(), rounding ? 0.7 : 0.02); cells > 0) {
+  } else if (const std::size_t cells = smooth_blocks(raster, cell(), rounding.value_or(0)); cells > 0) {
     say(fmt::format(
         "has {} cells in blocks of equal height, as a coarser grid leaves them. Their false steps "
         "are smoothed.",
@@ -58,6 +79,12 @@ void recover_surface(Raster& raster, double map_unit, double step, const std::st
         "has its heights rounded to {:.3g} m, which makes false steps. The smoothest surface within "
         "that rounding is used.",
         *rounding));
+  }
+  if (was_turned_by_nearest_neighbours(raster, cell())) {
+    blur(raster, 2);
+    say("was reprojected by nearest neighbours, which makes false steps. They are smoothed; gdalwarp -r "
+        "bilinear "
+        "would keep more detail.");
   }
   if (const std::size_t spikes = remove_spikes(raster, cell()); spikes > 0)
     say(fmt::format("has {} single cells far above or below all around them. They are levelled.", spikes));

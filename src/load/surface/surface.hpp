@@ -32,8 +32,14 @@ std::vector<Filler> remove_filler(Raster& raster, double unit, double cell,
 std::optional<Raster> true_grid(const Raster& raster, bool needs_both_axes);
 
 /// For a raster that was blown up at an angle, or only in part: smooths its blocks of equal cells, and keeps
-/// the mean of each. It does nothing if they cover less than `least_share`. Returns their cells.
-std::size_t smooth_blocks(Raster& raster, double cell, double least_share);
+/// the mean of each. `rounding` is the step to which its heights were rounded, or 0. Returns their cells.
+std::size_t smooth_blocks(Raster& raster, double cell, double rounding);
+
+/// Whether the grid was reprojected without interpolation, which moves each height by up to half a cell.
+bool was_turned_by_nearest_neighbours(const Raster& raster, double cell);
+
+/// Gives each cell the mean height over a square `width` cells wide. A plane stays as it is, up to its edges.
+void blur(Raster& raster, double width);
 
 /// The step to which the heights were rounded, if it is coarse enough to make terraces.
 std::optional<double> rounding_step(const Raster& raster, double cell, double stored_step);

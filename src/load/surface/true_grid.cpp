@@ -10,6 +10,7 @@ namespace {
 // With fewer steps than this, equal benches are more likely than a coarser grid.
 constexpr std::size_t fewest_edges = 8;
 constexpr double least_ratio = 1.1;
+constexpr double ratio_slack = 0.2;  // cells
 
 /// Along one axis, the edges of the coarse cells lie at `start` + n `ratio`, counted in fine cells.
 struct CoarseAxis {
@@ -38,21 +39,38 @@ std::vector<int> edges_along(const Raster& raster, int axis) {
   return edges;
 }
 
-/// The axis of this ratio that fits the edges, each of which was rounded to a whole cell. Level ground and
-/// holes hide some edges.
+/// The axis of this ratio that fits the edges, each of which was rounded to a whole cell. `slack` (cells)
+/// allows for a ratio that is not exact.
 std::optional<CoarseAxis> axis_through(const std::vector<int>& edges, const std::vector<double>& numbers,
-                                       double ratio) {
+                                       double ratio, double slack = 0) {
+  if (edges.empty()) return CoarseAxis{0, ratio};
   double least = infinity;
   double most = -infinity;
   for (std::size_t i = 0; i < edges.size(); ++i) {
     least = std::min(least, edges[i] - numbers[i] * ratio);
     most = std::max(most, edges[i] - numbers[i] * ratio);
   }
-  if (most - least > 1.2) return std::nullopt;
-  return CoarseAxis{edges.empty() ? 0 : (least + most) / 2, ratio};
+  if (most - least > 1 + slack - 1e-9) return std::nullopt;
+  // Resampling mostly keeps the map's corner.
+  const double middle = (least + most) / 2;
+  const bool fits_corner = std::abs(std::remainder(middle, ratio)) <= (1 + slack - (most - least)) / 2;
+  return CoarseAxis{fits_corner ? 0 : middle, ratio};
 }
 
-/// Counts the coarse cells up to each edge. A gap of up to `single` fine cells is one of them.
+/// The ratio that best fits the edges if the coarse grid has the same corner as the fine one.
+double ratio_from_corner(const std::vector<int>& edges, const std::vector<double>& numbers, double guess) {
+  const double first = std::max(1.0, std::round(edges.front() / guess));
+  double low = 0;
+  double high = infinity;
+  for (std::size_t i = 0; i < edges.size(); ++i) {
+    low = std::max(low, (edges[i] - 0.5) / (first + numbers[i]));
+    high = std::min(high, (edges[i] + 0.5) / (first + numbers[i]));
+  }
+  return (low + high) / 2;
+}
+
+/// Counts the coarse cells up to each edge. Level ground and holes hide some edges. A gap of up to `single`
+/// fine cells is one of them.
 std::vector<double> number_edges(const std::vector<int>& edges, double ratio, double single) {
   std::vector<double> numbers(edges.size());
   for (std::size_t i = 1; i < edges.size(); ++i) {
@@ -81,10 +99,11 @@ std::optional<CoarseAxis> fit_axis(const std::vector<int>& edges, double cell) {
   if (sum == least * singles && axis_through(edges, numbers, least))
     return axis_through(edges, numbers, least);
   // A cell is most likely of a round size.
-  for (const double ratio : {std::round(2 * fitted * cell) / 2 / cell, fitted}) {
+  for (const double ratio :
+       {std::round(2 * fitted * cell) / 2 / cell, ratio_from_corner(edges, numbers, fitted)}) {
     if (const auto axis = axis_through(edges, numbers, ratio); axis && ratio > 1) return axis;
   }
-  return std::nullopt;
+  return axis_through(edges, numbers, fitted, ratio_slack);
 }
 
 }  // namespace
@@ -99,7 +118,8 @@ std::optional<Raster> true_grid(const Raster& raster, bool needs_both_axes) {
   const std::optional<CoarseAxis> first = fit_axis(edges[clearer], cell[clearer]);
   if (!first) return std::nullopt;
   const double square_ratio = first->ratio * cell[clearer] / cell[1 - clearer];
-  std::optional<CoarseAxis> second = axis_through(fewer, number_edges(fewer, square_ratio, 0), square_ratio);
+  std::optional<CoarseAxis> second =
+      axis_through(fewer, number_edges(fewer, square_ratio, 0), square_ratio, ratio_slack);
   if (!second && shows_both) second = fit_axis(fewer, cell[1 - clearer]);
   if (!second || second->ratio < 1) return std::nullopt;
 
