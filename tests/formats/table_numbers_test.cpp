@@ -48,10 +48,10 @@ TEST_F(SpreadsheetTable, GivesThePlainTablesPoints) {
 }
 
 TEST_F(SpreadsheetTable, IsRefusedWhereAMarkCouldMeanEither) {
-  EXPECT_THAT(cloud("1;2;1.005\n3;4;2.125\n"), ElementsAre(Vec3(1, 2, 1.005), Vec3(3, 4, 2.125)));
+  EXPECT_THAT(cloud("1 2 1.005\n3 4 2.125\n"), ElementsAre(Vec3(1, 2, 1.005), Vec3(3, 4, 2.125)));
   EXPECT_THAT(cloud("1;2;1,005\n3;4;0,125\n"), ElementsAre(Vec3(1, 2, 1.005), Vec3(3, 4, 0.125)));
-  for (const char* text :
-       {"1;2;1,005\n3;4;2,125\n", "1;2;1.005\n3;4;998\n", "1;2;1.005\n3;4;7,5\n", "1;2;1,005\n3;4;7.5\n"})
+  for (const char* text : {"1;2;1,005\n3;4;2,125\n", "1;2;1.005\n3;4;2.125\n", "1 2 1.005\n3 4 998\n",
+                           "1;2;1.005\n3;4;7,5\n", "1;2;1,005\n3;4;7.5\n"})
     EXPECT_TRUE(test::refuses([&] { cloud(text); }, {"a.csv:1", "decimals or thousands"})) << text;
 }
 

@@ -112,7 +112,7 @@ TEST_F(TerrainRecovery, BlocksAtAnAngleOrInAPartAreSmoothed) {
       0.2);
 }
 
-TEST_F(TerrainRecovery, AGridThatWasTurnedWithoutInterpolationIsSmoothed) {
+TEST_F(TerrainRecovery, AGridThatWasTurnedOrThinnedWithoutInterpolationIsSmoothed) {
   const Ground slanted = [](double x, double y) { return hillside(x, y) + 0.4 * y; };
   const Eigen::Rotation2Dd turn(0.05);
   const test::GeoTiff tiff = sampled(
@@ -125,6 +125,12 @@ TEST_F(TerrainRecovery, AGridThatWasTurnedWithoutInterpolationIsSmoothed) {
   const double before = slope_error(read(tiff, {.as_is = true}), slanted);
   EXPECT_LT(slope_error(read(tiff), slanted), 0.7 * before);
   EXPECT_TRUE(test::warns(warnings, {"nearest neighbours"}));
+  for (const double cell : {2.2, 2.8, 5.0}) {
+    const test::GeoTiff thinned =
+        sampled([&](double x, double y) { return slanted(coarse(x, 2), coarse(y, 2)); }, cell);
+    EXPECT_LT(slope_error(read(thinned), slanted), 0.7 * slope_error(read(thinned, {.as_is = true}), slanted))
+        << cell;
+  }
 }
 
 TEST_F(TerrainRecovery, RoundedHeightsGiveASmoothSurfaceWithinTheRounding) {

@@ -56,6 +56,7 @@ class AsciiGridReader {
     line_ = lines_->line();
     const char separator = line_.find(';') != std::string_view::npos ? ';' : '\t';
     if (line_.find(separator) == std::string_view::npos) return more_ = true;
+    if (separator == ';') numbers_->note_semicolons();
     with_spaces_.clear();
     for (std::string& field : split_fields(line_, separator).value_or(std::vector{std::string(line_)})) {
       // The spaces in "1 005,5" set thousands apart.

@@ -137,7 +137,7 @@ void take_unit_row(Lines& lines, Layout& layout) {
   };
   const bool has_shape = layout.wkt && *layout.wkt < units.size() && units[*layout.wkt].size() > 8;
   if (units.size() > layout.width || has_shape || std::ranges::any_of(units, is_value) ||
-      std::ranges::none_of(units, is_unit_field))
+      (std::ranges::none_of(units, is_unit_field) && std::ranges::count(units, "-") == 0))
     return;
   for (std::size_t i = 0; i < units.size(); ++i) {
     if (unit_in(layout.headings[i]).empty())

@@ -139,6 +139,7 @@ class CloudReader {
     if (count) {
       declared_ = declared_.value_or(0) + static_cast<double>(*count);
     } else if (!points_.empty() || is_data(fields)) {
+      if (points_.empty() && line.find(';') != std::string_view::npos) numbers_->note_semicolons();
       read_point(fields, number);
     }
   }

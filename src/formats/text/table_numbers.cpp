@@ -103,9 +103,10 @@ bool TableNumbers::settle() {
     for (std::size_t i = 0; i < just_below_1000_.size(); ++i)
       crosses_1000 = crosses_1000 || (just_below_1000_[i] && mark.just_above_1000[i]);
     const bool has_rival = other.for_decimals || (other.ambiguous && !other.for_thousands);
-    // A point that nothing contradicts marks decimals. A comma needs some proof.
+    // A point that nothing contradicts marks decimals. A comma needs some proof, and so does a point among
+    // semicolons.
     const bool is_proven = mark.for_decimals || other.for_thousands;
-    const bool is_likely = !crosses_1000 && (!is_comma || mark.exceeds_greatest);
+    const bool is_likely = !crosses_1000 && ((!is_comma && !has_semicolons_) || mark.exceeds_greatest);
     const bool is_contradicted = mark.for_thousands || (has_rival && (is_comma || !mark.for_decimals));
     if ((is_proven || is_likely) && !is_contradicted) continue;
     refuse(

@@ -33,6 +33,8 @@ class TableNumbers {
   /// Nothing if the word is no number. `column` is 0, 1 or 2. Where nothing else settles what a comma means,
   /// it marks decimals if the number would otherwise exceed `greatest`.
   std::optional<double> read(std::string_view word, std::size_t line, std::size_t column, double greatest);
+  /// A spreadsheet that puts semicolons between its fields mostly sets thousands apart by points.
+  void note_semicolons() { has_semicolons_ = true; }
   /// Returns false if the file must be read again. Refuses one that is ambiguous.
   bool settle();
 
@@ -55,6 +57,7 @@ class TableNumbers {
 
   std::string file_;
   bool may_mix_;
+  bool has_semicolons_ = false;
   std::array<Mark, 2> marks_;              ///< the point, and the comma
   std::array<bool, 3> just_below_1000_{};  ///< by column, such as "998"
 };

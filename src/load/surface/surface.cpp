@@ -80,9 +80,9 @@ void recover_surface(Raster& raster, double map_unit, double step, const std::st
         "that rounding is used.",
         *rounding));
   }
-  if (was_turned_by_nearest_neighbours(raster, cell())) {
-    blur(raster, 2);
-    say("was reprojected by nearest neighbours, which makes false steps. They are smoothed; gdalwarp -r "
+  if (was_sampled_by_nearest_neighbours(raster, cell())) {
+    blur(raster, 2.5);
+    say("was resampled by nearest neighbours, which makes false steps. They are smoothed; gdalwarp -r "
         "bilinear "
         "would keep more detail.");
   }

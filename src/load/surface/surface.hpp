@@ -35,8 +35,9 @@ std::optional<Raster> true_grid(const Raster& raster, bool needs_both_axes);
 /// the mean of each. `rounding` is the step to which its heights were rounded, or 0. Returns their cells.
 std::size_t smooth_blocks(Raster& raster, double cell, double rounding);
 
-/// Whether the grid was reprojected without interpolation, which moves each height by up to half a cell.
-bool was_turned_by_nearest_neighbours(const Raster& raster, double cell);
+/// Whether the grid was reprojected or thinned without interpolation, which moves each height by up to half a
+/// cell.
+bool was_sampled_by_nearest_neighbours(const Raster& raster, double cell);
 
 /// Gives each cell the mean height over a square `width` cells wide. A plane stays as it is, up to its edges.
 void blur(Raster& raster, double width);
