@@ -10,7 +10,7 @@ DAMAGE = {"blown_up": ["gdalwarp", "-overwrite", "-tr", "1", "1"], "rounded": ["
 
 def main() -> None:
     print_heading("terrain", "rocks from", "as it is", "blown up", "recovered", "rounded", "recovered")
-    for name, point in {**RELEASES, "tirol_gar": (247678, 352445)}.items():
+    for name, point in [*RELEASES.items(), ("tirol_gar", (247678, 352445))]:
         if not has_data(f"terrain/{name}"):
             continue
         clean = DATA / f"terrain/{name}/dem.tif"

@@ -40,7 +40,6 @@ Earthwork earthwork_of(const Scenario& scenario, std::size_t index, const LineSe
 
 /// A barrier may be drawn as its footprint, twice, or there and back. Each stretch of it counts once.
 std::vector<Polyline> barrier_lines(const BarrierSpec& spec, Feature shapes, Warnings& warnings) {
-  constexpr double widest_net = 5;  // m; a wider polygon is a ring of nets
   const bool is_net = spec.kind == BarrierKind::net;
   const std::size_t drawn_lines = lines_of({.lines = shapes.lines}).size();
   std::vector<Polyline> lines = lines_of(std::move(shapes));
@@ -50,9 +49,21 @@ std::vector<Polyline> barrier_lines(const BarrierSpec& spec, Feature shapes, War
   for (std::size_t i = 0; i < lines.size(); ++i) {
     Polyline ring = lines[i];
     if (!close_if_near(ring)) continue;
-    const double width = 2 * std::abs(signed_area(ring)) / length_of(ring);
-    if (is_net && width > (i < drawn_lines ? least_net_spacing : widest_net)) continue;
-    lines[i] = centre_line(ring).value_or(lines[i]);
+    const bool is_polygon = i >= drawn_lines;
+    // A net's closed line is a ring of nets, unless it runs right beside itself.
+    if (is_net && !is_polygon && 2 * std::abs(signed_area(ring)) > least_net_spacing * length_of(ring))
+      continue;
+    const std::optional<Polyline> middle =
+        signed_area(ring) < 0 && is_polygon ? std::nullopt : centre_line(ring);
+    if (!middle && is_polygon && (is_narrow(ring) || signed_area(ring) < 0))
+      refuse(
+          "it is drawn as a footprint with branches or holes, which has no one centre line. Draw it as "
+          "lines.");
+    if (!middle && is_polygon)
+      warnings.push_back(
+          fmt::format("The barrier \"{}\" is drawn as a broad polygon, and is taken to run all round it.",
+                      excerpt(spec.name)));
+    lines[i] = middle.value_or(lines[i]);
   }
   lines = without_repeats(lines, least_net_spacing);
   if (const double length = total(); length < drawn * (1 - 1e-9)) {

@@ -152,6 +152,17 @@ class ForestReader {
     return stand;
   }
 
+  void warn_of_overlaps() {
+    double drawn = 0;
+    for (const Feature& feature : set_->features) drawn += area_within(lines_of(feature));
+    if (const double twice = drawn - area_within(outline_.rings); twice > 1) {
+      study_.warnings.push_back(
+          fmt::format("{}: its polygons overlap on {:.0f} m2, which is wooded once. If one is a clearing, "
+                      "make it a hole in the other.",
+                      spec_.outline.file.filename().string(), twice));
+    }
+  }
+
   void read_stands(Plants& plants) {
     outline_.rings = lines_of(set_->combined());
     require_lines(outline_.rings, spec_.outline, OutlineKind::area);
@@ -161,6 +172,7 @@ class ForestReader {
     }
     if (std::ranges::count(has_, true) == 0) {
       plants.stands.push_back(stand_of(outline_.rings, nullptr));
+      warn_of_overlaps();
       return;
     }
     for (const Feature& feature : set_->features) {

@@ -171,8 +171,9 @@ std::string rocks_assumed(const Findings& findings) {
     const Fates& rocks = findings.statistics.tally.by_release[i];
     const std::string least = rounded(rocks.min_mass / 1000, 2);
     const std::string most = rounded(rocks.max_mass / 1000, 2);
-    std::string text = fmt::format("{}: {} of {} t", release_title(findings.study.scenario, i),
-                                   grouped(release.count), least == most ? least : least + " to " + most);
+    std::string text =
+        fmt::format("{}: {} of {} t", release_title(findings.study.scenario, i), grouped(release.count),
+                    least == most ? least : fmt::format("{} to {}", least, most));
     if (release.return_period > 0)
       text += fmt::format(", the block of {} years", rounded(release.return_period));
     if (release.rate > 0) text += ", falling " + how_often(release.rate);

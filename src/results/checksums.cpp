@@ -10,6 +10,7 @@
 #include "formats/text/text_file.hpp"
 #include "formats/text/words.hpp"
 #include "results/format.hpp"
+#include "results/geopackage.hpp"
 
 namespace talus {
 namespace {
@@ -91,6 +92,7 @@ std::vector<std::string> edited_results(const fs::path& folder, std::span<const 
       return !is_sealed(file);
     const auto known = checksums.find(name_digest(name));
     if (known != checksums.end()) return known->second != short_digest(sha256_of_file(file));
+    if (name == result_file::geopackage && has_foreign_layer(file)) return true;
     return fs::last_write_time(file, ignored) > fs::last_write_time(folder / result_file::summary, ignored);
   };
   std::vector<std::string> edited;

@@ -20,7 +20,8 @@ bool is_sealed(const std::filesystem::path& file);
 void seal_results(const std::filesystem::path& folder, std::span<const std::string> names);
 
 /// Those of the results in a folder that are no longer as Talus wrote them, with the report last. Without
-/// checksums, these are the files that are newer than summary.json, which was written last.
+/// checksums, these are the files that are newer than summary.json, which was written last, and a
+/// GeoPackage with a layer of the user's.
 std::vector<std::string> edited_results(const std::filesystem::path& folder,
                                         std::span<const std::string> names);
 

@@ -231,4 +231,17 @@ void GeoPackage::close() {
   check_written(gdal, path_, committed);
 }
 
+bool has_foreign_layer(const fs::path& path) {
+  constexpr auto own = std::to_array<std::string_view>(
+      {"deposits", "trajectories", "reach", "thin", "danger", "segments", "areas", "lines", "barriers"});
+  const GdalScope gdal;
+  constexpr std::array<const char*, 2> drivers{"GPKG", nullptr};
+  const GDALDatasetUniquePtr file(GDALDataset::Open(("." / path).c_str(), GDAL_OF_VECTOR, drivers.data()));
+  for (int i = 0; file && i < file->GetLayerCount(); ++i) {
+    const std::string_view name = file->GetLayer(i)->GetName();
+    if (std::ranges::count(own, name) == 0 && !name.starts_with("intensity_")) return true;
+  }
+  return false;
+}
+
 }  // namespace talus

@@ -32,4 +32,7 @@ class GeoPackage {
   std::unique_ptr<Open> open_;
 };
 
+/// Whether a results.gpkg has a layer that Talus never writes.
+bool has_foreign_layer(const std::filesystem::path& path);
+
 }  // namespace talus

@@ -278,9 +278,7 @@ Warnings OutputFolder::move_into_place() {
   const fs::path summary = folder_ / result_file::summary;
   Warnings warnings;
   if (is_taken(ready / result_file::summary)) {
-    for (const std::string& name : edited_results(folder_, listed_files(summary))) {
-      if (is_replaceable(name)) warnings.push_back(set_aside(folder_ / name, name == result_file::summary));
-    }
+    warnings = set_aside_edits();
     // The old summary goes first and the new one comes last, so a mixture of two runs never has a summary.
     if (is_taken(summary)) fs::rename(summary, work_ / earlier_summary);
     const std::vector<std::string> earlier = listed_files(work_ / earlier_summary);
@@ -308,6 +306,14 @@ Warnings OutputFolder::move_into_place() {
   fs::remove(work_ / work_file::checkpoint);
   fs::remove(work_ / work_file::identity);
   fs::remove_all(work_);
+  return warnings;
+}
+
+Warnings OutputFolder::set_aside_edits() const {
+  Warnings warnings;
+  for (const std::string& name : edited_results(folder_, listed_files(folder_ / result_file::summary))) {
+    if (is_replaceable(name)) warnings.push_back(set_aside(folder_ / name, name == result_file::summary));
+  }
   return warnings;
 }
 

@@ -60,6 +60,7 @@ class OutputFolder {
   void refuse_if_input(const std::string& name) const;
   void open(bool resumes);
   Warnings move_into_place();
+  Warnings set_aside_edits() const;
   /// Whether an earlier result may be moved or removed.
   bool is_replaceable(const std::string& name) const;
   void remove_stale(const std::string& name) const;

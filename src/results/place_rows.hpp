@@ -19,8 +19,8 @@ std::string release_title(const Scenario& scenario, std::size_t index);
 /// Calls `visit(place, whole)` for each place, and then for each feature. For a place, both are the same.
 void for_each_place(const ArrivalTally& tally, const auto& visit) {
   for (const Place& place : tally.places()) visit(place, place);
-  for (const Place& place : tally.places()) {
-    for (const Place& feature : place.features) visit(feature, place);
+  for (const Place& whole : tally.places()) {
+    for (const Place& feature : whole.features) visit(feature, whole);
   }
 }
 

@@ -89,8 +89,8 @@ std::string describe_study(LoadedStudy& study) {
 void check_page_name(const std::filesystem::path& page) {
   if (page.extension() != ".html") refuse("{}: the name of the page must end in .html.", page.string());
   std::error_code ignored;
-  if (std::filesystem::exists(page, ignored) &&
-      !(is_sealed(page) && read_bytes(page).find(input_page_kind) != std::string::npos))
+  const bool is_earlier_page = is_sealed(page) && read_bytes(page).find(input_page_kind) != std::string::npos;
+  if (std::filesystem::exists(page, ignored) && !is_earlier_page)
     refuse("{}: this is a file of your own, and the page would replace it. Choose another name.",
            page.string());
 }

@@ -45,6 +45,21 @@ TEST_F(Inputs, ResultsHaveACrsThatOnlyWkt2CanHold) {
   }
 }
 
+TEST_F(Inputs, ALayerThatWasAddedToTheResultsIsKeptEvenWithoutChecksums) {
+  TALUS_NEEDS_GDAL_PROGRAMS();
+  folder.write("study.toml", "terrain.generate = 'plane'\nrelease = [{ point = [9, 9], count = 2 }]\n");
+  ASSERT_TRUE(succeeds("run study.toml"));
+  const std::filesystem::path layers = folder / "out/results.gpkg";
+  const auto written = last_write_time(layers);
+  ASSERT_TRUE(run_gdal(fmt::format("ogr2ogr -update -nln notes {} {}", shell_word(layers),
+                                   shell_word(folder.write("notes.csv", "a,b\n1,2\n")))));
+  last_write_time(layers, written);
+  remove(folder / "out/report.html");
+  const std::string edited = read("out/results.gpkg");
+  ASSERT_TRUE(succeeds("run study.toml --force"));
+  EXPECT_TRUE(read("out/results.edited-1.gpkg") == edited);
+}
+
 class RealInput : public Program, public testing::WithParamInterface<const char*> {};
 
 TEST_P(RealInput, BlownUpOrRoundedGivesItsOwnMedianRunout) {

@@ -48,6 +48,13 @@ TEST_F(DamagedScan, LosesItsDebrisAndKeepsItsOwnPieces) {
     EXPECT_TRUE(bounds(body).isApprox(bounds(rock)));
     EXPECT_TRUE(test::warns(warnings, {"floating debris"}));
   }
+  const Mesh crumb = box_mesh(Vec3::Constant(0.5));
+  EXPECT_TRUE(bounds(read("c.obj", obj_text(with(with(with(rock, crumb, {4, 0, 0}), crumb, {0, 4, 0}), crumb,
+                                                 {0, 0, 4}))))
+                  .isApprox(bounds(rock)));
+  const Mesh ground{{{0, 0, 0}, {5, 0, 0}, {0, 5, 0}}, {{0, 1, 2}}};
+  EXPECT_TRUE(test::refuses([&] { read("d.obj", obj_text(with(rock, ground, {0, 0, -3}))); },
+                            {"d.obj", "large parts"}));
   EXPECT_EQ(read("b.obj", obj_text(with(rock, speck, rock.vertices[0]))).triangles.size(),
             rock.triangles.size() + 12);
 }
@@ -66,6 +73,9 @@ TEST_F(DamagedScan, LosesItsStrayPoints) {
   EXPECT_NEAR(volume, mass_properties(rock).volume, 1e-6);
   points.insert(points.end(), {{0, 0, 2}, {0.01, 0, 2}, {-40, 3, 0}});
   EXPECT_NEAR(mass_properties(read("a.xyz", cloud_text(points))).volume, volume, 1e-9);
+  for (int i = 0; i < 100; ++i)
+    points.emplace_back(random.uniform(-2, 2), random.uniform(-2, 2), random.uniform(-2, 2));
+  EXPECT_TRUE(test::refuses([&] { read("a.xyz", cloud_text(points)); }, {"a.xyz", "may be noise"}));
 }
 
 TEST_F(DamagedScan, WithLostDigitsIsRefusedAndADrawnBlockIsNot) {

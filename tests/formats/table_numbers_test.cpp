@@ -45,6 +45,9 @@ TEST_F(SpreadsheetTable, GivesThePlainTablesPoints) {
         << text;
   }
   EXPECT_EQ(read_point_cloud(folder.write("b.csv", "x,y,z\nm,m,(ft)\n1,2,3\n")).height_unit, "ft");
+  Warnings warnings;
+  EXPECT_TRUE(test::refuses(
+      [&] { read_features({folder.write("c.csv", "x,y\nft,ft\n1,2\n")}, {}, warnings); }, {"0.3048 m"}));
 }
 
 TEST_F(SpreadsheetTable, IsRefusedWhereAMarkCouldMeanEither) {

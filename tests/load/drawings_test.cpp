@@ -55,7 +55,11 @@ TEST_F(Drawing, ANetCountsOnceHoweverOftenItIsDrawn) {
       EXPECT_LT(lines.distance(point - Vec2(100, 100)), 0.5) << shapes.back();
   }
   EXPECT_EQ(net(wkt({"LINESTRING (20 10, 20 50)", "LINESTRING (25 10, 25 50)"})).length(), 80);
-  EXPECT_EQ(net(wkt({"POLYGON ((20 10, 30 10, 30 50, 20 50, 20 10))"})).length(), 100);
+  EXPECT_EQ(net(wkt({"LINESTRING (20 10, 30 10, 30 50, 20 50, 20 10)"})).length(), 100);
+  EXPECT_NEAR(net(wkt({"POLYGON ((20 10, 30 10, 30 50, 20 50, 20 10))"})).length(), 40, 1e-3);
+  EXPECT_EQ(net(wkt({"POLYGON ((20 10, 50 10, 50 50, 20 50, 20 10))"})).length(), 140);
+  EXPECT_TRUE(test::refuses(
+      [&] { net(wkt({"POLYGON ((0 0, 3 0, 3 20, 30 20, 30 23, 3 23, 3 40, 0 40, 0 0))"})); }, {"branches"}));
   EXPECT_EQ(net(wkt({"LINESTRING (20 10, 20 50, 21 50)", "LINESTRING (10 30, 30 30)"})).length(), 61);
 }
 
@@ -70,12 +74,17 @@ TEST_F(Drawing, TheFencesOfOneTableStayApart) {
   for (const char* table :
        {"fence,x,y\nA,20,5\nA,20,20\nB,20,40\nB,20,55\n", "x,y,line_id\n20,5,7\n20,20,7\n20,40,9\n20,55,9\n",
         "post,x,y\nA1,20,5\nA2,20,20\nB1,20,40\nB2,20,55\n", "no,x,y\n1,20,5\n2,20,20\n1,20,40\n2,20,55\n",
-        "Zaun;x;y\nA;20;5\n;20;20\nB;20;40\n;20;55\n", "fence,x,y\nA,20,5\nB,20,40\nA,20,20\nB,20,55\n",
+        "x,y,Netz\n20,5,oben\n20,20,oben\n20,40,unten\n20,55,unten\n",
+        "no,x,y\n101,20,5\n102,20,20\n201,20,40\n202,20,55\n", "Zaun;x;y\nA;20;5\n;20;20\nB;20;40\n;20;55\n",
+        "fence,x,y\nA,20,5\nB,20,40\nA,20,20\nB,20,55\n",
         "WKT\n\"MULTIPOINT (20 5, 20 20)\"\n\"MULTIPOINT (20 40, 20 55)\"\n"})
     EXPECT_EQ(net(table).length(), 30) << table;
   for (const char* table :
-       {"id,x,y\n1,20,5\n2,20,20\n3,20,40\n4,20,55\n", "x,y,height\n20,5,4\n20,20,4\n20,40,5\n20,55,5\n"})
+       {"id,x,y\n1,20,5\n2,20,20\n3,20,40\n4,20,55\n", "code,x,y\nEP,20,5\nMP,20,20\nMP,20,40\nEP,20,55\n",
+        "x,y,height\n20,5,4\n20,20,4\n20,40,5\n20,55,5\n"})
     EXPECT_EQ(net(table).length(), 50) << table;
+  EXPECT_TRUE(
+      test::refuses([&] { net("fence,x,y\nA,20,5\nA,20,20\nB,20,40\n"); }, {"line 4", "too few points"}));
   EXPECT_EQ(net("x,y\n20,5\n20,20\n30,20\n20,5\n20,20\n30,20\n").length(), 25);
 }
 

@@ -39,7 +39,7 @@ class TerrainRecovery : public testing::Test {
   }
   static double coarse(double at, double cell) { return (std::floor(at / cell) + 0.5) * cell; }
 
-  Relief read(TerrainSpec spec) {
+  Relief read(const TerrainSpec& spec) {
     warnings.clear();
     return read_dem(spec, warnings).relief;
   }
@@ -198,8 +198,12 @@ TEST_F(TerrainRecovery, SpikesAreLevelled) {
   test::GeoTiff tiff = sampled(hillside, 2);
   tiff.values[1000] += 40;
   tiff.values[3030] -= 25;
-  EXPECT_LT(slope_error(read(tiff), hillside), 1e-3);
-  EXPECT_TRUE(test::warns(warnings, {"2 single cells"}));
+  tiff.values[5000] += 30;
+  tiff.values[5001] += 35;
+  tiff.values[5240] += 30;
+  tiff.values[5241] += 30;
+  EXPECT_LT(slope_error(read(tiff), hillside), 0.01);
+  EXPECT_TRUE(test::warns(warnings, {"6 cells in spikes"}));
 }
 
 TEST_F(TerrainRecovery, ALaserScanGivesItsGroundPoints) {
@@ -238,9 +242,9 @@ TEST_F(TerrainRecovery, ALaserScanGivesItsGroundPoints) {
 }
 
 TEST_F(TerrainRecovery, FillerIsNoDataUnlessItCouldBeAFloor) {
-  for (const double filler : {0.0, 255.0, 9999.0, -999.0, -5000.0}) {
+  for (const double filler : {0.0, 255.0, 9999.0, -999.0, -5000.0, -88.8888}) {
     const auto low_hill = [&](double x, double y) {
-      return x + y < 50 || y > 150 ? filler : hillside(x, y) - 1110;
+      return x + y < 50 || y > 150 ? filler : hillside(x, y) - 700;
     };
     EXPECT_EQ(holes_in(read(sampled(low_hill, 2))), 300 + 600) << filler;
     EXPECT_TRUE(test::warns(warnings, {"900 cells", "no data"}));
@@ -250,11 +254,21 @@ TEST_F(TerrainRecovery, FillerIsNoDataUnlessItCouldBeAFloor) {
   EXPECT_EQ(holes_in(read(floor, {.nodata = 0})), 1600);
   EXPECT_EQ(holes_in(read(floor, {.as_is = true})), 0);
 
+  const Ground coast = [](double x, double y) { return x > 200 ? 0 : 15 + 0.05 * y; };
+  EXPECT_TRUE(is_kept(sampled(coast, 2)));
+  EXPECT_TRUE(test::refuses([&] { read(sampled([&](double x, double y) { return 4 * coast(x, y); }, 2)); },
+                            {"may be level ground"}));
+  EXPECT_EQ(holes_in(read(sampled(
+                [](double x, double y) { return Vec2(x - 9, y - 9).norm() < 3 ? 0 : 60 + y / 4; }, 2))),
+            9);
+
   // Resampling has blended a marker that was not declared into the cells beside it.
-  const auto blended = [](double x, double y) {
-    return std::lerp(hillside(x, y), -9999, std::clamp((x - 200) / 4, 0.0, 1.0));
-  };
-  EXPECT_EQ(holes_in(read(sampled(blended, 2))), 1600);
+  for (const double marker : {-9999, 0, 9999}) {
+    const auto blended = [&](double x, double y) {
+      return std::lerp(hillside(x, y), marker, std::clamp((x - 200) / 4, 0.0, 1.0));
+    };
+    EXPECT_EQ(holes_in(read(sampled(blended, 2))), 1600) << marker;
+  }
 }
 
 }  // namespace

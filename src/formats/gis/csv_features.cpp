@@ -211,6 +211,8 @@ FeatureSet read_csv_features(const FeatureQuery& query) {
     set = read_rows(lines, layout, query, numbers);
   } while (!numbers.settle());
   find_crs(query.path, layout.in_degrees, set);
+  if (layout.x && !layout.wkt && !layout.headings.empty())
+    set.unit = metres_per(unit_in(layout.headings[*layout.x]));
   return set;
 }
 

@@ -9,6 +9,7 @@
 #include "formats/gis/ascii_grid.hpp"
 #include "formats/gis/gdal.hpp"
 #include "formats/gis/offline.hpp"
+#include "formats/gis/statements.hpp"
 #include "formats/text/table_numbers.hpp"
 #include "formats/text/text_file.hpp"
 #include "formats/text/words.hpp"
@@ -236,6 +237,14 @@ std::optional<FeatureSet> read_features(const FeatureQuery& query, const Crs& cr
   if (set->crs.in_degrees() && !crs.known() && !extension_of(query.path).ends_with("json")) {
     refuse("{}: it is in degrees, and the terrain has no CRS to convert them to. Give the terrain its CRS.",
            name);
+  }
+  if (const double unit = (set->crs.known() ? set->crs : crs).metres_per_unit();
+      set->unit && !is_same_unit(*set->unit, unit)) {
+    refuse(
+        "{}: its headings give x and y a unit of {:.4g} m, and its CRS or the terrain's one of {:.4g} m. "
+        "Convert "
+        "them, or take the unit out of the headings if they are as the map's.",
+        name, *set->unit, unit);
   }
   const Reprojection reproject(set->crs, crs);
   if (reproject(extent.center()) != extent.center()) set->if_swapped = reproject(extent.center().reverse());

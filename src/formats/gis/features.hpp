@@ -33,8 +33,9 @@ struct FeatureSet {
   /// The query's columns as the file spells them; empty for one that it lacks.
   std::vector<std::string> headings;
   std::vector<std::string> all_headings;
-  bool is_text = false;    ///< as in a CSV file, where a person may have typed the numbers
-  bool is_joined = false;  ///< whether its shapes were made by joining its points
+  bool is_text = false;        ///< as in a CSV file, where a person may have typed the numbers
+  std::optional<double> unit;  ///< m: of its coordinates, if a heading names it
+  bool is_joined = false;      ///< whether its shapes were made by joining its points
   /// For a file that was reprojected: where its centre would lie if its x and y were swapped.
   std::optional<Vec2> if_swapped;
 

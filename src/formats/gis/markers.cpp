@@ -16,11 +16,12 @@ double filler_among_codes(const Raster& raster) {
     if (value > greatest) next = std::exchange(greatest, value);
     if (value < greatest && value > next) next = value;
   }
-  const bool is_usual = std::ranges::count(std::array{127, 255, 999, 9999}, greatest) > 0;
-  if (!is_usual || next == 0 || next >= greatest / 2) return no_value;
+  const bool is_usual = std::ranges::count(std::array{99, 127, 128, 255, 999, 9999, 99999}, greatest) > 0;
+  if (!is_usual || next == 0) return no_value;
   const auto cells = Eigen::ArrayXXd::Map(raster.values.data(), raster.columns, raster.rows) == greatest;
   const auto on_border = cells.topRows(1).count() + cells.bottomRows(1).count() + cells.leftCols(1).count() +
                          cells.rightCols(1).count();
+  if (next >= greatest / 2) return on_border >= raster.columns + raster.rows ? greatest : no_value;
   return next == 1 || 5 * on_border >= raster.columns + raster.rows ? greatest : no_value;
 }
 

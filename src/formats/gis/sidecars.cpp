@@ -56,7 +56,7 @@ void add_units_of_tiles(const fs::path& path, Statements& statements) {
     if (text.find(word) != std::string::npos) return;
   }
   for (const fs::path& tile : linked_files(path)) {
-    if (!has_extension(tile, {".tif", ".tiff", ".img", ".vrt"})) continue;
+    if (has_extension(tile, {".zip", ".gz", ".7z", ".prj", ".xml", ".ovr", ".msk"})) continue;
     const std::optional<Statement> own = statement_within(tile, tile.filename().string());
     if (own && std::ranges::count(statements, own->height_unit, &Statement::height_unit) == 0)
       statements.push_back({own->source, {}, own->height_unit});

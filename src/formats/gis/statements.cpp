@@ -24,7 +24,9 @@ std::optional<double> metres_in_statement(const std::filesystem::path& path, con
   std::string_view rest = unit;
   const std::optional<double> factor = parse_number(take_word(rest));
   if (factor && std::isnormal(*factor) && *factor > 0 && metres_per(rest)) return *factor * *metres_per(rest);
-  if (unit == "masl" || unit == "mamsl") return 1;
+  constexpr auto local_metres = std::to_array<std::string_view>(
+      {"masl", "mamsl", "müm", "msnm", "moh", "mètre", "mètres", "metri", "metros"});
+  if (std::ranges::count(local_metres, unit) > 0) return 1;
   if (!words.empty() && metres_per(words.front())) return metres_per(words.front());
   refuse(R"({}: {} gives the heights in "{}", which is no known unit of length. If they are heights, set )"
          "`height_units` below [terrain].",

@@ -134,7 +134,8 @@ Mesh closed_mesh(const MeshFile& file, const std::string& name, Warnings& warnin
                     "rock.",
                     name));
     Mesh cloud = file.mesh;
-    if (const std::size_t strays = remove_stray_points(cloud.vertices); strays > 0)
+    if (const std::size_t strays = naming_file(name, [&] { return remove_stray_points(cloud.vertices); });
+        strays > 0)
       warnings.push_back(fmt::format("{}: left out {} well apart from the rock.", name,
                                      counted(strays, "stray point", "stray points")));
     return hull_of(cloud, name);
@@ -142,6 +143,7 @@ Mesh closed_mesh(const MeshFile& file, const std::string& name, Warnings& warnin
   Repair repaired = without_debris(repair(file.mesh), name, warnings);
   Mesh hull = hull_of(repaired.mesh, name);
   if (!repaired.open_edges.empty()) {
+    naming_file(name, [&] { refuse_open_parts(repaired.mesh); });
     const auto& [from, to] = repaired.open_edges.front();
     warnings.push_back(
         fmt::format("{}: the mesh is open along {}, such as from ({}) to ({}), so the rock is its convex "

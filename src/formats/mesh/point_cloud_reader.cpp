@@ -224,8 +224,8 @@ class CloudReader {
           "same further columns.",
           name_, line, fields.size(), width_);
     }
-    points_.push_back(
-        {coordinate(fields, 0, line), coordinate(fields, 1, line), coordinate(fields, 2, line)});
+    Vec3& point = points_.emplace_back();
+    for (int axis = 0; axis < 3; ++axis) point[axis] = coordinate(fields, axis, line);
     if (header_.class_column && *header_.class_column < width_)
       classes_.push_back(scan_class(fields[*header_.class_column]));
     if (points_.size() > max_vertices) check_mesh_size(name_, points_.size(), 0);

@@ -8,6 +8,7 @@
 
 #include "core/error.hpp"
 #include "geometry/hull.hpp"
+#include "geometry/solid.hpp"
 
 namespace talus {
 namespace {
@@ -61,10 +62,12 @@ std::map<std::uint32_t, bool> mark_main_pieces(const Mesh& mesh, const std::vect
   std::vector<std::pair<std::uint32_t, double>> by_size(areas.begin(), areas.end());
   std::ranges::stable_sort(by_size, std::greater(), [](const auto& entry) { return entry.second; });
   std::map<std::uint32_t, bool> is_main;
-  double missing = main_share * surface_area(mesh);
+  const double whole = surface_area(mesh);
+  double missing = main_share * whole;
   for (const auto& [piece, area] : by_size) {
-    // A piece that is about as large as the largest is never debris, however many there are.
-    is_main[piece] = missing > 0 || area > by_size.front().second / 4;
+    // Where one piece has most of the surface, the others are not needed to make up the rock.
+    const double largest = by_size.front().second;
+    is_main[piece] = (missing > 0 && 2 * largest < whole) || area > largest / 4;
     missing -= area;
   }
   return is_main;
@@ -123,9 +126,10 @@ std::size_t remove_debris(Mesh& mesh, bool wherever) {
 // Distances are measured as if the rock were a ball (Mahalanobis 1936). Those of its own points leave no gap.
 std::size_t remove_stray_points(std::vector<Vec3>& points) {
   constexpr std::size_t fewest_points = 50;
-  constexpr double least_gap = 1.3;  // the ratio of two distances in turn
+  constexpr double least_gap = 1.3;        // the ratio of two distances in turn
+  constexpr double greatest_growth = 1.8;  // of the hull, by its outermost sixth of points
   if (points.size() < fewest_points) return 0;
-  const std::size_t core = points.size() - points.size() / 10;
+  const std::size_t core = points.size() - points.size() / 6;
   std::vector<std::pair<double, std::size_t>> distances(points.size());
   const auto measure = [&](const auto& distance_of) {
     for (std::size_t i = 0; i < points.size(); ++i) distances[i] = {distance_of(points[i]), i};
@@ -145,13 +149,47 @@ std::size_t remove_stray_points(std::vector<Vec3>& points) {
   const Eigen::LLT<Mat3> shape(moments + 0.02 * moments.trace() * Mat3::Identity());
   if (core_radius == 0 || shape.info() != Eigen::Success) return 0;
   measure([&](const Vec3& point) { return shape.matrixL().solve(point - centre).norm(); });
-  std::size_t kept = core;
+  std::size_t kept = points.size() - std::max<std::size_t>(3, points.size() / 50);
   while (kept < points.size() && distances[kept].first < least_gap * distances[kept - 1].first) ++kept;
-  if (kept == points.size()) return 0;
-  std::erase_if(points, [&](const Vec3& point) {
-    return shape.matrixL().solve(point - centre).norm() > distances[kept - 1].first;
-  });
-  return distances.size() - points.size();
+  const auto nearest = [&](std::size_t count) {
+    std::vector<bool> is_near(points.size());
+    for (const auto& [distance, i] : std::span(distances).first(count)) is_near[i] = true;
+    std::vector<Vec3> some;
+    for (std::size_t i = 0; i < points.size(); ++i) {
+      if (is_near[i]) some.push_back(points[i]);
+    }
+    return some;
+  };
+  const auto volume_of = [&](std::size_t count) {
+    return mass_properties(convex_hull(nearest(count))).volume;
+  };
+  if (points.size() >= 10 * fewest_points && volume_of(kept) > greatest_growth * volume_of(core)) {
+    refuse(
+        "a sixth of its points make up {:.0f}% of its hull, so they may be noise or another object. Remove "
+        "those, "
+        "or give the rock as a mesh.",
+        100 * (1 - volume_of(core) / volume_of(kept)));
+  }
+  points = nearest(kept);
+  return distances.size() - kept;
+}
+
+void refuse_open_parts(const Mesh& mesh) {
+  const std::vector<std::uint32_t> piece_of = pieces_of(mesh);
+  std::map<std::uint32_t, Box3> boxes;
+  for (std::size_t i = 0; i < piece_of.size(); ++i) boxes[piece_of[i]].extend(mesh.vertices[i]);
+  const double gap = 0.05 * bounds(mesh).sizes().maxCoeff();
+  for (int axis = 0; axis < 3; ++axis) {
+    std::multimap<double, double> spans;
+    for (const auto& [piece, box] : boxes) spans.emplace(box.min()[axis], box.max()[axis]);
+    double end = spans.begin()->second;
+    for (const auto& [low, high] : spans) {
+      if (low > end + gap)
+        refuse("it has large parts that lie {:.3g} apart, and is not closed. Remove all but the rock.",
+               low - end);
+      end = std::max(end, high);
+    }
+  }
 }
 
 }  // namespace talus

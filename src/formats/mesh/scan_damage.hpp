@@ -16,7 +16,11 @@ void refuse_lost_digits(const Mesh& mesh, const std::string& name);
 /// `wherever`, it removes those within it too.
 std::size_t remove_debris(Mesh& mesh, bool wherever);
 
-/// Removes the few points of a cloud that lie well apart from the rest, and returns their number.
+/// Removes the few points of a cloud that lie well apart from the rest, and returns their number. Refuses a
+/// cloud whose hull still depends on a small share of its points.
 std::size_t remove_stray_points(std::vector<Vec3>& points);
+
+/// Refuses an open mesh whose parts lie apart, since its hull would fill the gap.
+void refuse_open_parts(const Mesh& mesh);
 
 }  // namespace talus

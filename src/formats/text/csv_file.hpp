@@ -39,7 +39,7 @@ class CsvFile {
   void add(const std::string& field) { add(field.c_str()); }
   template <class... Kinds>
   void add(const std::variant<Kinds...>& field) {
-    std::visit([this](auto value) { add(value); }, field);
+    std::visit([this](const auto& value) { add(value); }, field);
   }
   /// A vector or a list fills a column for each of its elements.
   template <class List>

@@ -81,6 +81,19 @@ std::optional<double> TableNumbers::read(std::string_view word, std::size_t line
   return mark.is_read_as_thousands ? std::round(1000 * number->value) : number->value;
 }
 
+// A point that nothing contradicts marks decimals. A comma needs some proof, and so does a point among
+// semicolons.
+bool TableNumbers::marks_decimals(const Mark& mark, const Mark& other, bool is_comma) const {
+  bool crosses_1000 = false;
+  for (std::size_t i = 0; i < just_below_1000_.size(); ++i)
+    crosses_1000 = crosses_1000 || (just_below_1000_[i] && mark.just_above_1000[i]);
+  const bool has_rival = other.for_decimals || (other.ambiguous && !other.for_thousands);
+  const bool is_proven = mark.for_decimals || other.for_thousands;
+  const bool is_likely = !crosses_1000 && ((!is_comma && !has_semicolons_) || mark.exceeds_greatest);
+  const bool is_contradicted = mark.for_thousands || (has_rival && (is_comma || !mark.for_decimals));
+  return (is_proven || is_likely) && !is_contradicted;
+}
+
 bool TableNumbers::settle() {
   const auto& [point, comma] = marks_;
   if (!may_mix_ && point.for_decimals && comma.for_decimals) {
@@ -99,16 +112,7 @@ bool TableNumbers::settle() {
       is_settled = false;
       continue;
     }
-    bool crosses_1000 = false;
-    for (std::size_t i = 0; i < just_below_1000_.size(); ++i)
-      crosses_1000 = crosses_1000 || (just_below_1000_[i] && mark.just_above_1000[i]);
-    const bool has_rival = other.for_decimals || (other.ambiguous && !other.for_thousands);
-    // A point that nothing contradicts marks decimals. A comma needs some proof, and so does a point among
-    // semicolons.
-    const bool is_proven = mark.for_decimals || other.for_thousands;
-    const bool is_likely = !crosses_1000 && ((!is_comma && !has_semicolons_) || mark.exceeds_greatest);
-    const bool is_contradicted = mark.for_thousands || (has_rival && (is_comma || !mark.for_decimals));
-    if ((is_proven || is_likely) && !is_contradicted) continue;
+    if (marks_decimals(mark, other, is_comma)) continue;
     refuse(
         "{}:{}: in \"{}\" the {} could mark decimals or thousands. Save the file with decimal points, and no "
         "separator for thousands.",

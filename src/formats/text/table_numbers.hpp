@@ -55,6 +55,8 @@ class TableNumbers {
     std::array<bool, 3> just_above_1000{};  ///< by column, such as "1.002"
   };
 
+  bool marks_decimals(const Mark& mark, const Mark& other, bool is_comma) const;
+
   std::string file_;
   bool may_mix_;
   bool has_semicolons_ = false;

@@ -70,6 +70,12 @@ Layout layout_of(std::vector<XyzColumn> columns) {
   return layout;
 }
 
+/// ASE changes only its own columns, and writes eight decimals. Where they agree, velo has every digit.
+bool is_same_velocity(const std::array<double, 3>& one, const std::array<double, 3>& other, double mass) {
+  return (Vec3(one.data()) - Vec3(other.data())).norm() <=
+         1e-8 * (1 + 1 / mass) * (1 + Vec3(one.data()).norm());
+}
+
 BallSpec parse_ball(const std::vector<std::string_view>& words, const Layout& layout,
                     std::size_t& disagreements) {
   if (words.size() < layout.words || (layout.exact && words.size() > layout.words)) {
@@ -91,20 +97,18 @@ BallSpec parse_ball(const std::vector<std::string_view>& words, const Layout& la
   BallSpec ball{triple(layout.position), triple(layout.velocity), triple(layout.spin)};
   if (layout.radius) ball.radius = number(*layout.radius);
   if (layout.diameter) ball.radius = number(*layout.diameter) / 2;
-  if (layout.mass || layout.ase_mass) ball.mass = number(*(layout.ase_mass ? layout.ase_mass : layout.mass));
+  if (layout.mass) ball.mass = number(*layout.mass);
+  if (layout.ase_mass) ball.mass = number(*layout.ase_mass);
   if (layout.momentum) {
     // Where ASE has no masses of its own, it gives its dummy element the mass 1.
     const bool has_unit_mass = layout.velocity && !layout.ase_mass;
     if (has_unit_mass && words.front() != "X")
       refuse("it has momenta and velo, but no masses. Keep one of the two.");
-    const std::array<double, 3> velocity = triple(layout.momentum, has_unit_mass ? 1 : *ball.mass);
-    // ASE changes only its own columns, and writes eight decimals. Where they agree, velo has every digit.
-    const double slack =
-        1e-8 * (1 + 1 / (has_unit_mass ? 1 : *ball.mass)) * (1 + Vec3(velocity.data()).norm());
-    if (!layout.velocity || !((Vec3(velocity.data()) - Vec3(ball.velocity.data())).norm() <= slack)) {
-      disagreements += layout.velocity ? 1 : 0;
-      ball.velocity = velocity;
-    }
+    const double mass = has_unit_mass ? 1 : *ball.mass;
+    const std::array<double, 3> velocity = triple(layout.momentum, mass);
+    const bool is_changed = layout.velocity && !is_same_velocity(velocity, ball.velocity, mass);
+    disagreements += static_cast<std::size_t>(is_changed);
+    if (is_changed || !layout.velocity) ball.velocity = velocity;
   }
   if (layout.orientation) {
     const auto [x, y, z] = triple(layout.orientation);

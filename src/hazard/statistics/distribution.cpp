@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bit>
 #include <cmath>
+#include <ranges>
 
 namespace talus {
 namespace {
@@ -101,11 +102,11 @@ Estimate Distribution::estimate(double q) const {
 
 Estimate Distribution::reached_by(double weight) const {
   double seen = 0;
-  for (auto bin = bins_.rbegin(); bin != bins_.rend(); ++bin) {
-    seen += bin->second.weight;
+  for (const auto& [index, bin] : std::views::reverse(bins_)) {
+    seen += bin.weight;
     // The factor is for round-off, where exactly that weight is there.
     if (seen < weight * (1 - 1e-9)) continue;
-    const double value = bin->second.greatest * bin_unit_;
+    const double value = bin.greatest * bin_unit_;
     const Estimate around = estimate(std::max(1 - weight / weight_, 1e-9));
     return {value, std::min(around.low, value), std::max(around.high, value)};
   }

@@ -85,6 +85,7 @@ std::vector<double> return_periods_of(const Scenario& scenario) {
 std::vector<DesignCase> design_cases(const ArrivalTally& tally, const Arrivals& arrivals) {
   const HazardSpec& hazard = tally.scenario().hazard;
   std::vector<DesignCase> cases;
+  cases.reserve(arrivals.by_release.size());
   for (const auto& [release, own] : arrivals.by_release) {
     cases.push_back({release, no_value, own.rocks, own.energy.estimate(hazard.design_energy_quantile),
                      own.top.estimate(hazard.design_height_quantile)});

@@ -54,13 +54,17 @@ bool is_repeat(const LineSet& all, const Vec2& point, const Vec2& way, double al
 
 }  // namespace
 
+bool is_narrow(const Polyline& ring) {
+  // This is the ratio of a rectangle that is twice as long as it is wide.
+  return square(length_of(ring)) > 18 * std::abs(signed_area(ring));
+}
+
 // Two walkers who set out from an end of the ring stay side by side, and the line runs between them.
 std::optional<Polyline> centre_line(const Polyline& ring) {
-  constexpr double least_elongation = 6;
   constexpr int tries = 200;
   const RingPath path(ring);
   const double width = 2 * std::abs(signed_area(ring)) / path.length();
-  if (!(path.length() / 2 > least_elongation * width)) return std::nullopt;
+  if (!is_narrow(ring)) return std::nullopt;
   double end = 0;
   for (double range = path.length() / 2; range > 1e-6; range /= tries / 4.0) {
     const double first = end - range / 2;
@@ -103,7 +107,7 @@ std::vector<Polyline> without_repeats(const std::vector<Polyline>& lines, double
         const double share = (n + 0.5) / strides;
         if (!is_repeat(all, line[i - 1] + share * way, way.normalized(), along + share * way.norm(), spacing))
           continue;
-        parts.back().push_back(line[i - 1] + way * n / strides);
+        parts.back().emplace_back(line[i - 1] + way * n / strides);
         parts.push_back({line[i - 1] + way * (n + 1) / strides});
         is_whole = false;
       }

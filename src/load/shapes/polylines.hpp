@@ -28,6 +28,8 @@ bool close_if_near(Polyline& line);
 /// left empty.
 void join_ends(std::span<Polyline> lines);
 
+/// Whether a ring is over twice as long as it is wide.
+bool is_narrow(const Polyline& ring);
 /// The line along the middle of a long, narrow ring, if it has one and no branches.
 std::optional<Polyline> centre_line(const Polyline& ring);
 

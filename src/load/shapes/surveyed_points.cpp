@@ -4,7 +4,9 @@
 #include <map>
 #include <set>
 
+#include "core/math.hpp"
 #include "formats/text/fields.hpp"
+#include "formats/text/table_numbers.hpp"
 #include "formats/text/words.hpp"
 #include "load/shapes/drawings.hpp"
 #include "load/shapes/polylines.hpp"
@@ -15,26 +17,28 @@ namespace {
 /// For each record, the name of the line that it belongs to.
 using LineNames = std::vector<std::string>;
 
-/// Whether a column may say which line a point is on. Others, such as a height, may change along one line.
-bool may_name_lines(const std::string& heading, bool is_first) {
-  const std::string bare = bare_heading(heading);
-  const auto is_it = [&](const std::vector<std::string>& names) {
+bool is_coordinate(const std::string& heading) {
+  const auto is_it = [bare = bare_heading(heading)](const std::vector<std::string>& names) {
     return std::ranges::count(names, bare) > 0;
   };
-  if (std::ranges::any_of(coordinate_headings(), is_it) || is_it({"lon", "lat", "longitude", "latitude"}))
-    return false;
-  const std::vector<std::string> words = {"id",     "fid",     "no",   "nr",    "number", "name",
-                                          "label",  "code",    "line", "part",  "group",  "fence",
-                                          "net",    "barrier", "dam",  "road",  "house",  "building",
-                                          "object", "feature", "post", "point", "layer"};
-  const std::vector<std::string> own = split_words(bare, "_");
-  return is_first || std::ranges::find_first_of(own, words) != own.end();
+  return std::ranges::any_of(coordinate_headings(), is_it) ||
+         is_it({"lon", "lat", "longitude", "latitude", "wkt"});
+}
+
+/// Whether a column is likely to say which line a point is on. Others, such as a height, may change along a
+/// line.
+bool seems_to_name_lines(const std::string& heading) {
+  const std::vector<std::string> words = {
+      "no",      "nr",  "number", "name",  "label",    "line",   "part",    "group", "fence", "net",
+      "barrier", "dam", "road",   "house", "building", "object", "feature", "post",  "point", "layer"};
+  const std::vector<std::string> own = split_words(bare_heading(heading), "_");
+  return bare_heading(heading).ends_with("id") || std::ranges::find_first_of(own, words) != own.end();
 }
 
 /// The ways in which a column can name lines: by its values, by what stands before a point's number, as in
-/// "A1" and "A2", or by numbers that start again.
-std::array<LineNames, 3> readings_of(const std::vector<Feature>& records, std::size_t column) {
-  std::array<LineNames, 3> readings;
+/// "A1" and "A2", by numbers that start again, or by their hundreds.
+std::array<LineNames, 4> readings_of(const std::vector<Feature>& records, std::size_t column) {
+  std::array<LineNames, 4> readings;
   std::int64_t last = 0;
   int run = 1;
   for (const Feature& record : records) {
@@ -43,32 +47,62 @@ std::array<LineNames, 3> readings_of(const std::vector<Feature>& records, std::s
     readings[0].push_back(field.empty() && !readings[0].empty() ? readings[0].back() : field);
     readings[1].push_back(field.substr(0, field.find_last_not_of("0123456789") + 1));
     const std::int64_t number = parse_integer(field.substr(readings[1].back().size())).value_or(last);
-    if (number < std::exchange(last, number) && number <= 1) ++run;
+    const std::int64_t before = std::exchange(last, number);
+    if (number < before && number <= 1) ++run;
     readings[2].push_back(std::to_string(run));
+    // Numbers that simply count on from 99 to 100 name no new line.
+    readings[3].push_back(number > before && number - 1 == before && !readings[3].empty()
+                              ? readings[3].back()
+                              : std::to_string(number / 100));
   }
   return readings;
 }
 
-/// Whether the names make several lines, each of enough rows. Those of one line must stand together if the
-/// names are numbers, since numbers that start again recur too.
-bool makes_lines(const LineNames& names, std::size_t fewest) {
-  std::map<std::string, std::size_t> counts;
-  std::size_t runs = 0;
-  for (std::size_t i = 0; i < names.size(); ++i) {
-    ++counts[names[i]];
-    runs += i == 0 || names[i] != names[i - 1] ? 1 : 0;
+/// The lines that some names make of the points.
+struct Grouping {
+  Grouping(const std::vector<Feature>& records, const LineNames& names, std::size_t fewest) {
+    std::map<std::string, Polyline> lines;
+    double longest_within = 0;
+    double shortest_between = infinity;
+    double joined = 0;
+    for (std::size_t i = 0; i < names.size(); ++i) {
+      lines[names[i]].push_back(records[i].points.front());
+      const double span = i == 0 ? 0 : (records[i].points.front() - records[i - 1].points.front()).norm();
+      joined += span;
+      if (i == 0 || names[i] == names[i - 1]) {
+        longest_within = std::max(longest_within, span);
+      } else {
+        shortest_between = std::min(shortest_between, span);
+      }
+    }
+    double apart = 0;
+    std::size_t whole = 0;
+    for (const auto& [name, line] : lines) {
+      apart += length_of(line);
+      whole += line.size() >= fewest ? 1 : 0;
+    }
+    // Kinds of post, or numbers that recur, would make lines that run along one another.
+    is_possible = lines.size() > 1 && 2 * whole >= lines.size() && apart < joined;
+    has_gaps = shortest_between > longest_within;
   }
-  const bool has_digits = names.front().find_first_of("0123456789") != std::string::npos;
-  return counts.size() > 1 && (runs == counts.size() || !has_digits) &&
-         std::ranges::all_of(counts, [&](const auto& entry) { return entry.second >= fewest; });
-}
+
+  bool is_possible = false;
+  bool has_gaps = false;  ///< whether the lines lie further apart than any two points in turn on one of them
+};
 
 /// With the heading of the column that gave them, or none.
 std::pair<LineNames, std::string> line_names(const FeatureSet& set, std::size_t fewest) {
   for (std::size_t column = 0; column < set.all_headings.size(); ++column) {
-    if (!may_name_lines(set.all_headings[column], column == 0)) continue;
-    for (LineNames& names : readings_of(set.features, column)) {
-      if (makes_lines(names, fewest)) return {std::move(names), set.all_headings[column]};
+    const std::string& heading = set.all_headings[column];
+    if (is_coordinate(heading)) continue;
+    const bool is_likely = column == 0 || seems_to_name_lines(heading);
+    const bool is_text = !parse_typed_number(set.features.front().fields[column]);
+    std::array<LineNames, 4> readings = readings_of(set.features, column);
+    // The numbers 1, 2, 1, 2 start again, and do not name the lines 1 and 2.
+    for (const std::size_t way : {2, 0, 1, 3}) {
+      const Grouping grouping(set.features, readings.at(way), fewest);
+      if (grouping.is_possible && (is_likely || (is_text && grouping.has_gaps)))
+        return {std::move(readings.at(way)), heading};
     }
   }
   // Each record of several points is a line of its own.
@@ -123,6 +157,12 @@ void join_points(FeatureSet& set, bool closes, const std::string& file, Warnings
   double longest = 0;
   for (Feature& feature : joined) {
     const Polyline line = without_repeated_points(std::exchange(feature.points, {}));
+    if (joined.size() > 1 && line.size() < (closes ? 3 : 2)) {
+      refuse(
+          "{}: {} has too few points for the shape that the column \"{}\" names. Add the others, or remove "
+          "it.",
+          file, feature.label, excerpt(heading));
+    }
     for (std::size_t i = 1; i < line.size(); ++i) longest = std::max(longest, (line[i] - line[i - 1]).norm());
     if (closes) {
       feature.polygons = {{line}};

@@ -27,6 +27,32 @@ std::size_t erase_marked(std::vector<Vec3>& points, const auto& is_marked) {
   return erased;
 }
 
+/// The mean of a square's border, if its middle is in a spike of a few cells that the border is not.
+std::optional<double> level_under_spike(const Eigen::ArrayXXd& square, double least) {
+  constexpr Eigen::Index widest_spike = 4;  // cells
+  const Eigen::Index last = square.rows() - 1;
+  Eigen::ArrayXd border(4 * last);
+  border << square.col(0).head(last), square.row(last).head(last).transpose(), square.col(last).tail(last),
+      square.row(0).tail(last).transpose();
+  if (border.hasNaN()) return std::nullopt;
+  // Another spike may stand on the wider border.
+  const Eigen::Index spared = last > 2 ? 3 : 0;
+  std::ranges::sort(border);
+  const auto ground = border.segment(spared, border.size() - 2 * spared);
+  const double margin = std::max(least, ground.maxCoeff() - ground.minCoeff());
+  const Eigen::ArrayXX<bool> is_out =
+      square > border[border.size() - 1 - spared] + margin || square < border[spared] - margin;
+  const Eigen::Index inner = is_out.block(1, 1, last - 1, last - 1).count();
+  if (!is_out(last / 2, last / 2) || inner > widest_spike) return std::nullopt;
+  // A wall runs on to the border.
+  for (Eigen::Index y = 1; y < last; ++y) {
+    for (Eigen::Index x = 1; x < last; ++x) {
+      if (is_out(x, y) && is_out.block(x - 1, y - 1, 3, 3).count() > inner) return std::nullopt;
+    }
+  }
+  return ground.mean();
+}
+
 /// Points sorted into square buckets that hold a few each.
 class PointBuckets {
  public:
@@ -70,22 +96,21 @@ class PointBuckets {
 
 std::size_t remove_spikes(Raster& raster, double cell) {
   const double least = std::max(least_spike, 3 * cell);
-  const std::ptrdiff_t below = raster.columns;
-  std::size_t spikes = 0;
-  for (int row = 1; row + 1 < raster.rows; ++row) {
-    for (int column = 1; column + 1 < raster.columns; ++column) {
-      double* const here = &raster.values[raster.index(column, row)];
-      if (!(std::abs(*here - here[-1]) > least)) continue;
-      const Eigen::Array<double, 8, 1> around(here[-1], here[1], here[-below], here[below], here[-below - 1],
-                                              here[-below + 1], here[below - 1], here[below + 1]);
-      if (around.hasNaN()) continue;
-      const double beyond = std::max(*here - around.maxCoeff(), around.minCoeff() - *here);
-      if (beyond <= std::max(least, around.maxCoeff() - around.minCoeff())) continue;
-      *here = around.mean();
-      ++spikes;
+  const auto heights = Eigen::ArrayXXd::Map(raster.values.data(), raster.columns, raster.rows);
+  std::vector<std::pair<std::size_t, double>> levels;
+  for (int y = 1; y + 1 < raster.rows; ++y) {
+    for (int x = 1; x + 1 < raster.columns; ++x) {
+      const double height = heights(x, y);
+      if (!(std::abs(height - heights(x - 1, y)) > least) && !(std::abs(height - heights(x + 1, y)) > least))
+        continue;
+      const bool has_room = x > 1 && y > 1 && x + 2 < raster.columns && y + 2 < raster.rows;
+      std::optional<double> level = level_under_spike(heights.block(x - 1, y - 1, 3, 3), least);
+      if (!level && has_room) level = level_under_spike(heights.block(x - 2, y - 2, 5, 5), least);
+      if (level) levels.emplace_back(raster.index(x, y), *level);
     }
   }
-  return spikes;
+  for (const auto& [index, level] : levels) raster.values[index] = level;
+  return levels.size();
 }
 
 std::size_t keep_ground_points(std::vector<Vec3>& points, const std::vector<std::uint8_t>& classes) {

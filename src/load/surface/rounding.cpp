@@ -80,8 +80,8 @@ struct Bending {
 
   std::array<Tap, 4> taps;
   float weight;
-  Eigen::ArrayXXf weights{};  ///< 0 where a height is missing
-  Eigen::ArrayXXf excess{};   ///< what the rounded heights bend by, less what is real
+  Eigen::ArrayXXf weights;  ///< 0 where a height is missing
+  Eigen::ArrayXXf excess;   ///< what the rounded heights bend by, less what is real
 
   /// The part of `array` that a tap meets.
   auto under(auto& array, const Tap& tap) const {

@@ -87,7 +87,8 @@ void recover_surface(Raster& raster, double map_unit, double step, const std::st
         "would keep more detail.");
   }
   if (const std::size_t spikes = remove_spikes(raster, cell()); spikes > 0)
-    say(fmt::format("has {} single cells far above or below all around them. They are levelled.", spikes));
+    say(fmt::format("has {} cells in spikes, far above or below all around them. They are levelled.",
+                    spikes));
   if (const std::size_t cells = close_seams(raster); cells > 0)
     say(fmt::format("has narrow seams without data, of {} cells in all. They are closed.", cells));
 }

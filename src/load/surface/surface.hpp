@@ -47,7 +47,7 @@ std::optional<double> rounding_step(const Raster& raster, double cell, double st
 /// Gives the raster the smoothest surface within half a step of its heights. Real edges stay sharp.
 void smooth_rounding(Raster& raster, double step);
 
-/// Levels single cells that stand far above or below all their neighbours, and returns their number.
+/// Levels spikes of up to four cells that stand far above or below all around them, and returns their cells.
 std::size_t remove_spikes(Raster& raster, double cell);
 
 /// Bridges long, narrow gaps with ground on both sides, and returns their cells.

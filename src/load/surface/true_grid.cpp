@@ -9,8 +9,8 @@ namespace {
 
 // With fewer steps than this, equal benches are more likely than a coarser grid.
 constexpr std::size_t fewest_edges = 8;
-constexpr double least_ratio = 1.1;
-constexpr double ratio_slack = 0.2;  // cells
+constexpr double least_ratio = 1.02;
+constexpr double usual_leeway = 0.2;  // cells
 
 /// Along one axis, the edges of the coarse cells lie at `start` + n `ratio`, counted in fine cells.
 struct CoarseAxis {
@@ -39,10 +39,10 @@ std::vector<int> edges_along(const Raster& raster, int axis) {
   return edges;
 }
 
-/// The axis of this ratio that fits the edges, each of which was rounded to a whole cell. `slack` (cells)
+/// The axis of this ratio that fits the edges, each of which was rounded to a whole cell. `leeway` (cells)
 /// allows for a ratio that is not exact.
 std::optional<CoarseAxis> axis_through(const std::vector<int>& edges, const std::vector<double>& numbers,
-                                       double ratio, double slack = 0) {
+                                       double ratio, double leeway = 0) {
   if (edges.empty()) return CoarseAxis{0, ratio};
   double least = infinity;
   double most = -infinity;
@@ -50,10 +50,10 @@ std::optional<CoarseAxis> axis_through(const std::vector<int>& edges, const std:
     least = std::min(least, edges[i] - numbers[i] * ratio);
     most = std::max(most, edges[i] - numbers[i] * ratio);
   }
-  if (most - least > 1 + slack - 1e-9) return std::nullopt;
+  if (most - least > 1 + leeway - 1e-9) return std::nullopt;
   // Resampling mostly keeps the map's corner.
   const double middle = (least + most) / 2;
-  const bool fits_corner = std::abs(std::remainder(middle, ratio)) <= (1 + slack - (most - least)) / 2;
+  const bool fits_corner = std::abs(std::remainder(middle, ratio)) <= (1 + leeway - (most - least)) / 2;
   return CoarseAxis{fits_corner ? 0 : middle, ratio};
 }
 
@@ -95,7 +95,8 @@ std::optional<CoarseAxis> fit_axis(const std::vector<int>& edges, double cell) {
   const Eigen::ArrayXd x = Eigen::ArrayXd::Map(numbers.data(), std::ssize(numbers));
   const Eigen::ArrayXd y = Eigen::ArrayXi::Map(edges.data(), std::ssize(edges)).cast<double>();
   const double fitted = ((x - x.mean()) * (y - y.mean())).sum() / (x - x.mean()).square().sum();
-  if (fitted < least_ratio) return std::nullopt;
+  const double repeats = edges.back() - edges.front() - numbers.back();
+  if (fitted < least_ratio || repeats < 3) return std::nullopt;
   if (sum == least * singles && axis_through(edges, numbers, least))
     return axis_through(edges, numbers, least);
   // A cell is most likely of a round size.
@@ -103,7 +104,7 @@ std::optional<CoarseAxis> fit_axis(const std::vector<int>& edges, double cell) {
        {std::round(2 * fitted * cell) / 2 / cell, ratio_from_corner(edges, numbers, fitted)}) {
     if (const auto axis = axis_through(edges, numbers, ratio); axis && ratio > 1) return axis;
   }
-  return axis_through(edges, numbers, fitted, ratio_slack);
+  return axis_through(edges, numbers, fitted, usual_leeway);
 }
 
 }  // namespace
@@ -119,7 +120,7 @@ std::optional<Raster> true_grid(const Raster& raster, bool needs_both_axes) {
   if (!first) return std::nullopt;
   const double square_ratio = first->ratio * cell[clearer] / cell[1 - clearer];
   std::optional<CoarseAxis> second =
-      axis_through(fewer, number_edges(fewer, square_ratio, 0), square_ratio, ratio_slack);
+      axis_through(fewer, number_edges(fewer, square_ratio, 0), square_ratio, usual_leeway);
   if (!second && shows_both) second = fit_axis(fewer, cell[1 - clearer]);
   if (!second || second->ratio < 1) return std::nullopt;
 
