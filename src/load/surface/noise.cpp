@@ -45,9 +45,11 @@ std::optional<double> level_under_spike(const Eigen::ArrayXXd& square, double le
   const Eigen::Index inner = is_out.block(1, 1, last - 1, last - 1).count();
   if (!is_out(last / 2, last / 2) || inner > widest_spike) return std::nullopt;
   // A wall runs on to the border.
+  Eigen::ArrayXX<bool> is_out_on_border = is_out;
+  is_out_on_border.block(1, 1, last - 1, last - 1) = false;
   for (Eigen::Index y = 1; y < last; ++y) {
     for (Eigen::Index x = 1; x < last; ++x) {
-      if (is_out(x, y) && is_out.block(x - 1, y - 1, 3, 3).count() > inner) return std::nullopt;
+      if (is_out(x, y) && is_out_on_border.block(x - 1, y - 1, 3, 3).any()) return std::nullopt;
     }
   }
   return ground.mean();
