@@ -8,6 +8,7 @@
 #include "formats/gis/tiles.hpp"
 #include "formats/mesh/formats.hpp"
 #include "formats/mesh/mesh_reader.hpp"
+#include "formats/text/doubtful_input.hpp"
 #include "formats/text/text_file.hpp"
 #include "formats/text/units.hpp"
 #include "load/dem_checks.hpp"
@@ -103,7 +104,7 @@ class DemReader {
     if (!given.differs_from(own)) return;
     if (spec_.units.empty() && !own.in_degrees() && !given.in_degrees() &&
         !is_same_unit(own.metres_per_unit(), given.metres_per_unit())) {
-      refuse(
+      refuse_doubtful(
           "{}: it names the CRS {}, whose unit is not that of `crs`. That key never reprojects a file: use "
           "gdalwarp for that. If the file is wrong, confirm its unit with `units` below [terrain].",
           spec_.dem.string(), own.name());
@@ -170,8 +171,7 @@ class DemReader {
     if (classed + noise > 0) {
       warnings_.push_back(
           fmt::format("{}: of its {} points, {} are not classed as ground, and {} lie far above or below all "
-                      "around them. "
-                      "They are left out. To keep them, set `as_is` = true below [terrain].",
+                      "around them. They are left out. To keep them, set `as_is` = true below [terrain].",
                       path.filename().string(), all, classed, noise));
     }
     return std::move(file.mesh);
@@ -256,8 +256,7 @@ class DemReader {
     for (const auto& [value, cells] : fillers) {
       warnings_.push_back(
           fmt::format("{} has {} cells with a value such as {:g}, far from all ground around them. They are "
-                      "taken as no data. "
-                      "If they are ground, set `as_is` = true below [terrain].",
+                      "taken as no data. If they are ground, set `as_is` = true below [terrain].",
                       name_, cells, value));
     }
   }

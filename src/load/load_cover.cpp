@@ -5,6 +5,7 @@
 #include <memory>
 
 #include "core/units.hpp"
+#include "formats/text/doubtful_input.hpp"
 #include "formats/text/words.hpp"
 #include "ground/stone_field.hpp"
 #include "hazard/earthwork_tracer.hpp"
@@ -56,7 +57,7 @@ std::vector<Polyline> barrier_lines(const BarrierSpec& spec, Feature shapes, War
     const std::optional<Polyline> middle =
         signed_area(ring) < 0 && is_polygon ? std::nullopt : centre_line(ring);
     if (!middle && is_polygon && (is_narrow(ring) || signed_area(ring) < 0))
-      refuse(
+      refuse_doubtful(
           "it is drawn as a footprint with branches or holes, which has no one centre line. Draw it as "
           "lines.");
     if (!middle && is_polygon)

@@ -8,6 +8,7 @@
 #include "core/math.hpp"
 #include "formats/binary/sha256.hpp"
 #include "formats/gis/linked_files.hpp"
+#include "formats/text/doubtful_input.hpp"
 #include "load/dem.hpp"
 #include "load/load_rock.hpp"
 #include "load/release_site.hpp"
@@ -189,16 +190,16 @@ LoadedStudy load_study(const Scenario& scenario, const std::map<std::string, Mes
 
 LoadedStudy load_as_run(const Scenario& scenario, const std::string& simulated_by) {
   const bool is_format_1 = simulated_by == format_1::version;
+  const StoredRunScope scope(is_format_1);
   LoadedStudy study =
       load_study(is_format_1 ? format_1::with_its_classes(format_1::with_its_defaults(scenario)) : scenario);
   study.simulated_by = simulated_by;
   if (is_format_1) {
     std::erase_if(study.inputs, [](const InputFile& input) { return input.is_linked; });
-    study.warnings.push_back(
-        fmt::format("Talus {} simulated these rocks. It followed only their centres, and counted frequencies "
-                    "for a target as "
-                    "narrow as a cell, so these results understate the hazard. Run the study again.",
-                    format_1::version));
+    study.warnings.push_back(fmt::format(
+        "Talus {} simulated these rocks. It followed only their centres, and counted frequencies for a "
+        "target as narrow as a cell, so these results understate the hazard. Run the study again.",
+        format_1::version));
   }
   std::erase_if(study.scenario.grounds, [&](const auto& entry) {
     return !scenario.grounds.contains(entry.first) &&
@@ -226,8 +227,8 @@ std::string assumed_ground_notice(const LoadedStudy& study) {
   const bool is_everywhere = cells + survey.holes == scene.terrain.grid().size();
   return fmt::format(
       "The ground was assumed{}, since the scenario does not name it. It is taken to be very hard, so "
-      "runouts "
-      "and energies are likely too high. Name what you see on site in terrain.ground, such as \"meadow\", "
+      "runouts and energies are likely too high. Name what you see on site in terrain.ground, such as "
+      "\"meadow\", "
       "\"soil\" or \"scree\".",
       is_everywhere ? "" : " on part of the map");
 }

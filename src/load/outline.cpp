@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "formats/text/doubtful_input.hpp"
 #include "formats/text/text_file.hpp"
 #include "load/dem.hpp"
 #include "load/shapes/drawings.hpp"
@@ -36,7 +37,8 @@ void account_for_points(const FeatureSet& set, const std::filesystem::path& file
   const Feature* const point = first_stray_point(set);
   if (point == nullptr) return;
   if (are_places && !has_extension(file, {".dxf", ".dwg", ".dgn"})) {
-    refuse("{}: {} is a point among areas. Draw its outline, or remove it.", file.string(), point->label);
+    refuse_doubtful("{}: {} is a point among areas. Draw its outline, or remove it.", file.string(),
+                    point->label);
   }
   warnings.push_back(fmt::format("{}: the points among its other shapes are left out; the first is {}.",
                                  file.filename().string(), point->label));

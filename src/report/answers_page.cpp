@@ -223,8 +223,7 @@ std::string risk_assumptions(const Place& place) {
   }
   return fmt::format(
       "{} vehicles a day of {} m, at {} km/h with {} people each, on a road {} m wide; one person passes {} "
-      "times a day. {} "
-      "Driving into a rock within {} m kills {}.",
+      "times a day. {} Driving into a rock within {} m kills {}.",
       rounded(*spec.traffic), *spec.vehicle_length, *spec.speed, *spec.occupancy, *spec.width, *spec.trips,
       blow, *spec.stopping_distance, as_percent(*spec.crash_lethality));
 }

@@ -3,7 +3,9 @@
 #include <algorithm>
 #include <utility>
 
+#include "formats/text/doubtful_input.hpp"
 #include "results/format.hpp"
+#include "scenario/format_1.hpp"
 
 namespace talus {
 
@@ -25,9 +27,12 @@ FinishedRun::FinishedRun(fs::path its_folder) : folder(std::move(its_folder)) {
 }
 
 LoadedStudy FinishedRun::reload() const {
+  const bool is_format_1 = summary.simulated_by == format_1::version;
+  const StoredRunScope scope(is_format_1);
   LoadedStudy study = load_as_run(read_scenario(folder / result_file::scenario), summary.version);
   study.simulated_by = summary.simulated_by;
   for (const InputFile& input : study.inputs) {
+    if (is_format_1 && input.is_linked) continue;
     if (std::ranges::count(summary.inputs, input.sha256, &InputFile::sha256) > 0) continue;
     refuse(
         "{}: this file is not as it was when {} was run. Put the earlier one back, or run the study again.",

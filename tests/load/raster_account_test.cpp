@@ -163,6 +163,19 @@ TEST_F(RasterAccount, DegreesKeepTheirDatumAndAMissingShiftIsRefused) {
   EXPECT_TRUE(test::refuses([&] { point_in("lon,lat", utm); }, {"degrees", "p.prj"}));
 }
 
+TEST_F(RasterAccount, TheInputsOfAStoredRunOfFormat1StillOpen) {
+  tiff.unit = "fathom";
+  tiff.write(folder / "a.tif");
+  folder.write("houses.csv",
+               "WKT\n\"POLYGON ((600001 5200001, 600009 5200001, 600009 5200009, 600001 5200001))\"\n"
+               "\"LINESTRING (600020 5200020, 600030 5200020)\"\n\"POINT (600030 5200030)\"\n");
+  const Scenario scenario = read_scenario(folder.write("s.toml",
+                                                       "terrain.dem = 'a.tif'\nrelease = [{ point = [600010, "
+                                                       "5200020] }]\narea = [{ file = 'houses.csv' }]\n"));
+  EXPECT_EQ(TerrainSurvey(load_as_run(scenario, "0.1.0").scene).highest, 100.25);
+  EXPECT_TRUE(test::refuses([&] { load_study(scenario); }, {"fathom"}));
+}
+
 TEST_F(RasterAccount, ChecksumsCoverTheFilesBehindAnInput) {
   tiff.write(folder / "tile.tif");
   shell(

@@ -9,6 +9,7 @@
 #include "core/error.hpp"
 #include "core/math.hpp"
 #include "formats/gis/gdal.hpp"
+#include "formats/text/doubtful_input.hpp"
 #include "formats/text/text_file.hpp"
 #include "formats/text/words.hpp"
 
@@ -184,7 +185,7 @@ Reprojection::Reprojection(const Crs& from, const Crs& to, bool may_be_rough) : 
   transformation_.reset(made, OGRCoordinateTransformation::DestroyCT);
   // A datum without a name is taken to be the other's if it has the same ellipsoid.
   if (!lacks_shift || may_be_rough || std::abs(source.GetSemiMajor() - target.GetSemiMajor()) < 1) return;
-  refuse(
+  refuse_doubtful(
       R"(no shift is known between the datums of "{}" and "{}", so points could be some hundred metres off. )"
       "Give the terrain's full CRS with `crs` below [terrain], or save both files in one CRS.",
       from.name(), to.name());

@@ -7,6 +7,7 @@
 #include <cmath>
 
 #include "formats/gis/gdal.hpp"
+#include "formats/text/doubtful_input.hpp"
 #include "formats/text/fields.hpp"
 #include "formats/text/table_numbers.hpp"
 #include "formats/text/text_file.hpp"
@@ -156,8 +157,10 @@ void find_crs(const std::filesystem::path& path, bool in_degrees, FeatureSet& se
   if (!set.crs.known()) {
     set.crs = Crs::longitude_latitude();
   } else if (Box2(Vec2(-180, -90), Vec2(360, 90)).contains(set.extent())) {
-    refuse("{}: its columns are in degrees, and {} names {}, which is not. Correct that file, or remove it.",
-           path.string(), set.files.back().filename().string(), set.crs.name());
+    refuse_doubtful(
+        "{}: its columns are in degrees, and {} names {}, which is not. Correct that file, or remove it.",
+        path.string(), set.files.back().filename().string(), set.crs.name());
+    set.crs = Crs::longitude_latitude();
   }
 }
 

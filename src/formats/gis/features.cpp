@@ -10,6 +10,7 @@
 #include "formats/gis/gdal.hpp"
 #include "formats/gis/offline.hpp"
 #include "formats/gis/statements.hpp"
+#include "formats/text/doubtful_input.hpp"
 #include "formats/text/table_numbers.hpp"
 #include "formats/text/text_file.hpp"
 #include "formats/text/words.hpp"
@@ -240,10 +241,9 @@ std::optional<FeatureSet> read_features(const FeatureQuery& query, const Crs& cr
   }
   if (const double unit = (set->crs.known() ? set->crs : crs).metres_per_unit();
       set->unit && !is_same_unit(*set->unit, unit)) {
-    refuse(
+    refuse_doubtful(
         "{}: its headings give x and y a unit of {:.4g} m, and its CRS or the terrain's one of {:.4g} m. "
-        "Convert "
-        "them, or take the unit out of the headings if they are as the map's.",
+        "Convert them, or take the unit out of the headings if they are as the map's.",
         name, *set->unit, unit);
   }
   const Reprojection reproject(set->crs, crs);

@@ -7,6 +7,7 @@
 #include <memory>
 
 #include "core/system/process.hpp"
+#include "formats/text/doubtful_input.hpp"
 
 namespace talus {
 namespace {
@@ -29,7 +30,8 @@ void run_offline(const std::function<void()>& work) {
     work();
     return;
   }
-  std::async(std::launch::async, [&] {
+  std::async(std::launch::async, [&, is_stored = StoredRunScope::is_active()] {
+    const StoredRunScope as_caller(is_stored);
     is_offline = true;
     forbid_sockets();
     // These make GDAL's own network access fail at once with a clear message, even where the kernel cannot

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "core/error.hpp"
+#include "formats/text/doubtful_input.hpp"
 #include "formats/text/text_file.hpp"
 #include "formats/text/units.hpp"
 #include "formats/text/words.hpp"
@@ -28,9 +29,11 @@ std::optional<double> metres_in_statement(const std::filesystem::path& path, con
       {"masl", "mamsl", "müm", "msnm", "moh", "mètre", "mètres", "metri", "metros"});
   if (std::ranges::count(local_metres, unit) > 0) return 1;
   if (!words.empty() && metres_per(words.front())) return metres_per(words.front());
-  refuse(R"({}: {} gives the heights in "{}", which is no known unit of length. If they are heights, set )"
-         "`height_units` below [terrain].",
-         path.string(), statement.source, excerpt(statement.height_unit));
+  refuse_doubtful(
+      R"({}: {} gives the heights in "{}", which is no known unit of length. If they are heights, set )"
+      "`height_units` below [terrain].",
+      path.string(), statement.source, excerpt(statement.height_unit));
+  return std::nullopt;
 }
 
 /// gdalwarp converts heights to metres, and leaves the band the name that it had from the former CRS.
@@ -39,7 +42,7 @@ void refuse_if_stale(const std::filesystem::path& path, const Statement& band) {
   if (!is_from_crs || !band.crs.known() || band.crs.metres_per_unit() != 1 ||
       band.crs.metres_per_height_unit())
     return;
-  refuse(
+  refuse_doubtful(
       R"({}: its CRS is in metres, and {} gives the heights in "{}". gdalwarp leaves that name on heights )"
       "that it has converted to metres. {}",
       path.string(), band.source, band.height_unit, height_advice);
@@ -79,8 +82,9 @@ Crs agreed_crs(const std::filesystem::path& path, const Statements& statements, 
     // Two texts for one CRS often differ in their names.
     const Vec2 moved = Reprojection(statement.crs, first->crs, /*may_be_rough=*/true)(place);
     if ((moved - place).norm() * (first->crs.in_degrees() ? 1e5 : 1) < same_spot) continue;
-    refuse("{}: {} gives the CRS {}, and {} gives {}. Remove the wrong one, or for a terrain set `crs`.",
-           path.string(), first->source, first->crs.name(), statement.source, statement.crs.name());
+    refuse_doubtful(
+        "{}: {} gives the CRS {}, and {} gives {}. Remove the wrong one, or for a terrain set `crs`.",
+        path.string(), first->source, first->crs.name(), statement.source, statement.crs.name());
   }
   return first != nullptr ? first->crs : Crs();
 }
@@ -92,8 +96,8 @@ std::optional<double> agreed_height_unit(const std::filesystem::path& path, cons
     if (!unit) return;
     if (!agreed) std::tie(agreed, agreed_by) = std::tuple(unit, source);
     if (is_same_unit(*unit, *agreed)) return;
-    refuse("{}: {} gives the heights a unit of {:.4g} m, and {} one of {:.4g} m. {}", path.string(),
-           agreed_by, *agreed, source, *unit, height_advice);
+    refuse_doubtful("{}: {} gives the heights a unit of {:.4g} m, and {} one of {:.4g} m. {}", path.string(),
+                    agreed_by, *agreed, source, *unit, height_advice);
   };
   for (const Statement& statement : statements) {
     refuse_if_stale(path, statement);

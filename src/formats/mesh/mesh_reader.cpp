@@ -86,8 +86,7 @@ void warn_of_repairs(const Repair& repaired, bool shares_vertices, const std::st
   if (repaired.pieces > 1) {
     warnings.push_back(
         fmt::format("{}: the mesh has {} separate pieces, which move as one rock, with any gap between them. "
-                    "Where they overlap, the "
-                    "volume counts twice.",
+                    "Where they overlap, the volume counts twice.",
                     name, repaired.pieces));
   }
   if (repaired.cavities > 0) {

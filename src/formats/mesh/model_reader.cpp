@@ -10,6 +10,7 @@
 #include "core/error.hpp"
 #include "formats/mesh/formats.hpp"
 #include "formats/mesh/gltf_header.hpp"
+#include "formats/text/doubtful_input.hpp"
 #include "formats/text/text_file.hpp"
 
 namespace talus {
@@ -109,7 +110,7 @@ MeshFile read_model(const std::filesystem::path& path) {
             furthest_shift, (transform.linear() * transform_of(*child).translation()).cwiseAbs().maxCoeff());
     }
   }
-  if (!file.mesh.vertices.empty())
+  if (!file.mesh.vertices.empty() && !StoredRunScope::is_active())
     check_single_precision(furthest_shift, bounds(file.mesh).sizes().maxCoeff(), path);
   return file;
 }

@@ -7,6 +7,7 @@
 #include <numeric>
 
 #include "core/error.hpp"
+#include "formats/text/doubtful_input.hpp"
 #include "geometry/hull.hpp"
 #include "geometry/solid.hpp"
 
@@ -88,10 +89,9 @@ void refuse_lost_digits(const Mesh& mesh, const std::string& name) {
   if (step < coarsest_step * size) return;
   for (int axis = 0; axis < 3; ++axis) {
     if (step_along(mesh, axis, size) > step / 5 || distinct_along(mesh, axis) < fewest_values) continue;
-    refuse(
+    refuse_doubtful(
         "{}: the rock lies {:.7g} units from the origin, and its {} is given only to {:.3g}, so lost digits "
-        "have "
-        "destroyed its shape. Export it with more digits, or move it to the origin first.",
+        "have destroyed its shape. Export it with more digits, or move it to the origin first.",
         name, distance, "xyz"[far], step);
   }
 }
@@ -164,10 +164,9 @@ std::size_t remove_stray_points(std::vector<Vec3>& points) {
     return mass_properties(convex_hull(nearest(count))).volume;
   };
   if (points.size() >= 10 * fewest_points && volume_of(kept) > greatest_growth * volume_of(core)) {
-    refuse(
+    refuse_doubtful(
         "a sixth of its points make up {:.0f}% of its hull, so they may be noise or another object. Remove "
-        "those, "
-        "or give the rock as a mesh.",
+        "those, or give the rock as a mesh.",
         100 * (1 - volume_of(core) / volume_of(kept)));
   }
   points = nearest(kept);
@@ -185,8 +184,9 @@ void refuse_open_parts(const Mesh& mesh) {
     double end = spans.begin()->second;
     for (const auto& [low, high] : spans) {
       if (low > end + gap)
-        refuse("it has large parts that lie {:.3g} apart, and is not closed. Remove all but the rock.",
-               low - end);
+        refuse_doubtful(
+            "it has large parts that lie {:.3g} apart, and is not closed. Remove all but the rock.",
+            low - end);
       end = std::max(end, high);
     }
   }

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "core/error.hpp"
+#include "formats/text/doubtful_input.hpp"
 #include "formats/text/words.hpp"
 
 namespace talus {
@@ -113,7 +114,7 @@ bool TableNumbers::settle() {
       continue;
     }
     if (marks_decimals(mark, other, is_comma)) continue;
-    refuse(
+    refuse_doubtful(
         "{}:{}: in \"{}\" the {} could mark decimals or thousands. Save the file with decimal points, and no "
         "separator for thousands.",
         file_, mark.ambiguous.line, excerpt(mark.ambiguous.word), is_comma ? "comma" : "point");

@@ -72,8 +72,7 @@ std::string lost_rock_warning(const ArrivalTally& arrivals) {
   if (places.empty()) return "";
   return fmt::format(
       "Rocks were lost at the map's edge, in a hole or by time-out while they could still reach these "
-      "places, whose "
-      "figures are therefore lower bounds: {}. Extend the terrain, fill its holes, or raise "
+      "places, whose figures are therefore lower bounds: {}. Extend the terrain, fill its holes, or raise "
       "simulation.duration.",
       fmt::join(places, ", "));
 }

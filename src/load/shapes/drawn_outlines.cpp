@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "collision/line_set.hpp"
+#include "formats/text/doubtful_input.hpp"
 #include "load/shapes/drawings.hpp"
 #include "load/shapes/polylines.hpp"
 
@@ -94,8 +95,9 @@ void close_outlines(FeatureSet& set, bool has_clearings, const std::string& file
   if (areas.lines().empty()) return;
   for (const std::size_t i : open) {
     if (covers(areas, lines[i])) continue;
-    refuse("{}: {} is a line whose ends are {:.3g} m apart, so it encloses no area. Close it, or remove it.",
-           file, owners[i]->label, (lines[i].front() - lines[i].back()).norm());
+    refuse_doubtful(
+        "{}: {} is a line whose ends are {:.3g} m apart, so it encloses no area. Close it, or remove it.",
+        file, owners[i]->label, (lines[i].front() - lines[i].back()).norm());
   }
   warnings.push_back(fmt::format("{}: {} open lines lie within its areas, and are left out; the first is {}.",
                                  file, open.size(), owners[open.front()]->label));

@@ -5,6 +5,7 @@
 #include <set>
 
 #include "core/math.hpp"
+#include "formats/text/doubtful_input.hpp"
 #include "formats/text/fields.hpp"
 #include "formats/text/table_numbers.hpp"
 #include "formats/text/words.hpp"
@@ -121,10 +122,9 @@ void refuse_addresses(const FeatureSet& set, const std::string& file) {
     const LineNames names = readings_of(set.features, column)[1];
     const auto is_word = [](const std::string& name) { return name.size() > 2; };
     if (!std::ranges::all_of(names, is_word) || std::set(names.begin(), names.end()).size() < 2) continue;
-    refuse(
+    refuse_doubtful(
         "{}: its points have names such as \"{}\", so they seem to be houses. Draw the outline of each. If "
-        "they "
-        "are the corners of one area, remove the column \"{}\".",
+        "they are the corners of one area, remove the column \"{}\".",
         file, excerpt(names.front()), excerpt(set.all_headings[column]));
   }
 }
@@ -158,7 +158,7 @@ void join_points(FeatureSet& set, bool closes, const std::string& file, Warnings
   for (Feature& feature : joined) {
     const Polyline line = without_repeated_points(std::exchange(feature.points, {}));
     if (joined.size() > 1 && line.size() < (closes ? 3 : 2)) {
-      refuse(
+      refuse_doubtful(
           "{}: {} has too few points for the shape that the column \"{}\" names. Add the others, or remove "
           "it.",
           file, feature.label, excerpt(heading));

@@ -62,8 +62,7 @@ void recover_surface(Raster& raster, double map_unit, double step, const std::st
     raster = std::move(*coarse);
     say(
         fmt::format("was blown up to cells of {:.4g} m by repeating its heights, which makes false steps. "
-                    "Its true grid of "
-                    "{:.4g} m is used, and the maps have that grid.",
+                    "Its true grid of {:.4g} m is used, and the maps have that grid.",
                     fine, cell()));
     rounding = rounding_step(raster, cell(), step);
   } else if (const std::size_t cells = smooth_blocks(raster, cell(), rounding.value_or(0)); cells > 0) {
@@ -83,8 +82,7 @@ void recover_surface(Raster& raster, double map_unit, double step, const std::st
   if (was_sampled_by_nearest_neighbours(raster, cell())) {
     blur(raster, 2.5);
     say("was resampled by nearest neighbours, which makes false steps. They are smoothed; gdalwarp -r "
-        "bilinear "
-        "would keep more detail.");
+        "bilinear would keep more detail.");
   }
   if (const std::size_t spikes = remove_spikes(raster, cell()); spikes > 0)
     say(fmt::format("has {} cells in spikes, far above or below all around them. They are levelled.",

@@ -89,8 +89,7 @@ Warnings warnings_about(const Fit& result, double cut_short) {
     if (std::abs(simulated - real) <= poor_mean * real) continue;
     warnings.push_back(
         fmt::format("Even the fitted ground gives a mean {} of {:.3g} at \"{}\", where {:.3g} was measured. "
-                    "Check the releases "
-                    "and the rocks, or fit other values.",
+                    "Check the releases and the rocks, or fit other values.",
                     measurement.quantity_name(), simulated, excerpt(measurement.line_name), real));
   }
   if (cut_short > many_cut_short) {
