@@ -46,8 +46,8 @@ struct PeerSetup {
 constexpr std::array peer_setups = {
     PeerSetup{"bullet", bullet, Diagonals::all_from_north_west},
     PeerSetup{"ode", ode, Diagonals::all_from_south_west},
-    PeerSetup{"jolt", jolt, Diagonals::more_level},
-    PeerSetup{"jolt-10ms", jolt, Diagonals::more_level, 0.01},
+    PeerSetup{"jolt", jolt, Diagonals::as_in_talus},
+    PeerSetup{"jolt-10ms", jolt, Diagonals::as_in_talus, 0.01},
 };
 
 struct SpeedScene {

@@ -95,13 +95,13 @@ void compare_with_peers(std::string_view only) {
                1000 * depths.typical, median(runouts));
     std::fflush(stdout);
   };
-  print("Talus", own, test::Diagonals::more_level);
+  print("Talus", own, test::Diagonals::as_in_talus);
   for (const int passes : {10, 4}) {
     const std::string jolt = fmt::format("Jolt, {} passes", passes);
     const std::string bullet = fmt::format("Bullet, {} passes", passes);
 #ifdef TALUS_HAS_JOLT
     if (only.empty() || only == "jolt")
-      print(jolt, slide_in_jolt(course, common_step, passes), test::Diagonals::more_level);
+      print(jolt, slide_in_jolt(course, common_step, passes), test::Diagonals::as_in_talus);
 #else
     fmt::print("| {} | missing |\n", jolt);
 #endif

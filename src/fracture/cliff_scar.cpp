@@ -251,15 +251,26 @@ Polyhedron CliffScar::above_floor(const Polyhedron& convex) const {
     best = best.below(plane.flipped());
     mean += plane.normal;
   }
+  if (planes.size() < 2) return best;
+  Vec3 best_normal = Vec3::UnitZ();
+  double most_left = 0;
   const auto try_along = [&](const Vec3& normal) {
     const Vec3 highest = std::ranges::max(buried, {}, [&](const Vec3& point) { return normal.dot(point); });
     Polyhedron rest = convex.below(Plane{normal, normal.dot(highest)}.flipped());
-    if (rest.volume() > best.volume()) best = std::move(rest);
+    const double left = rest.volume();
+    if (left <= most_left) return;
+    most_left = left;
+    best_normal = normal;
+    if (left > best.volume()) best = std::move(rest);
   };
-  if (planes.size() < 2) return best;
+  const std::size_t skip = planes.size() / most_tried_planes + 1;
   try_along(mean.normalized());
-  for (std::size_t i = 0; i < planes.size(); i += planes.size() / most_tried_planes + 1)
-    try_along(planes[i].normal);
+  for (std::size_t i = 0; i < planes.size(); i += skip) try_along(planes[i].normal);
+  // Over a ridge of the floor, the best plane lies between those of its flanks.
+  for (const double share : {1.0, 0.3}) {
+    for (std::size_t i = 0; i < planes.size(); i += skip)
+      try_along((best_normal + share * planes[i].normal).normalized());
+  }
   return best;
 }
 

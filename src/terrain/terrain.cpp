@@ -15,17 +15,7 @@ Terrain::Terrain(Grid grid, PagedVector<double> heights, PagedVector<Zone> zones
       (!zones_.empty() && zones_.size() != grid_.size())) {
     throw std::invalid_argument("a terrain needs at least 2 x 2 cells, and a height for each");
   }
-  PagedVector<Split> splits(grid_.size(), Split::no_surface);
-  // Each square is cut along the diagonal whose ends differ less in height.
-  grid_.squares().for_each([&](Cell square) {
-    const auto [column, row] = square;
-    const double falling = std::abs(height({column, row + 1}) - height({column + 1, row}));
-    const double rising = std::abs(height(square) - height({column + 1, row + 1}));
-    if (std::isnan(falling + rising)) return;
-    splits[grid_.index(square)] =
-        falling <= rising ? Split::north_west_to_south_east : Split::south_west_to_north_east;
-  });
-  splits_ = SharedVector(std::move(splits));
+  splits_ = SharedVector(split_squares(grid_, heights_.items()));
 }
 
 void Terrain::lay_bare(std::span<const Cell> cells, Zone zone) {

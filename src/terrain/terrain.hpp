@@ -12,14 +12,12 @@
 #include "core/shared_vector.hpp"
 #include "core/vector.hpp"
 #include "terrain/grid.hpp"
+#include "terrain/splits.hpp"
 
 namespace talus {
 
 /// An index into a scene's ground classes.
 using Zone = std::uint8_t;
-
-/// How the square between four neighbouring cell centres is cut into two triangles.
-enum class Split : std::uint8_t { no_surface, north_west_to_south_east, south_west_to_north_east };
 
 /// How far the hard surface lies below the terrain for one body, in the zones that are soft.
 struct Sinking {

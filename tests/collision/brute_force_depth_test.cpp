@@ -43,14 +43,13 @@ TEST(BruteForceDepth, SeesARidgeThroughAnEdge) {
   EXPECT_EQ(depth_of(ridge, box(3, 1, 1), {0, 2, touching + 0.001}, on_edge), 0);
 }
 
-TEST(BruteForceDepth, CutsASquareAlongItsMoreLevelDiagonal) {
+TEST(BruteForceDepth, CutsASquareAsTheTerrainDoes) {
   const auto middle_of = [](PagedVector<double> heights) {
     const Terrain terrain({.columns = 2, .rows = 2}, std::move(heights));
     return -BruteForceDepth(terrain).height_above({-0.5, -0.5, 0});
   };
   EXPECT_NEAR(middle_of({0, 1.5, 1, 0.2}), 0.1, exact);
-  EXPECT_NEAR(middle_of({0, 1.2, 1, 0.5}), 1.1, exact);
-  EXPECT_NEAR(middle_of({0, 1, 1, 0}), 1, exact) << "a tie";
+  EXPECT_NEAR(middle_of({1, 0, 0.5, 1.2}), 0.25, exact);
   EXPECT_TRUE(std::isnan(middle_of({0, 1, no_value, 0})));
 }
 

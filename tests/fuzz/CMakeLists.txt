@@ -29,4 +29,4 @@ target_precompile_headers(fuzz PRIVATE <algorithm> <filesystem> <fstream> <map> 
 target_link_options(fuzz PRIVATE ${sanitizers} LINKER:--allow-multiple-definition)
 target_link_libraries(fuzz PRIVATE $<LINK_GROUP:RESCAN,${layers}> Eigen3::Eigen fmt::fmt PkgConfig::sleef
                       Qhull::qhull_r hwy::hwy TBB::tbb GDAL::GDAL assimp::assimp tomlplusplus::tomlplusplus
-                      OpenSSL::Crypto cereal::cereal nlohmann_json::nlohmann_json talus::wx_base)
+                      OpenSSL::Crypto cereal::cereal nlohmann_json::nlohmann_json talus::wx_base PkgConfig::proj)

@@ -87,8 +87,8 @@ TEST(Release, ContactReleaseAndHeightAgreeOnASaddlesDiagonal) {
     PagedVector<double> heights;  // south-west, south-east, north-west, north-east
     double surface;               // half way east and a quarter north
   };
-  for (const Saddle& saddle : {Saddle{{0, 1.5, 1, 0.2}, 0.425}, Saddle{{0, 1.2, 1, 0.5}, 0.85},
-                               Saddle{{1, 0, 0, 1}, 0.25}, Saddle{{0, 1, 1, 0}, 0.75}}) {
+  for (const Saddle& saddle : {Saddle{{0, 1.5, 1, 0.2}, 0.425}, Saddle{{1.2, 0, 0.5, 1}, 0.425},
+                               Saddle{{1, 0, 0, 1}, 0.25}, Saddle{{0, 1, 1, 0}, 0.25}}) {
     const Terrain terrain({.columns = 2, .rows = 2, .cell_size = {4, 4}}, saddle.heights);
     const Outcome outcome =
         outcome_of(scene_of(terrain, coulomb(0.5, 0.6), sphere_solid(0.002), dropped({-2, -3}, 1), 0.5));

@@ -12,11 +12,11 @@
 
 namespace talus::test {
 
-/// Talus cuts each square along its more level diagonal. Other engines' height fields cut all alike.
-enum class Diagonals : std::uint8_t { more_level, all_from_south_west, all_from_north_west };
+/// Talus chooses a diagonal for each square. Other engines' height fields cut all alike.
+enum class Diagonals : std::uint8_t { as_in_talus, all_from_south_west, all_from_north_west };
 
-/// How deep a rock is in the ground, by brute force. As it checks the engine, it takes only the raw heights
-/// and the grid's size, and builds the surface itself.
+/// How deep a rock is in the ground, by brute force. As it checks the engine, it takes only the raw heights,
+/// the diagonals and the grid's size, and builds the surface itself.
 ///
 /// The depth of a hull is the greater of two distances, neither of which exceeds the shift that would free
 /// it: from its deepest corner to the surface, and the least shift that clears the column of ground under any
@@ -25,7 +25,7 @@ enum class Diagonals : std::uint8_t { more_level, all_from_south_west, all_from_
 /// For a concave rock, each triangle is taken as a hull of its own.
 class BruteForceDepth {
  public:
-  explicit BruteForceDepth(const Terrain& terrain, Diagonals diagonals = Diagonals::more_level)
+  explicit BruteForceDepth(const Terrain& terrain, Diagonals diagonals = Diagonals::as_in_talus)
       : terrain_(&terrain),
         diagonals_(diagonals),
         columns_(terrain.grid().columns),
@@ -99,8 +99,8 @@ class BruteForceDepth {
         const Vec3 nw = node(column, row + 1);
         const Vec3 ne = node(column + 1, row + 1);
         if (std::isnan(sw.z() + se.z() + nw.z() + ne.z())) continue;
-        const bool rising = diagonals_ == Diagonals::more_level
-                                ? std::abs(sw.z() - ne.z()) < std::abs(nw.z() - se.z())
+        const bool rising = diagonals_ == Diagonals::as_in_talus
+                                ? terrain_->split({column, row}) == Split::south_west_to_north_east
                                 : diagonals_ == Diagonals::all_from_south_west;
         visit(Face{sw, se, rising ? ne : nw});
         visit(Face{ne, nw, rising ? sw : se});

@@ -1,6 +1,7 @@
 #include <gtest/gtest.h>
 
 #include <cmath>
+#include <random>
 
 #include "core/math.hpp"
 #include "terrain/terrain.hpp"
@@ -14,10 +15,60 @@ double middle_of(PagedVector<double> corners) {
   return Terrain({.columns = 2, .rows = 2}, std::move(corners)).height_at({-0.5, -0.5});
 }
 
-TEST(Surface, IsSplitAlongTheDiagonalWhoseEndsDifferLess) {
-  EXPECT_EQ(middle_of({10, 0, 2, 11}), 10.5);
-  EXPECT_EQ(middle_of({10, 0, 2, 13}), 1);
-  EXPECT_EQ(middle_of({10, 0, 2, 12}), 1) << "a tie goes to north-west and south-east";
+/// 12 x 12 cells of 1 m, with the height that `ground` gives for a column and a row.
+Terrain sampled(const auto& ground) {
+  const Grid grid{.columns = 12, .rows = 12};
+  PagedVector<double> heights(grid.size());
+  for (int row = 0; row < 12; ++row) {
+    for (int column = 0; column < 12; ++column) heights[grid.index({column, row})] = ground(column, row);
+  }
+  return {grid, std::move(heights)};
+}
+
+TEST(Surface, TakesTheLowerDiagonalWhereItCannotSeeABend) {
+  EXPECT_EQ(middle_of({10, 0, 2, 11}), 1);
+  EXPECT_EQ(middle_of({0, 10, 11, 2}), 1);
+}
+
+TEST(Surface, FollowsAGullyOrARidgeAlongEitherDiagonal) {
+  for (const double bank : {3.0, -3.0}) {
+    for (const bool is_mirrored : {false, true}) {
+      const auto across = [&](int column) { return is_mirrored ? 11 - column : column; };
+      const Terrain terrain = sampled([&](int column, int row) {
+        return bank * std::abs(across(column) - row) + 0.5 * (across(column) + row);
+      });
+      for (int i = 0; i < 11; ++i) {
+        const Vec2 middle =
+            (terrain.grid().centre({across(i), i}) + terrain.grid().centre({across(i + 1), i + 1})) / 2;
+        EXPECT_DOUBLE_EQ(terrain.height_at(middle), i + 0.5) << bank << " " << is_mirrored << " " << i;
+      }
+    }
+  }
+}
+
+TEST(Surface, HasNoHollowThatItsCellsLack) {
+  std::mt19937 random(7);
+  int hollows = 0;
+  for (int round = 0; round < 200; ++round) {
+    const Terrain terrain =
+        sampled([&](int column, int /*row*/) { return 0.3 * column + 1e-9 * static_cast<double>(random()); });
+    const Grid& grid = terrain.grid();
+    for (int row = 1; row < 11; ++row) {
+      for (int column = 1; column < 11; ++column) {
+        const Vec2 centre = grid.centre({column, row});
+        const double height = terrain.height({column, row});
+        bool has_lower_cell = false;
+        bool has_way_down = false;
+        for (const Cell step : {Cell{1, 0}, {1, 1}, {0, 1}, {-1, 1}, {-1, 0}, {-1, -1}, {0, -1}, {1, -1}}) {
+          has_lower_cell |= terrain.height({column + step.column, row + step.row}) < height;
+          has_way_down |= terrain.height_at(centre + 0.1 * Vec2(step.column, step.row)) < height;
+        }
+        ASSERT_EQ(has_way_down, has_lower_cell) << round << ": " << column << ", " << row;
+        hollows += has_lower_cell ? 0 : 1;
+      }
+    }
+  }
+  EXPECT_GT(hollows, 500) << "real hollows stay";
 }
 
 TEST(Surface, IsMissingWhereACornerIsAndBeyondTheOutermostCentres) {
