@@ -11,6 +11,7 @@ namespace {
 
 // These trade the length of the neighbour list against how often it is rebuilt. They affect only the speed.
 constexpr double window_turn = 0.5;            // rad
+constexpr double window_cells = 0.37;          // cells that a corner may pass by turning
 constexpr double window_travel = 1.2;          // radii
 constexpr double window_depth = 0.015;         // radii below the ground
 constexpr double least_window = 0.3;           // radii
@@ -183,7 +184,9 @@ double Sweep::list_features(const Arc& arc, const Motion& motion, double limit, 
 /// since a longer one would list much of the hull.
 double Sweep::window_for(const Motion& motion, double limit) const {
   if (body_->shape->is_sphere()) return limit;
-  if (motion.turning.rate * limit > window_turn) limit = window_turn / motion.turning.rate;
+  const double cell = terrain_ != nullptr ? terrain_->grid().cell_size.minCoeff() : infinity;
+  const double turn = std::clamp(window_cells * cell / body_->radius, window_turn / 3, window_turn);
+  if (motion.turning.rate * limit > turn) limit = turn / motion.turning.rate;
   if (terrain_ == nullptr || body_->fastest_point(motion.state) * limit < least_window * body_->radius)
     return limit;
   const std::optional<Plane> ground = plane_under(*terrain_, motion.state.position.head<2>());
