@@ -40,7 +40,6 @@ class LogHistogram {
   void merge(const LogHistogram& other);
   /// What it has taken from the heap.
   std::size_t bytes() const { return runs_.capacity() * sizeof(Run); }
-  void serialize(auto& archive) { archive(runs_, maximum_); }
 
  private:
   /// A run of consecutive bins. Only the runs that hold values exist, in ascending order.

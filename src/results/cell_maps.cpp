@@ -99,17 +99,21 @@ FinishedMaps finish_sheets(const LoadedStudy& study, const ChunkReader& chunks,
   for_each(sheets.size(), [&](std::size_t n) {
     const SheetValues sheet(study, read_sheet(study.scene, chunks, sheets[n]), starts);
     FinishedMaps own = sheet.totals(all_sheets.cells_of(sheets[n]).first);
-    const std::vector<Cell> cells = sheet.cells();
-    for (std::size_t i = 0; const MapLayer& layer : sheet.layers()) {
-      SparseSheet values(layer.is_whole());
-      for (const Cell cell : cells) {
-        const double value = layer.value(cell);
-        if (!layer.shows(value)) continue;
-        values.add(cell, value);
-        own.ranges[i].add(layer.range_at(cell, value));
+    const std::vector<MapLayer>& layers = sheet.layers();
+    std::vector<SparseSheet> values;
+    values.reserve(layers.size());
+    for (const MapLayer& layer : layers) values.emplace_back(layer.is_whole());
+    // All maps take a cell in turn, while its histograms are in the processor's cache.
+    for (const Cell cell : sheet.cells()) {
+      for (std::size_t i = 0; i < layers.size(); ++i) {
+        const double value = layers[i].value(cell);
+        if (!layers[i].shows(value)) continue;
+        values[i].add(cell, value);
+        own.ranges[i].add(layers[i].range_at(cell, value));
       }
-      if (!values.empty()) file.add(i * all_sheets.size() + sheets[n], values.packed());
-      ++i;
+    }
+    for (std::size_t i = 0; i < layers.size(); ++i) {
+      if (!values[i].empty()) file.add(i * all_sheets.size() + sheets[n], values[i].packed());
     }
     const std::scoped_lock lock(adding);
     finished.add(own);

@@ -236,7 +236,7 @@ Summary run_ensemble_study(const Scenario& scenario, const RunOptions& options, 
   check_options(options, Mode::ensemble);
   const PagingLimit limit(MemoryBudget(options).terrain);
   const bool is_one_of_several = link != nullptr || options.shard.count > 1;
-  const std::string ground_folder = is_one_of_several ? ground_folder_name(scenario, options) : "";
+  const std::string ground_folder = is_one_of_several ? ground_folder_name(scenario, options.output) : "";
   const LoadedStudy study = load_beside(scenario, options.output, ground_folder);
   if (link != nullptr) check_followers(*link, identity_of(study.scenario, study.inputs));
   ResumableRun run(scenario, study.scenario, study.inputs, rock_files(study.scene.rocks), options);
@@ -261,7 +261,7 @@ void help_ensemble(const std::function<Scenario()>& read, const RunOptions& opti
   try {
     limit.emplace(MemoryBudget(options).terrain);
     const Scenario scenario = read();
-    study = load_beside(scenario, options.output, ground_folder_name(scenario, options));
+    study = load_beside(scenario, options.output, ground_folder_name(scenario, options.output));
     handshake.identity = identity_of(study->scenario, study->inputs);
   } catch (const InputError& error) {
     handshake.error = error.what();

@@ -1,13 +1,15 @@
 #include "run/ground_folder.hpp"
 
+#include <algorithm>
+
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include "core/system/paging.hpp"
 #include "formats/binary/sha256.hpp"
 #include "load/dem.hpp"
 #include "load/shared_ground.hpp"
 #include "run/identity.hpp"
-#include "run/memory_budget.hpp"
 #include "scenario/messages.hpp"
 
 namespace talus {
@@ -22,13 +24,13 @@ std::filesystem::path beside(const std::filesystem::path& output) {
 }  // namespace
 
 // The name stands for the engine, the scenario and the list of tiles, so that no other study uses the folder.
-std::string ground_folder_name(const Scenario& scenario, const RunOptions& options) {
-  const std::filesystem::path parent = beside(options.output);
+std::string ground_folder_name(const Scenario& scenario, const std::filesystem::path& output) {
+  const std::filesystem::path parent = beside(output);
   std::string all = format_scenario(scenario, parent) + std::string(engine_version());
   const double cells =
       on_behalf_of(scenario.source, "terrain.dem", [&] { return rough_cell_count(scenario.terrain); });
   std::error_code ignored;
-  if (cells * sizeof(double) < static_cast<double>(MemoryBudget(options).terrain) / 4 ||
+  if (!is_long_array(static_cast<std::size_t>(std::min(cells, 1e15)) * sizeof(double)) ||
       (std::filesystem::exists(parent, ignored) && !may_write_in(parent)))
     return "";
   for (const std::filesystem::path& tile : tiles_of(scenario.terrain)) all += tile.filename().string() + "/";

@@ -18,7 +18,7 @@ struct MemoryBudget {
     const std::size_t all =
         options.memory ? static_cast<std::size_t>(*options.memory * 1e9) : physical_memory() / 2;
     // Unless the user has chosen, the terrain gets no more than it usually needs.
-    terrain = options.memory ? all / 4 : std::min(all / 4, std::max(PagingLimit::usual, all / 32));
+    terrain = options.memory ? all / 4 : std::min(all / 4, PagingLimit::usual);
     maps = all / 2;
     outcomes = std::min<std::size_t>(all / 16, 32'000'000);
   }

@@ -187,6 +187,7 @@ class BadInput(Case):
             ({"crs": "EPSG:4326"}, "degrees"),
             ({"output": None, "resume": True}, "needs the `output`"),
             ({"threads": -1}, "negative"),
+            ({"memory": 0}, "in GB"),
         ):
             with self.subTest(cause):
                 self.assertRaisesRegex(talus.InputError, cause, talus.run, **good | change)
@@ -211,7 +212,7 @@ class LongRuns(Case):
         stopped_at, later = seen[-1][0], []
         talus.run(**arguments, output="out", resume=True, progress=lambda done, total: later.append(done))
         self.assertGreaterEqual(min(later), stopped_at)
-        self.assert_same_files(talus.run(**arguments | {"threads": 2}), "out", FROM_ARRAYS)
+        self.assert_same_files(talus.run(**arguments | {"threads": 2, "memory": 0.01}), "out", FROM_ARRAYS)
 
 
 class Tools(Case):

@@ -1,5 +1,6 @@
 #include <atomic>
 #include <mutex>
+#include <optional>
 #include <utility>
 
 #include "bindings.hpp"
@@ -13,8 +14,9 @@ namespace fs = std::filesystem;
 /// One long call. It runs on one thread, while another watches it and may stop it. It never calls Python.
 class Job {
  public:
-  Job(const fs::path& output, int threads, bool force, bool resume)
+  Job(const fs::path& output, int threads, std::optional<double> memory, bool force, bool resume)
       : options_{.output = output, .threads = threads, .force = force, .resume = resume, .stop = &stop_} {
+    options_.memory = memory;
     options_.on_progress = [this](const Progress& progress) {
       const std::scoped_lock lock(mutex_);
       progress_ = progress;
@@ -70,7 +72,7 @@ std::string calibrate_job(const Job& job, const Scenario& scenario, const fs::pa
 
 void bind_studies(py::module_& module) {
   py::class_<Job>(module, "Job")
-      .def(py::init<const fs::path&, int, bool, bool>())
+      .def(py::init<const fs::path&, int, std::optional<double>, bool, bool>())
       .def("stop", &Job::stop)
       .def("progress", &Job::progress)
       .def("take_warnings", &Job::take_warnings)

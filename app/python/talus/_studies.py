@@ -32,6 +32,7 @@ def run(
     force: bool = False,
     resume: bool = False,
     threads: int = 0,
+    memory: float | None = None,
     progress: Progress = None,
 ) -> Result:
     """Runs a study, and returns what the program would write.
@@ -47,6 +48,7 @@ def run(
         force: Whether earlier results in that folder are replaced.
         resume: Whether to go on with the run that was begun there.
         threads: 0 uses every core. The results do not depend on it.
+        memory: GB that the terrain and the maps may take. The results do not depend on it either.
         progress: Whether to show it, which by default happens in a terminal and in a notebook. A function is
             called with how much is done and how much there is in all.
 
@@ -56,7 +58,7 @@ def run(
     """
     with inputs_of(output, heights, transform, crs) as inputs:
         study = inputs.scenario(scenario, overrides)
-        result, _ = _work(inputs, lambda job: job.run(study), output, force, resume, threads, progress)
+        result, _ = _work(inputs, lambda job: job.run(study), output, force, resume, threads, progress, memory)
     _warn_of_assumed_ground([result])
     return result
 
@@ -72,7 +74,7 @@ def check(
     """Reads every input as `run` does, and says what it understood. It runs nothing."""
     with inputs_of(None, heights, transform, crs) as inputs:
         study = inputs.scenario(scenario, overrides)
-        job = _core.Job("", 0, False, False)
+        job = _core.Job("", 0, None, False, False)
         return watch(job, lambda: job.check(study), False)
 
 
@@ -110,6 +112,7 @@ def sweep(
     force: bool = False,
     resume: bool = False,
     threads: int = 0,
+    memory: float | None = None,
     progress: Progress = None,
 ) -> Sweep:
     """Runs a study once for each combination of some keys' values, such as `{"barrier.0.height": [3, 4]}`.
@@ -128,7 +131,7 @@ def sweep(
     fixed = {key: value for key, value in (overrides or {}).items() if key not in grid}
     with inputs_of(output, heights, transform, crs) as inputs:
         studies = [inputs.scenario(scenario, fixed | dict(zip(grid, row))) for row in itertools.product(*grid.values())]
-        result, _ = _work(inputs, lambda job: job.sweep(labels, studies), output, force, resume, threads, progress)
+        result, _ = _work(inputs, lambda job: job.sweep(labels, studies), output, force, resume, threads, progress, memory)
     assert isinstance(result, Sweep)
     _warn_of_assumed_ground(result.runs)
     return result
@@ -211,11 +214,12 @@ def _work(
     resume: bool = False,
     threads: int = 0,
     progress: Progress = False,
+    memory: float | None = None,
 ) -> tuple[Result, Outcome]:
     if output is None and resume:
         raise InputError("`resume` needs the `output` in which the run was begun.")
     folder = inputs.workspace.output() if output is None else output
-    job = _core.Job(folder, threads, force, resume)
+    job = _core.Job(folder, threads, memory, force, resume)
     try:
         outcome = watch(job, lambda: work(job), progress)
     finally:

@@ -67,7 +67,9 @@ class Pager {
     // With huge pages, a walk along one column would load the whole array between two looks.
     madvise(memory, bytes, MADV_NOHUGEPAGE);
     arrays_[memory] = bytes;
-    if (!watcher_.joinable()) watcher_ = std::jthread([this](const std::stop_token& stop) { watch(stop); });
+    if (watcher_.joinable()) return;
+    files_at_first_ = other_files_ = resident_file_bytes();
+    watcher_ = std::jthread([this](const std::stop_token& stop) { watch(stop); });
   }
 
   bool remove(void* memory) {
@@ -80,19 +82,24 @@ class Pager {
     return true;
   }
 
+  void look() {
+    const std::scoped_lock lock(mutex_);
+    if (arrays_.empty() || resident_file_bytes() <= other_files_ + paging_limit) return;
+    for (const auto& [memory, bytes] : arrays_) madvise(memory, bytes, MADV_DONTNEED);
+    // What is left is libraries, but also pages that a quick reader has touched again meanwhile.
+    other_files_ = std::min(resident_file_bytes(), files_at_first_ + later_libraries);
+  }
+
  private:
   void watch(const std::stop_token& stop) {
-    const std::size_t at_first = resident_file_bytes();
-    for (std::size_t other_files = at_first; !stop.stop_requested();) {
+    while (!stop.stop_requested()) {
       std::this_thread::sleep_for(time_between_looks);
-      if (resident_file_bytes() <= other_files + paging_limit) continue;
-      const std::scoped_lock lock(mutex_);
-      for (const auto& [memory, bytes] : arrays_) madvise(memory, bytes, MADV_DONTNEED);
-      // What is left is libraries, but also pages that a quick reader has touched again meanwhile.
-      other_files = std::min(resident_file_bytes(), at_first + later_libraries);
+      look();
     }
   }
 
+  std::size_t files_at_first_ = 0;  ///< bytes in memory before the first array
+  std::size_t other_files_ = 0;     ///< the same for all but the arrays, when it was last known
   std::mutex mutex_;
   std::map<void*, std::size_t> arrays_;
   std::jthread watcher_;
@@ -129,8 +136,16 @@ std::shared_ptr<void> map_file(const std::filesystem::path& path) {
   return {memory, [](void* mapped) { pager().remove(mapped); }};
 }
 
+void keep_to_paging_limit() {
+  pager().look();
+}
+
+bool is_long_array(std::size_t bytes) {
+  return bytes >= std::max(shortest_paged, paging_limit / 2);
+}
+
 void* allocate_paged(std::size_t bytes) {
-  if (bytes < std::max(shortest_paged, paging_limit / 4)) return ::operator new(bytes);
+  if (!is_long_array(bytes)) return ::operator new(bytes);
   void* const memory = map_temporary_file(bytes);
   pager().add(memory, bytes);
   return memory;

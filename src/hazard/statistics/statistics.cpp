@@ -111,8 +111,8 @@ std::vector<std::string> empty_map_notes(const Statistics& statistics) {
       const double frequency = PlaceFigures(statistics.arrivals, place).frequency.value;
       note += fmt::format(
           " All of it together is struck {:.2g} times a year, but no single target on it more often than "
-          "once in "
-          "{:.0f} years. To map a period's block wherever it can reach, give its release a return_period.",
+          "once in {:.0f} years. To map a period's block wherever it can reach, give its release a "
+          "return_period.",
           frequency, 1 / most_often);
       if (most_often > frequency)
         note += " A target is struck more often than the place itself, since it reaches beyond it.";

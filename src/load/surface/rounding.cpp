@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "core/math.hpp"
+#include "core/system/paging.hpp"
 #include "load/surface/surface.hpp"
 
 namespace talus {
@@ -33,7 +34,11 @@ bool is_rounded(const Raster& raster, std::size_t cell, double step) {
 void for_some_lines(const Raster& raster, const auto& visit) {
   const int skip = 1 + static_cast<int>(raster.values.size() / 500'000);
   for (int row = 0; row < raster.rows; row += skip) visit(raster.index(0, row), 1, raster.columns);
-  for (int column = 0; column < raster.columns; column += skip) visit(column, raster.columns, raster.rows);
+  for (int row = 0; row < raster.rows; row += rows_in_a_band) {
+    keep_to_paging_limit();
+    for (int column = 0; column < raster.columns; column += skip)
+      visit(raster.index(column, row), raster.columns, std::min(rows_in_a_band, raster.rows - row));
+  }
 }
 
 /// Rounding bends a line over the ground up and down by one step, again and again. This is the share of cells

@@ -12,6 +12,9 @@
 /// of a cell. Each step leaves a sound file exactly as it is.
 namespace talus {
 
+/// A walk down the columns of a large raster takes so many rows at a time, which fit in memory.
+inline constexpr int rows_in_a_band = 512;
+
 /// Undoes repeated cells and rounding, levels spikes and closes seams, and warns of each. `step` is the least
 /// difference between two heights that a file of integers can hold, or else 0.
 void recover_surface(Raster& raster, double map_unit, double step, const std::string& name,

@@ -2,6 +2,7 @@
 #include <cmath>
 
 #include "core/math.hpp"
+#include "core/system/paging.hpp"
 #include "load/surface/surface.hpp"
 
 namespace talus {
@@ -28,6 +29,7 @@ std::vector<int> edges_along(const Raster& raster, int axis) {
   const std::size_t others = raster.values.size() / count;
   std::vector<int> edges;
   for (int i = 1; i < count; ++i) {
+    if (i % rows_in_a_band == 0) keep_to_paging_limit();
     // The search starts in the middle, since a map's border often has no data.
     for (std::size_t n = 0; n < others; ++n) {
       const std::size_t cell = i * step + (n + others / 2) % others * across;
