@@ -99,6 +99,18 @@ TEST(Release, ContactReleaseAndHeightAgreeOnASaddlesDiagonal) {
   }
 }
 
+TEST(Fate, RocksRunDownASteepGullyWhicheverWayItCrossesTheGrid) {
+  for (const Vec2& way : {Vec2(1, 0), Vec2(1, 1), Vec2(-1, 1)}) {
+    const Vec2 down = way.normalized();
+    const Terrain gully = terrain_of({100, 100}, 5, [&](double x, double y) {
+      return 1.5 * std::abs(down.x() * y - down.y() * x) - 0.6 * down.dot(Vec2(x, y));
+    });
+    const Scene scene = scene_of(gully, coulomb(0.1, 0.2), boulder(), scattered(-30 * down, 1, 0.2, 20), 60);
+    for (const Outcome& outcome : outcomes_of(scene))
+      EXPECT_EQ(outcome.fate, Fate::left_map) << way.transpose() << ": rock " << outcome.id;
+  }
+}
+
 /// Falls to the east. Its 3 x 3 cells without data leave no surface within 4 m of the origin.
 Terrain slope_with_hole() {
   return terrain_of({80, 40}, 2, [](double x, double y) {
