@@ -56,7 +56,7 @@ std::span<const Ground> built_in_grounds() {
   static const std::vector<Ground> grounds = {
       plastic_class("meadow", 100),
       plastic_class("soil", 10),
-      plastic_class("scree", 0.55, {.height = 0.1, .cover = 0.05, .spread = 0.4}),
+      plastic_class("scree", 0.35, {.height = 0.1, .cover = 0.08, .spread = 0.4}),
       plastic_class("boulder_field", 10, {.height = 0.5, .cover = 0.2, .spread = 0.4}),
       with_friction(0.6, 1, plastic_class("bedrock", bedrock_strength / 1e6)),
       with_friction(0.6, 0, plastic_class("road", 300)),

@@ -79,7 +79,7 @@ TEST_F(Defaults, TheSavedScenarioHoldsTheValuesOfAClassThatOnlyAZoneNames) {
       "run study.toml --set terrain.zones=zones.csv --set terrain.ground=road --set release.0.count=5"));
   EXPECT_TRUE(
       mentions(read("out/scenario.toml"), {"[ground.scree]", "[ground.road]", "law = \"plastic\"",
-                                           "strength = 550000", "drag_speed = 50", "roughness = 0.1\n"}));
+                                           "strength = 350000", "drag_speed = 50", "roughness = 0.1\n"}));
   ASSERT_TRUE(succeeds("run out/scenario.toml -o again"));
   EXPECT_TRUE(same_results("out", "again"));
   EXPECT_TRUE(succeeds("rerun out 3"));
