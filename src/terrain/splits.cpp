@@ -58,8 +58,8 @@ PagedVector<Split> split_squares(const Grid& grid, std::span<const double> heigh
     const bool takes_lower =
         bend >= 0 || is_only_way_down(rising, falling) || is_only_way_down(falling, rising);
     const double excess = rising.middle() - falling.middle();
-    splits[grid.index(square)] = (takes_lower ? excess < 0 : excess > 0) ? Split::south_west_to_north_east
-                                                                         : Split::north_west_to_south_east;
+    const bool rises = takes_lower ? excess < 0 : excess > 0;
+    splits[grid.index(square)] = rises ? Split::south_west_to_north_east : Split::north_west_to_south_east;
   });
   return splits;
 }

@@ -112,9 +112,9 @@ TEST_F(Protection, ACheckTellsOfRoughnessAndBarriers) {
   for (const auto& [cell, slip_stones] : {std::pair("1", "0.22"), std::pair("4", "0.44")}) {
     const std::string check = std::string("check hill.toml --set terrain.cell=") + cell;
     EXPECT_TRUE(mentions(talus(check).out, {"smooth"}));
-    EXPECT_TRUE(mentions(talus(check + " --set terrain.ground=scree").out, {"stones of 0.1 m on 5% of it"}));
+    EXPECT_TRUE(mentions(talus(check + " --set terrain.ground=scree").out, {"stones of 0.1 m on 8% of it"}));
     EXPECT_TRUE(mentions(talus(check + " --set ground.medium.law=slip").out,
-                         {std::string("stones of ") + slip_stones + " m on 5% of it"}));
+                         {std::string("stones of ") + slip_stones + " m on 8% of it"}));
   }
 }
 

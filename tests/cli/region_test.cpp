@@ -98,7 +98,7 @@ TEST_F(Region, ShardsEachTakeAPartOfTheMapAndMergeIntoWhatOneProcessGives) {
   // The first shard reads the terrain. The others need no file of its size, and give the same results as it
   // would.
   for (int shard = 0; shard < 3; ++shard) {
-    ASSERT_TRUE(succeeds(fmt::format("run study.toml --shard {0}/3 -o part{0} --memory 0.1", shard),
+    ASSERT_TRUE(succeeds(fmt::format("run study.toml --shard {0}/3 -o part{0} --memory 0.05", shard),
                          shard > 0 ? "TMPDIR=nowhere" : ""));
   }
   EXPECT_EQ(ground_folders(), 1);
@@ -120,7 +120,7 @@ TEST_F(Region, ShardsEachTakeAPartOfTheMapAndMergeIntoWhatOneProcessGives) {
 }
 
 TEST_F(Region, ShardsReadTheTerrainAgainOnceItHasChangedAndLeaveNothingIfItIsRefused) {
-  const std::string command = "run study.toml --shard 0/40 --memory 0.1 --force";
+  const std::string command = "run study.toml --shard 0/40 --memory 0.05 --force";
   EXPECT_TRUE(refuses(command + " --set release.0.slope_above=89", {"no slope"}));
   ASSERT_TRUE(succeeds(command));
   const double rocks = number_in(read("out/summary.json"), "rocks");
@@ -145,7 +145,7 @@ TEST_F(Region, ARunThatIsKilledAgainAndAgainGivesTheSameFiles) {
 
 TEST_F(Region, ThreeRanksGiveWhatOneProcessGives) {
   if (std::string_view(TALUS_MPIRUN).empty()) GTEST_SKIP() << "this build has no MPI";
-  ASSERT_TRUE(succeeds("run study.toml --checkpoint-interval 0.1 --memory 0.1", test::three_ranks));
+  ASSERT_TRUE(succeeds("run study.toml --checkpoint-interval 0.1 --memory 0.05", test::three_ranks));
   EXPECT_EQ(ground_folders(), 0);
   ASSERT_TRUE(succeeds("run study.toml -o one"));
   EXPECT_TRUE(same_files("one", "out"));

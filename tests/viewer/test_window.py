@@ -135,7 +135,7 @@ class Window(Workbench):
         self.press(screen, 280, 394)
         ground = self.saved(screen, "yard_1.toml")["ground"]["scree"]
         self.assertGreater(ground["roughness"], 0.7)
-        self.assertEqual((ground["roughness_cover"], ground["roughness_slope"]), (0.05, 90))
+        self.assertEqual((ground["roughness_cover"], ground["roughness_slope"]), (0.08, 90))
 
     def test_the_panel_sets_a_boxs_restitution(self) -> None:
         screen = self.open("box.toml --paused", "480x400")

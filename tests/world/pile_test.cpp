@@ -127,7 +127,10 @@ TEST(Stack, PebblesCarryABoulderAHundredTimesTheirSize) {
 }
 
 TEST(Pile, OfHullsAndBallsComesToRestWithoutOverlapOrGainOfEnergy) {
-  TestWorld world({.terrain = bowl()});
+  // Without a resistance, a ball that the pile leaves free would rightly roll for ever.
+  TestWorld world(
+      {.terrain = bowl(),
+       .ground = {.name = "lab", .restitution = 0.2, .friction = 0.6, .sphere_rolling_resistance = 0.1}});
   world.add_heap(
       {&world.shape(stone(1)), &world.shape(stone(2)), &world.shape(block(1.2, 0.9, 0.3)),
        &world.shape(stone(3)), &world.shape(stone(4)), &world.shape(stone(5)), &world.shape(stone(6))},
