@@ -114,7 +114,7 @@ TEST_F(Protection, ACheckTellsOfRoughnessAndBarriers) {
     EXPECT_TRUE(mentions(talus(check).out, {"smooth"}));
     EXPECT_TRUE(mentions(talus(check + " --set terrain.ground=scree").out, {"stones of 0.1 m on 8% of it"}));
     EXPECT_TRUE(mentions(talus(check + " --set ground.medium.law=slip").out,
-                         {std::string("stones of ") + slip_stones + " m on 8% of it"}));
+                         {std::string("stones of ") + slip_stones + " m on 5% of it"}));
   }
 }
 
