@@ -3,12 +3,27 @@
 #include <cpl_error.h>
 
 #include <algorithm>
+#include <array>
 #include <mutex>
 
 #include "core/error.hpp"
 #include "formats/text/text_file.hpp"
 
 namespace talus {
+namespace {
+
+constexpr std::array drivers_for_writing = {"GTiff", "COG", "GPKG", "MEM", "PNG"};
+
+void set_up_drivers() {
+  // A program that has set GDAL up for itself keeps the drivers that it chose.
+  if (!std::ranges::all_of(drivers_for_writing, GDALGetDriverByName)) GDALAllRegister();
+  // Before GDAL 3.11.1, a driver lists its options on first use, and two threads that do so garble the list.
+  for (const char* name : drivers_for_writing) {
+    if (GDALDriverH driver = GDALGetDriverByName(name)) GDALGetDriverCreationOptionList(driver);
+  }
+}
+
+}  // namespace
 
 GdalScope::GdalScope() {
   const auto keep_first = [](CPLErr level, CPLErrorNum /*number*/, const char* message) {
@@ -18,10 +33,7 @@ GdalScope::GdalScope() {
   };
   CPLPushErrorHandlerEx(keep_first, this);
   static std::once_flag is_set_up;
-  std::call_once(is_set_up, [] {
-    // A program that has set GDAL up for itself keeps the drivers that it chose.
-    if (GDALGetDriverByName("GTiff") == nullptr || GDALGetDriverByName("GPKG") == nullptr) GDALAllRegister();
-  });
+  std::call_once(is_set_up, set_up_drivers);
   clear();
 }
 
