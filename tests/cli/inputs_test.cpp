@@ -69,7 +69,8 @@ TEST_P(RealInput, BlownUpOrRoundedGivesItsOwnMedianRunout) {
   ASSERT_TRUE(run_gdal(fmt::format("gdal_translate -ot Int16 {0} {1} && gdalwarp -tr 1 1 {0} {2}", clean,
                                    shell_word(folder / "rounded.tif"), shell_word(folder / "blown_up.tif"))));
   const auto median_on = [&](const std::string& dem) {
-    folder.write("study.toml", "release = [{ slope_above = 40, count = 300 }]\n");
+    // The median of so many rocks has a standard error of up to 2%, and that of 300 one of 7%.
+    folder.write("study.toml", "release = [{ slope_above = 40, count = 3000 }]\n");
     const Ending ending = talus("run study.toml --force --set terrain.dem=" + dem);
     EXPECT_EQ(ending.err.find("as_is") == std::string::npos, dem == clean) << ending.err;
     std::vector<double> runouts;
