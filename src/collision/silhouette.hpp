@@ -14,10 +14,11 @@ Polyline convex_outline(Polyline points);
 /// How far a body reaches from its centre of mass in the direction of a unit vector.
 double reach_towards(const Vec3& direction, const Body& body, const State& state);
 
-/// A body's convex hull as seen from above.
+/// A body's convex hull as seen from above. The body and the state must outlive it.
 class Silhouette {
  public:
-  Silhouette(const Body& body, const State& state);
+  Silhouette(const Body& body, const State& state)
+      : body_(body), state_(state), rounding_(body.scale * body.shape->rounding) {}
 
   /// The distance to a piece of a line; at most 0 where they overlap.
   double gap_to(const LineSet::Piece& piece) const;
@@ -25,8 +26,13 @@ class Silhouette {
   std::optional<std::array<double, 2>> chord_of(const LineSet::Piece& piece) const;
 
  private:
-  Polyline ring_;  ///< a sphere has only its centre
+  std::optional<double> gap_beside(const LineSet::Piece& piece) const;
+  const Polyline& ring() const;
+
+  const Body& body_;
+  const State& state_;
   double rounding_;
+  mutable Polyline ring_;  ///< made on first use; a sphere has only its centre
 };
 
 /// The gap on the map between a body and the nearest line. It is exact while it is small, and else too low.

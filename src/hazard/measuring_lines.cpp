@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <optional>
 
 namespace talus {
 namespace {
@@ -78,7 +77,7 @@ bool CrossingTracer::is_open(std::size_t place, std::size_t feature) const {
 
 double CrossingTracer::gap_of(const State& state) const {
   const Vec2 centre = state.position.head<2>();
-  std::optional<Silhouette> silhouette;
+  const Silhouette silhouette(*body_, state);
   double gap = infinity;
   for (std::size_t place = 0; place < lines_.size(); ++place) {
     const MeasuringLine& line = *lines_[place];
@@ -92,8 +91,7 @@ double CrossingTracer::gap_of(const State& state) const {
       if (is_open(place, line.feature_of(foot.piece->line))) {
         gap = std::min(gap, crossing_stride * reach);
       } else if (foot.distance - reach < gap) {
-        if (!silhouette) silhouette.emplace(*body_, state);
-        gap = std::min(gap, silhouette->gap_to(*foot.piece) - line.width / 2);
+        gap = std::min(gap, silhouette.gap_to(*foot.piece) - line.width / 2);
       }
     }
   }
@@ -116,14 +114,13 @@ void CrossingTracer::look(double time, const State& state, std::vector<Crossing>
   std::erase_if(open_, [&](const Open& open) {
     return !is_within(open, state, [](const LineSet::Piece& /*piece*/) { return true; });
   });
-  std::optional<Silhouette> silhouette;
+  const Silhouette silhouette(*body_, state);
   for (std::size_t place = 0; place < lines_.size(); ++place) {
     const MeasuringLine& line = *lines_[place];
     // The margin is for round-off, since a sphere touches at exactly its reach.
     for (const LineSet::Foot& foot : line.lines.near(state.position.head<2>(), 1.01 * reach_of(line))) {
-      if (!silhouette) silhouette.emplace(*body_, state);
-      if (silhouette->gap_to(*foot.piece) > line.width / 2) continue;
-      note_touch(place, foot, silhouette->chord_of(*foot.piece).value_or(std::array{foot.along, foot.along}),
+      if (silhouette.gap_to(*foot.piece) > line.width / 2) continue;
+      note_touch(place, foot, silhouette.chord_of(*foot.piece).value_or(std::array{foot.along, foot.along}),
                  time, state, crossings);
     }
   }
