@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <limits>
 #include <numbers>
 
@@ -17,6 +18,13 @@ constexpr double cube(double x) {
 }
 constexpr double radians(double degrees) {
   return degrees * (pi / 180);
+}
+
+/// std::floor() is a call into the C library, unless the compiler may assume a recent CPU. `x` must fit into
+/// the result.
+constexpr std::int64_t floor_to_integer(double x) {
+  const auto whole = static_cast<std::int64_t>(x);
+  return whole - (x < static_cast<double>(whole) ? 1 : 0);
 }
 
 /// Functions that give the same bits on every CPU, which those of the C library do not. Whatever reaches a

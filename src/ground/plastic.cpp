@@ -32,8 +32,8 @@ double softness_at(const Touch& touch, const Contact& contact) {
   const std::uint64_t bits = combine_keys(touch.layout, 0);
   const Vec2 shift =
       0x1p-32 * Vec2(static_cast<std::uint32_t>(bits >> 32U), static_cast<std::uint32_t>(bits));
-  const Vec2 patch = ((touch.state.position + contact.arm).head<2>() / patch_side + shift).array().floor();
-  const auto index = [](double at) { return static_cast<std::uint32_t>(static_cast<std::int64_t>(at)); };
+  const Vec2 patch = (touch.state.position + contact.arm).head<2>() / patch_side + shift;
+  const auto index = [](double at) { return static_cast<std::uint32_t>(floor_to_integer(at)); };
   const std::tuple key(touch.layout, std::uint64_t{index(patch.y())} << 32U | index(patch.x()),
                        touch.ground.strength_spread);
   // A rock touches the same patch hundreds of times in a row.

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <bit>
 #include <cmath>
-#include <numeric>
 
 #include "core/math.hpp"
 
@@ -98,10 +97,6 @@ double LogHistogram::quantile(double q) const {
   if (rank >= total) return maximum();
   double seen = 0;
   for (const Run& run : runs_) {
-    if (const double own = std::reduce(run.counts.begin(), run.counts.end(), 0.0); seen + own < rank) {
-      seen += own;
-      continue;
-    }
     for (std::uint32_t i = 0; i < Run::length; ++i) {
       seen += run.counts[i];
       if (seen >= rank) return std::min(middle_of(run.number * Run::length + i), maximum_);

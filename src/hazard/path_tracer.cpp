@@ -17,12 +17,12 @@ struct Exit {
   int direction = 0;
 };
 
-/// When, after `now`, one coordinate of a path leaves [quarter, quarter + 1]. It never leaves [0, last + 1].
-Exit exit_from(const Parabola& path, int axis, double now, int quarter, int last) {
+/// When, after `now`, one coordinate of a path leaves [index, index + 1]. It never leaves [0, last + 1].
+Exit exit_from(const Parabola& path, int axis, double now, int index, int last) {
   const double acceleration = path.acceleration[axis];
   const double velocity = path.velocity[axis] + now * acceleration;
   const double within =
-      std::clamp(path.position[axis] + now * (velocity - now * acceleration / 2) - quarter, 0.0, 1.0);
+      std::clamp(path.position[axis] + now * (velocity - now * acceleration / 2) - index, 0.0, 1.0);
   double down = infinity;
   double up = infinity;
   if (acceleration == 0) {
@@ -32,8 +32,8 @@ Exit exit_from(const Parabola& path, int axis, double now, int quarter, int last
     down = first_zero(within, velocity, acceleration);
     up = first_zero(1 - within, -velocity, -acceleration);
   }
-  if (down < up) return quarter > 0 ? Exit{now + down, -1} : Exit{};
-  return quarter < last ? Exit{now + up, 1} : Exit{};
+  if (down < up) return index > 0 ? Exit{now + down, -1} : Exit{};
+  return index < last ? Exit{now + up, 1} : Exit{};
 }
 
 double value_at(const Vec3& plane, const Vec3& point) {
@@ -55,18 +55,16 @@ double greatest_height(const Parabola& path, const Vec3& plane, double from, dou
 void PathTracer::start(const Body& body, const State& state) {
   const Grid& grid = terrain_->grid();
   body_ = &body;
-  scale_ = {2 / grid.cell_size.x(), 2 / grid.cell_size.y(), 1};
-  shift_ = {2.0 * grid.middle().column, 2.0 * grid.middle().row, 0};
+  scale_ = {1 / grid.cell_size.x(), 1 / grid.cell_size.y(), 1};
+  shift_ = Vec3(grid.middle().column, grid.middle().row, 0);
   longest_stride_ = std::max(body.equal_radius(), grid.cell_size.minCoeff() / 4);
   from_ = at_ = state.position.head<2>();
   travelled_ = 0;
   strides_.clear();
 
   const Vec3 position = state.position.cwiseProduct(scale_) + shift_;
-  quarter_ = {static_cast<int>(std::clamp(position.x(), 0.0, 2.0 * grid.columns - 3)),
-              static_cast<int>(std::clamp(position.y(), 0.0, 2.0 * grid.rows - 3))};
   peaks_ = {body.kinetic_energy(state), state.velocity.squaredNorm()};
-  enter_quarter();
+  enter_square(grid.square_at(at_));
   note_height({position, Vec3::Zero(), Vec3::Zero()}, 0, 0);
 }
 
@@ -107,22 +105,23 @@ void PathTracer::trace(const Arc& arc, double length, const State& end) {
 /// Notes the greatest height between two times of a path.
 void PathTracer::follow_surface(const Parabola& path, double from, double to) {
   const Vec3 last = path.position_at(to);
-  const auto stays = [&](int axis) {
-    return last[axis] >= quarter_[axis] && last[axis] < quarter_[axis] + 1;
-  };
+  std::array<int, 2> index = {square_.corner.column, square_.corner.row};
+  const auto stays = [&](int axis) { return last[axis] >= index[axis] && last[axis] < index[axis] + 1; };
   if (!stays(0) || !stays(1)) {
-    const std::array<int, 2> last_quarter = {2 * terrain_->grid().columns - 3, 2 * terrain_->grid().rows - 3};
-    std::array<Exit, 2> exits = {exit_from(path, 0, from, quarter_[0], last_quarter[0]),
-                                 exit_from(path, 1, from, quarter_[1], last_quarter[1])};
+    const std::array<int, 2> last_index = {terrain_->grid().columns - 2, terrain_->grid().rows - 2};
+    const auto next_exit = [&](int axis) {
+      return exit_from(path, axis, from, index[axis], last_index[axis]);
+    };
+    std::array<Exit, 2> exits = {next_exit(0), next_exit(1)};
     while (true) {
       const int axis = exits[1].time < exits[0].time ? 1 : 0;
       const Exit exit = exits[axis];
       if (exit.time >= to) break;
       note_height(path, from, exit.time);
       from = exit.time;
-      quarter_[axis] += exit.direction;
-      enter_quarter();
-      exits[axis] = exit_from(path, axis, from, quarter_[axis], last_quarter[axis]);
+      index[axis] += exit.direction;
+      enter_square({index[0], index[1]});
+      exits[axis] = next_exit(axis);
     }
   }
   note_height(path, from, to);
@@ -131,10 +130,6 @@ void PathTracer::follow_surface(const Parabola& path, double from, double to) {
 std::span<const Stride> PathTracer::finish() {
   close_stride();
   return strides_;
-}
-
-inline void PathTracer::enter_quarter() {
-  if (const Cell corner{quarter_[0] / 2, quarter_[1] / 2}; corner != square_.corner) enter_square(corner);
 }
 
 void PathTracer::enter_square(Cell corner) {
@@ -148,7 +143,7 @@ void PathTracer::enter_square(Cell corner) {
   const double ne = terrain_->height({corner.column + 1, corner.row + 1});
   // From the rise across the square to the east and to the north, and the value at its south-west corner.
   const auto plane = [&](double east, double north, double value) {
-    return Vec3(east / 2, north / 2, value - east * corner.column - north * corner.row);
+    return Vec3(east, north, value - east * corner.column - north * corner.row);
   };
   if (split == Split::south_west_to_north_east) {
     square_.diagonal = plane(-1, 1, 0);

@@ -19,9 +19,8 @@ struct Stride {
   double top = 0;     ///< m
 };
 
-/// Cuts a rock's path into strides. To find its exact height, it follows the centre over the surface. The
-/// squares of the surface have their corners at the cells' centres, so it traverses a grid of quarter cells,
-/// each of which lies in one cell and in one square.
+/// Cuts a rock's path into strides. To find its exact height, it follows the centre from square to square of
+/// the surface.
 class PathTracer {
  public:
   explicit PathTracer(const Terrain& terrain) : terrain_(&terrain) {}
@@ -32,15 +31,15 @@ class PathTracer {
   std::span<const Stride> finish();
   std::span<const Stride> strides() const { return strides_; }
   /// Where the rock is now.
-  Cell cell() const { return {(quarter_[0] + 1) / 2, (quarter_[1] + 1) / 2}; }
+  Cell cell() const { return terrain_->grid().cell_at(at_); }
   /// Reads the heights under the rock again, which have changed.
   void note_moved_ground() { enter_square(square_.corner); }
 
   /// To load, start it with the same body first.
-  void serialize(auto& archive) { archive(quarter_, square_, from_, at_, travelled_, peaks_, strides_); }
+  void serialize(auto& archive) { archive(square_, from_, at_, travelled_, peaks_, strides_); }
 
  private:
-  /// The square under the rock. Each Vec3 holds a, b and c of a x + b y + c, with x and y in quarter cells.
+  /// The square under the rock. Each Vec3 holds a, b and c of a x + b y + c, with x and y in cells.
   struct Square {
     Cell corner{-1, -1};
     bool has_surface = false;
@@ -55,7 +54,6 @@ class PathTracer {
     double height = -infinity;
   };
 
-  void enter_quarter();
   void enter_square(Cell corner);
   void note_height(const Parabola& path, double from, double to);
   void follow_surface(const Parabola& path, double from, double to);
@@ -63,9 +61,8 @@ class PathTracer {
 
   const Terrain* terrain_;
   const Body* body_ = nullptr;
-  Vec3 scale_;  ///< from the local frame to quarters, with z unchanged
+  Vec3 scale_;  ///< from the local frame to cells, with z unchanged
   Vec3 shift_;
-  std::array<int, 2> quarter_{};
   Square square_;
 
   double longest_stride_ = 0;  ///< m

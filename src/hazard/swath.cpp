@@ -34,45 +34,64 @@ void for_each_stretch(std::span<const Stride> path, const auto& are_alike, const
   }
 }
 
+/// All points within a radius of a straight path.
+class Capsule {
+ public:
+  Capsule(const Vec2& from, const Vec2& to, double radius)
+      : west_(from.x() <= to.x() ? from : to),
+        east_(from.x() <= to.x() ? to : from),
+        squared_radius_(square(radius)) {
+    const Vec2 way = east_ - west_;
+    constexpr double tiny = 1e-100;
+    run_ = way.x() / std::copysign(std::max(std::abs(way.y()), tiny), way.y());
+    side_rise_ = std::copysign(radius * way.x() / std::max(way.norm(), tiny), way.y());
+  }
+
+  /// How far it reaches between two values of y. It is convex, so that is at the y nearest to its end on that
+  /// side.
+  double west_between(double south, double north) const { return outline(west_, -1, south, north); }
+  double east_between(double south, double north) const { return outline(east_, 1, south, north); }
+
+ private:
+  double outline(const Vec2& end, double side, double south, double north) const {
+    const double y = std::min(std::max(end.y(), south), north);
+    // The outline at y is that of the disc about this point of the path.
+    const double level = y + side * side_rise_;
+    const double centre_x = std::min(std::max(end.x() + run_ * (level - end.y()), west_.x()), east_.x());
+    const double centre_y =
+        std::min(std::max(level, std::min(west_.y(), east_.y())), std::max(west_.y(), east_.y()));
+    return centre_x + side * std::sqrt(std::max(0.0, squared_radius_ - square(y - centre_y)));
+  }
+
+  Vec2 west_;
+  Vec2 east_;
+  double squared_radius_;
+  double run_;        ///< dx / dy along the path
+  double side_rise_;  ///< in y, from the path to the straight side that faces west
+};
+
 }  // namespace
 
-/// Calls `visit(row, first column, last column)` for the cells under a capsule: all points within `radius` of
-/// a straight path. A cell counts as a square about its centre that reaches `margin` cells to each side.
+/// Calls `visit(row, first column, last column)` for the cells under a capsule. A cell counts as a square
+/// about its centre that reaches `margin` cells to each side.
 void Swath::for_each_row(const Vec2& from, const Vec2& to, double radius, double margin,
                          const auto& visit) const {
   const Vec2 size = grid_.cell_size;
   const Cell middle = grid_.middle();
   const auto first_index = [&](double low, int axis, int zero) {
-    return static_cast<int>(std::max(std::ceil(low / size[axis] - margin) + zero, 0.0));
+    return static_cast<int>(std::max<std::int64_t>(zero - floor_to_integer(margin - low / size[axis]), 0));
   };
   const auto last_index = [&](double high, int axis, int zero, int count) {
-    return static_cast<int>(std::min(std::floor(high / size[axis] + margin) + zero, count - 1.0));
+    return static_cast<int>(
+        std::min<std::int64_t>(zero + floor_to_integer(high / size[axis] + margin), count - 1));
   };
-  const Vec2 way = to - from;
-  const Vec2 aside = radius * Vec2(-way.y(), way.x()).normalized();
+  const Capsule capsule(from, to, radius);
   const int last_row = last_index(std::max(from.y(), to.y()) + radius, 1, middle.row, grid_.rows);
   for (int row = first_index(std::min(from.y(), to.y()) - radius, 1, middle.row); row <= last_row; ++row) {
     const double south = (row - middle.row - margin) * size.y();
     const double north = (row - middle.row + margin) * size.y();
-    // The capsule is widest in this row at one of its round ends, or where a side meets the row's edge.
-    double west = infinity;
-    double east = -infinity;
-    const auto include = [&](double x, double half) {
-      west = std::min(west, x - half);
-      east = std::max(east, x + half);
-    };
-    for (const Vec2& end : {from, to}) {
-      const double distance = std::max({south - end.y(), end.y() - north, 0.0});
-      if (distance <= radius) include(end.x(), std::sqrt(square(radius) - square(distance)));
-    }
-    for (const Vec2& start : {Vec2(from + aside), Vec2(from - aside)}) {
-      for (const double y : {south, north}) {
-        const double rise = y - start.y();
-        if (rise * (way.y() - rise) > 0) include(start.x() + way.x() * rise / way.y(), 0);
-      }
-    }
-    if (west <= east)
-      visit(row, first_index(west, 0, middle.column), last_index(east, 0, middle.column, grid_.columns));
+    visit(row, first_index(capsule.west_between(south, north), 0, middle.column),
+          last_index(capsule.east_between(south, north), 0, middle.column, grid_.columns));
   }
 }
 
