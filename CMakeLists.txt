@@ -40,7 +40,7 @@ talus_layer(world talus_hazard TBB::tbb)
 talus_layer(spheres talus_core hwy::hwy)
 
 talus_hot_path(motion src/motion/kernels.cpp)
-foreach(layer collision contact ground protection fall hazard)
+foreach(layer terrain collision contact ground protection fall hazard)
   talus_hot_path(${layer})
 endforeach()
 file(GLOB world_run CONFIGURE_DEPENDS src/world/run/*.cpp)

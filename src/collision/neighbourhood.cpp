@@ -7,10 +7,10 @@ namespace {
 
 // A generous bound on the relative error of single precision.
 constexpr double float_error = 4e-6;
-// These affect only the speed: the lean of find_low_part(), and the cells over which an area is narrowed
-// twice.
+// These affect only the speed: the lean of find_low_part(), and the cells that an area must cover for it to
+// be narrowed once, and again.
 constexpr float low_part_lean = 1.5F;
-constexpr double many_cells = 3;
+constexpr std::array<double, 2> least_narrowed = {1, 3};
 
 /// The map from a corner of the hull to `offset` + `turn` x corner.
 CornerMap placement(const Mat3& turn, const Vec3& offset) {
@@ -21,7 +21,8 @@ CornerMap placement(const Mat3& turn, const Vec3& offset) {
 /// `origin`, and the hull keeps within `margin` of them. Returns false if it stays above that plane.
 bool narrow_to_low_part(const Terrain& terrain, const HullLanes& hull, const Vec3& origin,
                         ControlPoints corners, double margin, Box2& area) {
-  for (int round = 0; round < 2; ++round) {
+  for (const double least : least_narrowed) {
+    if (area.volume() < least * terrain.grid().cell_size.prod()) break;
     const std::optional<Plane> top = bounding_plane(terrain, area);
     if (!top) break;
     const LowPart low =
@@ -30,7 +31,6 @@ bool narrow_to_low_part(const Terrain& terrain, const HullLanes& hull, const Vec
                     origin.head<2>() + Vec2(low.east, low.north));
     area = area.intersection(grown_by(part, margin));
     if (low.height > 0 || area.isEmpty()) return false;
-    if (area.volume() < many_cells * terrain.grid().cell_size.prod()) break;
   }
   return true;
 }
@@ -96,7 +96,7 @@ void Neighbourhood::list(const Body& body, const Vec3& origin, const std::array<
   targets_.clear();
   for (std::uint32_t index = 0; index < faces.size(); ++index) {
     const Patch::Face& face = faces[index];
-    if (!face.footprint.intersects(area)) continue;
+    if (!face.reaches_into(area)) continue;
     const Vec3& normal = face.plane.normal;
     const double height = face.plane.distance(origin);
     if (height + std::min({0.0, normal.dot(centre[1]), normal.dot(centre[2])}) > sphere) continue;

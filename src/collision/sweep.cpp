@@ -13,11 +13,12 @@ namespace {
 constexpr double window_turn = 0.5;            // rad
 constexpr double window_cells = 0.37;          // cells that a corner may pass by turning
 constexpr double window_travel = 1.2;          // radii
-constexpr double window_depth = 0.015;         // radii below the ground
-constexpr double least_window = 0.3;           // radii
+constexpr double window_depth = 0.01;          // radii below the ground
+constexpr double least_window = 0.2;           // radii
 constexpr double least_sphere_advance = 0.25;  // radii
-constexpr double least_reach = 0.06;           // radii
-constexpr double greatest_reach = 0.5;         // radii
+constexpr double least_sphere_cell = 1.5;  // radii; over finer cells, no face is tested against the sphere
+constexpr double least_reach = 0.06;       // radii
+constexpr double greatest_reach = 0.5;     // radii
 constexpr double steps_within_reach = 6;
 // A rock keeps a list of all that is around it, and not only ahead, if it would stay within the least reach
 // for so many steps, or in a hop for this time (s).
@@ -142,18 +143,22 @@ void Sweep::advance_bounding_sphere(const Arc& arc, double length, End& end) {
     end.time = time >= length - end.time ? length : end.time + time;
     if (time < over_terrain) break;
   }
-  if (end.time > before) end.state = arc.on_path(end.time);
+  if (end.time == before) return;
+  neighbourhood_.invalidate();
+  end.state = arc.on_path(end.time);
 }
 
 /// The time for which the bounding sphere is clear of the terrain, or 0 if that is too short to be useful.
 double Sweep::sphere_clear_for(const Parabola& centre, double limit) {
-  neighbourhood_.invalidate();
   if (terrain_ == nullptr) return limit;
   const double radius = body_->radius + 2 * tolerance::skin;
+  const std::optional<Plane> ground = plane_under(*terrain_, centre.position.head<2>());
+  if (ground && ground->distance(centre.position) < radius) return 0;
   const double least = std::min(limit, time_to_cover(least_sphere_advance * radius, centre.velocity.norm(),
                                                      std::abs(centre.acceleration.z())));
   const double time = time_above_bounding_plane(*terrain_, centre, radius, limit, stride_);
   if (time >= least) return time;
+  if (terrain_->grid().cell_size.minCoeff() < least_sphere_cell * radius) return 0;
   const Box2 area = area_swept(centre, radius, least);
   const Patch& patch = neighbourhood_.fetch(area, (4 * least) * centre.velocity.head<2>());
   return patch.has_holes() ? 0 : time_above_faces(patch, centre, radius, limit, least);

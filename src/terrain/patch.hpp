@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstdint>
 #include <span>
@@ -24,6 +25,14 @@ class Patch {
     Box2 footprint;
     /// On the map it lies within its footprint, and where a x + b y + c <= 0. (a, b) is a unit vector, or 0.
     Vec3 diagonal = Vec3::Zero();
+
+    /// It may also be true of an area that only comes near.
+    bool reaches_into(const Box2& area) const {
+      const auto least = [&](int axis) {
+        return std::min(diagonal[axis] * area.min()[axis], diagonal[axis] * area.max()[axis]);
+      };
+      return footprint.intersects(area) && least(0) + least(1) + diagonal.z() <= 0;
+    }
   };
 
   /// A convex edge, or the rim of the surface, which has no second face.

@@ -7,6 +7,16 @@
 #include "terrain/earthworks.hpp"
 
 namespace talus {
+namespace {
+
+/// The upward normal of a plane that rises by so much from cell to cell.
+Vec3 normal_of(const Grid& grid, double per_column, double per_row) {
+  const Vec2& size = grid.cell_size;
+  const Vec3 across(-per_column * size.y(), -per_row * size.x(), size.prod());
+  return across * (1 / across.norm());
+}
+
+}  // namespace
 
 std::optional<Plane> bounding_plane(const Terrain& terrain, const Box2& area) {
   const Grid& grid = terrain.grid();
@@ -33,7 +43,7 @@ std::optional<Plane> bounding_plane(const Terrain& terrain, const Box2& area) {
   }
   if (std::isnan(sum)) return std::nullopt;
 
-  const Vec3 normal = Vec3(-per_column / grid.cell_size.x(), -per_row / grid.cell_size.y(), 1).normalized();
+  const Vec3 normal = normal_of(grid, per_column, per_row);
   double offset = normal.head<2>().dot(grid.centre(first)) + normal.z() * top;
   if (const Earthworks* earthworks = terrain.earthworks()) {
     earthworks->for_each_facet(first, {last.column - 1, last.row - 1}, [&](const Facet& facet) {
@@ -52,12 +62,16 @@ std::optional<Plane> plane_under(const Terrain& terrain, const Vec2& point) {
     if (const Facet* facet = earthworks->facet_at(point)) return facet->plane();
   }
   const Vec2 within = grid.to_cells(point) - Vec2(square.column, square.row);
-  const bool is_northern =
-      split == Split::south_west_to_north_east ? within.y() > within.x() : within.sum() > 1;
-  const auto [a, b, c] = terrain.triangles(square)[is_northern ? 1 : 0];
-  const Vec3 corner = terrain.corner(a);
-  const Vec3 normal = (terrain.corner(b) - corner).cross(terrain.corner(c) - corner).normalized();
-  return Plane{normal, normal.dot(corner)};
+  const bool rises = split == Split::south_west_to_north_east;
+  const int row = (rises ? within.y() > within.x() : within.sum() > 1) ? 1 : 0;
+  // The triangle's right angle is at this corner, where its sides run along a row and along a column.
+  const Cell corner{square.column + (rises ? 1 - row : row), square.row + row};
+  const double eastwards =
+      terrain.height({square.column + 1, corner.row}) - terrain.height({square.column, corner.row});
+  const double northwards =
+      terrain.height({corner.column, square.row + 1}) - terrain.height({corner.column, square.row});
+  const Vec3 normal = normal_of(grid, eastwards, northwards);
+  return Plane{normal, normal.dot(terrain.corner(corner))};
 }
 
 std::array<double, 2> height_range(const Terrain& terrain, const Box2& area) {
