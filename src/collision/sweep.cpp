@@ -57,6 +57,7 @@ bool ends_arc(const Arc& arc, const State& state, const Contacts& contacts, doub
 void Sweep::start(const Body& body, const State& state, Contacts& contacts, const Sinking& sinking) {
   body_ = &body;
   stride_ = 0;
+  ground_point_.setConstant(no_value);
   for (const auto& collider : colliders_) collider->start(body, state);
   neighbourhood_.clear(sinking);
   neighbourhood_.list_around(body, state, 0);
@@ -152,7 +153,7 @@ void Sweep::advance_bounding_sphere(const Arc& arc, double length, End& end) {
 double Sweep::sphere_clear_for(const Parabola& centre, double limit) {
   if (terrain_ == nullptr) return limit;
   const double radius = body_->radius + 2 * tolerance::skin;
-  const std::optional<Plane> ground = plane_under(*terrain_, centre.position.head<2>());
+  const std::optional<Plane>& ground = ground_under(centre.position);
   if (ground && ground->distance(centre.position) < radius) return 0;
   const double least = std::min(limit, time_to_cover(least_sphere_advance * radius, centre.velocity.norm(),
                                                      std::abs(centre.acceleration.z())));
@@ -187,20 +188,28 @@ double Sweep::list_features(const Arc& arc, const Motion& motion, double limit, 
 
 /// The time that a list should cover. It ends soon after the hull would reach the triangle under its centre,
 /// since a longer one would list much of the hull.
-double Sweep::window_for(const Motion& motion, double limit) const {
+double Sweep::window_for(const Motion& motion, double limit) {
   if (body_->shape->is_sphere()) return limit;
   const double cell = terrain_ != nullptr ? terrain_->grid().cell_size.minCoeff() : infinity;
   const double turn = std::clamp(window_cells * cell / body_->radius, window_turn / 3, window_turn);
   if (motion.turning.rate * limit > turn) limit = turn / motion.turning.rate;
   if (terrain_ == nullptr || body_->fastest_point(motion.state) * limit < least_window * body_->radius)
     return limit;
-  const std::optional<Plane> ground = plane_under(*terrain_, motion.state.position.head<2>());
+  const std::optional<Plane>& ground = ground_under(motion.state.position);
   if (!ground) return limit;
   const MovingPlane plane = ground_plane(motion, ground->normal, ground->offset);
   const double depth = window_depth * body_->radius;
   PlaneSweep sweep = plane.sweep(*body_, -depth, 0);
   if (sweep.gap < depth / 2) sweep = plane.sweep(*body_, sweep.gap - 2 * depth, 0);
   return std::min<double>(limit, sweep.time);
+}
+
+const std::optional<Plane>& Sweep::ground_under(const Vec3& centre) {
+  if (ground_point_ != centre.head<2>()) {
+    ground_point_ = centre.head<2>();
+    ground_ = plane_under(*terrain_, ground_point_);
+  }
+  return ground_;
 }
 
 bool Sweep::is_in_hole(const Vec3& centre) const {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <memory>
+#include <optional>
 #include <vector>
 
 #include "collision/collider.hpp"
@@ -49,7 +50,8 @@ class Sweep {
   void advance_bounding_sphere(const Arc& arc, double length, End& end);
   double sphere_clear_for(const Parabola& centre, double limit);
   double list_features(const Arc& arc, const Motion& motion, double limit, bool lists_around);
-  double window_for(const Motion& motion, double limit) const;
+  double window_for(const Motion& motion, double limit);
+  const std::optional<Plane>& ground_under(const Vec3& centre);
   bool is_in_hole(const Vec3& centre) const;
   double time_of_sinking(const Parabola& centre, double above, double below) const;
 
@@ -58,6 +60,8 @@ class Sweep {
   Neighbourhood neighbourhood_;
   std::vector<std::unique_ptr<Collider>> colliders_;
   double stride_ = 0;
+  Vec2 ground_point_ = Vec2::Constant(no_value);  ///< where ground_under() was last asked
+  std::optional<Plane> ground_;
 };
 
 }  // namespace talus

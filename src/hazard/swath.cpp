@@ -17,7 +17,7 @@ constexpr double joined_energy_ratio = 1.2;
 constexpr double joined_energy = 100;
 
 std::size_t class_of(double energy, std::span<const double> intensities) {
-  return std::ranges::upper_bound(intensities, energy) - intensities.begin();
+  return std::ranges::count_if(intensities, [&](double least) { return energy >= least; });
 }
 
 /// Calls `visit` with each run of strides that is all but straight, and in which all `are_alike` its first.

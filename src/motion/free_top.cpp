@@ -16,21 +16,23 @@ constexpr int most_halvings = 64;
 constexpr double least_wobble = 1e-30;
 constexpr double least_kappa = 1e-70;
 
-/// cos(x) and sin(x) / x from x^2, by their Taylor series. Exact to round-off for |x| <= pi / 4.
+/// The Taylor series in x^2 of cos(x) if `First` is 0, and of sin(x) / x if it is 1.
+template <int First>
+[[gnu::always_inline]] inline double taylor_sum(double squared) {
+  static constexpr std::array<double, 9> terms = [] {
+    std::array<double, 9> all{1};
+    for (int k = 1; k < std::ssize(all); ++k) all[k] = -all[k - 1] / ((2 * k - 1 + First) * (2 * k + First));
+    return all;
+  }();
+  // Estrin's scheme, whose products need not wait for one another.
+  const auto pair = [&](int k) { return terms[k] + squared * terms[k + 1]; };
+  const double fourth = square(squared);
+  return 1 + squared * ((pair(1) + fourth * pair(3)) + square(fourth) * (pair(5) + fourth * pair(7)));
+}
+
+/// cos(x) and sin(x) / x from x^2. Exact to round-off for |x| <= pi / 4.
 std::array<double, 2> cos_and_sinc(double squared) {
-  double cos = 1;
-  double sinc = 1;
-  const auto add_term = [&](int k) {
-    cos = 1 - squared * (1.0 / ((2 * k - 1) * 2 * k)) * cos;
-    sinc = 1 - squared * (1.0 / (2 * k * (2 * k + 1))) * sinc;
-  };
-  if (squared > 1e-3) {
-#pragma GCC unroll 4
-    for (int k = 8; k > 4; --k) add_term(k);
-  }
-#pragma GCC unroll 4
-  for (int k = 4; k > 0; --k) add_term(k);
-  return {cos, sinc};
+  return {taylor_sum<0>(squared), taylor_sum<1>(squared)};
 }
 
 /// The rotation by twice `half_angle` about a unit axis.
