@@ -23,9 +23,9 @@ int run_cli(int count, char** words) try {
   if (const std::optional<int> status = parse_command_line(count, words, request)) return *status;
   const std::string& command = request.command;
   if (command == "run") (request.sweeps.empty() ? run_command : sweep_command)(request);
+  if (command == "merge") merge_command(request);
   // Under mpirun, any other command is done once.
   if (repeats_first(words[0])) return 0;
-  if (command == "merge") merge_command(request);
   if (command == "calibrate") calibrate_command(request);
   if (command == "compare") compare_command(request);
   if (command == "rerun") rerun_command(request);

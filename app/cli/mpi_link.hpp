@@ -11,6 +11,8 @@ struct Cluster {
   /// Destroying it ends MPI, which waits for the other processes, unless an exception is under way.
   std::unique_ptr<Link> link;
   int processes_here = 1;  ///< on this machine
+
+  bool follows() const { return link && link->rank() != Link::leader; }
 };
 
 /// There is a link only if mpirun or srun has started several processes, and all have the same output and

@@ -79,6 +79,20 @@ void print_summary(const Summary& summary, const RunOptions& options) {
              (output / "report.html").string());
 }
 
+/// Joins the other processes, if there are any, and fits the options to this one's part.
+Cluster take_part(RunOptions& options) {
+  Cluster cluster = join_cluster(options);
+  if (cluster.processes_here > 1 && options.threads == 0) {
+    const auto share = static_cast<int>(std::thread::hardware_concurrency()) / cluster.processes_here;
+    options.threads = std::clamp(share, 1, tbb::info::default_concurrency());
+  }
+  if (cluster.follows()) {
+    options.stop = catch_interruption();
+    defer_interruption(time_to_save);
+  }
+  return cluster;
+}
+
 }  // namespace
 
 Scenario scenario_from(const ScenarioArguments& arguments) {
@@ -106,14 +120,8 @@ Scenario scenario_from(const ScenarioArguments& arguments) {
 
 void run_command(const Request& request) {
   RunOptions options = request.run;
-  const Cluster cluster = join_cluster(options);
-  if (cluster.processes_here > 1 && options.threads == 0) {
-    const auto share = static_cast<int>(std::thread::hardware_concurrency()) / cluster.processes_here;
-    options.threads = std::clamp(share, 1, tbb::info::default_concurrency());
-  }
-  if (cluster.link && cluster.link->rank() > 0) {
-    options.stop = catch_interruption();
-    defer_interruption(time_to_save);
+  const Cluster cluster = take_part(options);
+  if (cluster.follows()) {
     help_ensemble([&] { return scenario_from(request.scenario); }, options, *cluster.link);
     return;
   }
@@ -135,10 +143,19 @@ void merge_command(const Request& request) {
   const ScenarioArguments& given = request.scenario;
   if (!given.file && !given.overrides.empty())
     refuse("--set changes the scenario that --scenario names. Give both, or neither.");
+  const auto scenario = [&] {
+    return given.file ? std::optional(read_scenario(*given.file, given.overrides)) : std::nullopt;
+  };
+  const std::vector<std::filesystem::path> shards(request.shards.begin(), request.shards.end());
+  RunOptions options = request.run;
+  const Cluster cluster = take_part(options);
+  if (cluster.follows()) {
+    help_merge(shards, scenario, options, *cluster.link);
+    return;
+  }
   Summary summary;
-  with_progress(request.run, request, [&](const RunOptions& watched) {
-    summary = merge({request.shards.begin(), request.shards.end()}, watched,
-                    given.file ? std::optional(read_scenario(*given.file, given.overrides)) : std::nullopt);
+  with_progress(options, request, [&](const RunOptions& watched) {
+    summary = merge_shards(shards, watched, scenario(), cluster.link.get());
   });
   if (!request.quiet) print_summary(summary, request.run);
 }

@@ -23,17 +23,6 @@ constexpr std::size_t bytes_for_a_sheet = 100'000'000;
 Crew::Crew(const LoadedStudy& study, const RunOptions& options, std::filesystem::path folder, Link* link)
     : study_(study), options_(options), folder_(std::move(folder)), link_(link) {}
 
-void Crew::order(const Job& job) const {
-  for (int follower = 1; std::cmp_less(follower, size()); ++follower) link_->send(follower, to_bytes(job));
-}
-
-std::vector<std::string> Crew::answers() const {
-  std::vector<std::string> answers;
-  for (int follower = 1; std::cmp_less(follower, size()); ++follower)
-    answers.push_back(link_->receive(follower));
-  return answers;
-}
-
 void Crew::for_each(std::size_t count, const std::function<void(std::size_t)>& work) const {
   const std::size_t threads =
       std::clamp<std::size_t>(MemoryBudget(options_).maps / bytes_for_a_sheet, 1,
@@ -60,9 +49,9 @@ FinishedMaps Crew::finish_share(const std::vector<ChunkFile>& files) const {
 }
 
 FinishedMaps Crew::finish(const std::vector<ChunkFile>& files) const {
-  order({Job::Kind::finish_sheets, to_bytes(files)});
+  order(link_, {Job::Kind::finish_sheets, to_bytes(files)});
   FinishedMaps all = finish_share(files);
-  for (const std::string& answer : answers()) {
+  for (const std::string& answer : answers(link_)) {
     FinishedMaps share;
     from_bytes(answer, share);
     all.add(share);
@@ -85,10 +74,10 @@ void Crew::write_rasters(std::span<const MapLayer> layers, const FinishedMaps& f
                          const std::filesystem::path& into) const {
   std::vector<std::string> shared;
   for (const MapLayer& layer : cell_maps(study_, finished, folder_)) shared.push_back(layer.name);
-  order({Job::Kind::write_rasters,
-         to_bytes(finished, shared, into.lexically_relative(options_.output).string())});
+  order(link_, {Job::Kind::write_rasters,
+                to_bytes(finished, shared, into.lexically_relative(options_.output).string())});
   write_share(layers, shared, into);
-  answers();
+  answers(link_);
 }
 
 std::string Crew::help(const Job& job) const {

@@ -5,24 +5,15 @@
 #include <string>
 #include <vector>
 
-#include "ensemble/cluster.hpp"
 #include "load/loaded_study.hpp"
 #include "results/cell_maps.hpp"
+#include "run/jobs.hpp"
 #include "talus/study.hpp"
 
 /// The threads and the processes that share the work of a run. Under MPI, the leader gives each of the others
 /// the same kind of job as it does itself. They all write into one folder, and send only lists of their
 /// files.
 namespace talus {
-
-struct Job {
-  enum class Kind : std::uint8_t { begin, run_rocks, finish_sheets, write_rasters, end };
-
-  Kind kind = Kind::end;
-  std::string details;
-
-  void serialize(auto& archive) { archive(kind, details); }
-};
 
 /// Finishes the maps of a run, and writes them.
 class Crew {
@@ -32,9 +23,6 @@ class Crew {
        Link* link = nullptr);
 
   const std::filesystem::path& folder() const { return folder_; }
-  /// The leader gives each follower a job, and later takes the answer of each.
-  void order(const Job& job) const;
-  std::vector<std::string> answers() const;
 
   /// From the chunks of all rocks, in files whose names are relative to the folder.
   FinishedMaps finish(const std::vector<ChunkFile>& files) const;

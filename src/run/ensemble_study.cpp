@@ -3,66 +3,25 @@
 #include <algorithm>
 #include <set>
 
-#include "core/system/files.hpp"
 #include "ensemble/cluster.hpp"
 #include "load/loaded_study.hpp"
 #include "results/format.hpp"
 #include "results/result_files.hpp"
 #include "results/summary_file.hpp"
+#include "run/followers.hpp"
 #include "run/ground_folder.hpp"
-#include "run/map_spill.hpp"
 #include "run/memory_budget.hpp"
 #include "run/outcome_journal.hpp"
 #include "run/result_writer.hpp"
 #include "run/resumable_run.hpp"
 #include "run/run_reports.hpp"
+#include "run/runner.hpp"
 #include "run/shard.hpp"
 
 namespace talus {
 namespace {
 
 namespace fs = std::filesystem;
-
-/// A follower's first message: what it has read, or why it could not.
-struct Handshake {
-  std::string error;
-  Identity identity;
-
-  void serialize(auto& archive) {
-    archive(error, identity.engine, identity.version, identity.known_keys, identity.values);
-  }
-};
-
-void check_followers(Link& link, const Identity& identity) {
-  for (int rank = 1; rank < link.size(); ++rank) {
-    Handshake handshake;
-    from_bytes(link.receive(rank), handshake);
-    if (handshake.error.empty()) handshake.error = handshake.identity.difference_from(identity);
-    if (handshake.error.empty() && handshake.identity.engine != identity.engine) {
-      handshake.error = "it runs another version of Talus";
-    }
-    if (!handshake.error.empty()) {
-      refuse("Every process needs the same program and files, but on that of rank {}: {}", rank,
-             handshake.error);
-    }
-  }
-}
-
-/// One process's rocks and maps. Its files are named after how often the run has been started, so that none
-/// replaces one that a checkpoint refers to.
-struct Runner {
-  Runner(const Scene& scene, const RunOptions& options, const fs::path& folder, std::uint64_t start, int rank)
-      : spill(scene, folder, fmt::format("{}.{}", start, rank), MemoryBudget(options).maps),
-        pool(scene, options.threads, options.stop, [this](std::size_t rocks) { spill.note_rocks(rocks); }) {}
-
-  MapSpill spill;
-  WorkerPool pool;
-};
-
-void flush_all(const fs::path& folder, std::span<const ChunkFile> files) {
-  for (const ChunkFile& file : files) flush_to_disk(folder / file.name);
-  flush_to_disk(folder);
-}
 
 /// Outcomes go through a journal into the results or the shard, and the maps into files of chunks. A
 /// checkpoint says how far those files had come, and a resumed run writes its results anew from them.
@@ -75,7 +34,7 @@ class EnsembleRun {
         options_(options),
         run_(run),
         link_(link),
-        crew_(study, options, run.folder().work_subfolder(work_file::sheets), link),
+        sheets_(run.folder().work_subfolder(work_file::sheets)),
         queue_(RockOrder(study.scene, options.shard.index, std::max<std::uint64_t>(options.shard.count, 1)),
                RockSample(study.scene, study.scene.trajectories),
                [this](std::vector<Outcome> outcomes) { record(std::move(outcomes)); }),
@@ -94,18 +53,18 @@ class EnsembleRun {
   }
 
   void simulate() {
-    Runner own(study_.scene, options_, crew_.folder(), ++starts_, Link::leader);
-    begin_followers();
+    Runner own(study_.scene, options_, sheets_, ++starts_, Link::leader);
+    begin_followers(link_, options_, sheets_, starts_);
     const std::size_t earlier_files = maps_.size();
     is_simulating_ = true;
     while (!queue_.is_complete()) {
-      crew_.order({Job::Kind::run_rocks});
+      order(link_, {Job::Kind::run_rocks});
       const IntervalResult interval =
           run_interval(own.pool, queue_, own.spill.maps(), [&] { return run_.is_due(); }, link_);
       compute_seconds_ += interval.seconds;
       maps_.resize(earlier_files);
       add_maps(own.spill.save());
-      for (const std::string& answer : crew_.answers()) {
+      for (const std::string& answer : answers(link_)) {
         std::vector<ChunkFile> files;
         from_bytes(answer, files);
         add_maps(files);
@@ -125,24 +84,14 @@ class EnsembleRun {
   }
 
  private:
-  void begin_followers() const {
-    const std::string folder = crew_.folder().lexically_relative(options_.output).string();
-    crew_.order({Job::Kind::begin, to_bytes(folder, starts_)});
-    for (int rank = 1; const std::string& error : crew_.answers()) {
-      if (!error.empty())
-        refuse("Every process must see the folder of the results, but on that of rank {}: {}", rank, error);
-      ++rank;
-    }
-  }
-
   void add_maps(const std::vector<ChunkFile>& files) {
     maps_.insert(maps_.end(), files.begin(), files.end());
   }
 
   /// Only while the last checkpoint refers to exactly `maps_`.
   void remove_stale_maps() const {
-    std::set<fs::path> stale{fs::directory_iterator(crew_.folder()), {}};
-    for (const ChunkFile& file : maps_) stale.erase(crew_.folder() / file.name);
+    std::set<fs::path> stale{fs::directory_iterator(sheets_), {}};
+    for (const ChunkFile& file : maps_) stale.erase(sheets_ / file.name);
     for (const fs::path& file : stale) fs::remove(file);
   }
 
@@ -169,7 +118,7 @@ class EnsembleRun {
     const fs::path& staging = run_.folder().staging();
     shard_->close();
     write_maps(staging, run_.header(), {compute_seconds_, queue_.total(), ground_folder},
-               ChunkReader(crew_.folder(), maps_));
+               ChunkReader(sheets_, maps_));
     Summary summary{.rocks = queue_.total(), .compute_seconds = compute_seconds_};
     write_file(staging / result_file::scenario, sealed_scenario(scenario_toml_));
     write_file(staging / result_file::summary, shard_summary_json(summary, options_.shard, study_.inputs));
@@ -182,7 +131,7 @@ class EnsembleRun {
   const RunOptions& options_;
   ResumableRun& run_;
   Link* link_;
-  Crew crew_;
+  fs::path sheets_;
   WorkQueue queue_;
   OutcomeJournal journal_;
   std::vector<ChunkFile> maps_;
@@ -192,43 +141,10 @@ class EnsembleRun {
   std::optional<ResultWriter> writer_;
   std::optional<BlockWriter> shard_;  ///< in place of the writer
   RunState state_{[this]<class Archive>(Archive& archive) {
-    if (!is_loading<Archive>) flush_all(crew_.folder(), maps_);
+    if (!is_loading<Archive>) flush_all(sheets_, maps_);
     archive(journal_, queue_, maps_, starts_, compute_seconds_);
   }};
 };
-
-Job next_job(Link& link) {
-  Job job;
-  from_bytes(link.receive(Link::leader), job);
-  return job;
-}
-
-/// Does the leader's jobs, after the first.
-void follow(const LoadedStudy& study, const RunOptions& options, const Job& first, Link& link) {
-  std::string relative;
-  std::uint64_t start = 0;
-  from_bytes(first.details, relative, start);
-  const Crew crew(study, options, options.output / relative, &link);
-  std::optional<Runner> own;
-  std::string error;
-  try {
-    own.emplace(study.scene, options, crew.folder(), start, link.rank());
-  } catch (const std::runtime_error& fault) {
-    error = fault.what();
-  }
-  link.send(Link::leader, error);
-  for (Job job = next_job(link); job.kind != Job::Kind::end; job = next_job(link)) {
-    if (job.kind != Job::Kind::run_rocks || !own) {
-      own.reset();
-      link.send(Link::leader, crew.help(job));
-      continue;
-    }
-    follow_interval(own->pool, own->spill.maps(), link);
-    const std::vector<ChunkFile> files = own->spill.save();
-    flush_all(crew.folder(), files);
-    link.send(Link::leader, to_bytes(files));
-  }
-}
 
 }  // namespace
 
@@ -238,7 +154,7 @@ Summary run_ensemble_study(const Scenario& scenario, const RunOptions& options, 
   const bool is_one_of_several = link != nullptr || options.shard.count > 1;
   const std::string ground_folder = is_one_of_several ? ground_folder_name(scenario, options.output) : "";
   const LoadedStudy study = load_beside(scenario, options.output, ground_folder);
-  if (link != nullptr) check_followers(*link, identity_of(study.scenario, study.inputs));
+  check_followers(link, study);
   ResumableRun run(scenario, study.scenario, study.inputs, rock_files(study.scene.rocks), options);
   announce(study.warnings, options.on_warning);
 
@@ -248,27 +164,17 @@ Summary run_ensemble_study(const Scenario& scenario, const RunOptions& options, 
     work.simulate();
     summary = work.finish(ground_folder);
   }
-  Crew(study, options, {}, link).order({Job::Kind::end});
+  order(link, {Job::Kind::end});
   // That of shards is removed when they are merged.
   if (options.shard.count <= 1) remove_ground_folder(options.output, ground_folder);
   return concluded(*summary, study.warnings, options);
 }
 
 void help_ensemble(const std::function<Scenario()>& read, const RunOptions& options, Link& link) {
-  std::optional<PagingLimit> limit;
-  std::optional<LoadedStudy> study;
-  Handshake handshake;
-  try {
-    limit.emplace(MemoryBudget(options).terrain);
+  follow_leader(link, options, [&] {
     const Scenario scenario = read();
-    study = load_beside(scenario, options.output, ground_folder_name(scenario, options.output));
-    handshake.identity = identity_of(study->scenario, study->inputs);
-  } catch (const InputError& error) {
-    handshake.error = error.what();
-  }
-  link.send(Link::leader, to_bytes(handshake));
-  if (const Job first = next_job(link); study && first.kind == Job::Kind::begin)
-    follow(*study, options, first, link);
+    return load_beside(scenario, options.output, ground_folder_name(scenario, options.output));
+  });
 }
 
 }  // namespace talus

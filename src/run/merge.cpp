@@ -8,6 +8,8 @@
 #include "load/loaded_study.hpp"
 #include "results/format.hpp"
 #include "results/result_files.hpp"
+#include "run/drivers.hpp"
+#include "run/followers.hpp"
 #include "run/format_1.hpp"
 #include "run/ground_folder.hpp"
 #include "run/identity.hpp"
@@ -115,6 +117,20 @@ LoadedStudy load_stored(const Scenario& scenario, const std::string& simulated_b
   }
 }
 
+/// The study that a shard was run with, from `scenario` if that is given.
+LoadedStudy load_study_of(const StoredShard& shard, const std::optional<Scenario>& scenario) {
+  const Scenario whole = scenario ? *scenario : read_scenario(shard.folder / result_file::scenario);
+  const Identity& as_run = shard.header.identity;
+  LoadedStudy study = scenario ? load_as_run(whole, as_run.version) : load_stored(whole, as_run.version);
+  if (const std::string difference =
+          difference_from_stored(whole, study.inputs, identity_of(study.scenario, study.inputs), as_run);
+      !difference.empty()) {
+    refuse("The inputs are not those that the shards were run with: {}. Give those with `scenario`.",
+           difference);
+  }
+  return study;
+}
+
 /// What all shards hold.
 class MergedShards {
  public:
@@ -169,6 +185,11 @@ class MergedShards {
 
 Summary merge(const std::vector<fs::path>& shards, const RunOptions& options,
               const std::optional<Scenario>& scenario) {
+  return merge_shards(shards, options, scenario, nullptr);
+}
+
+Summary merge_shards(const std::vector<fs::path>& shards, const RunOptions& options,
+                     const std::optional<Scenario>& scenario, Link* link) {
   const PagingLimit limit(MemoryBudget(options).terrain);
   const std::vector<StoredShard> stored = open_shards(shards);
   for (const StoredShard& shard : stored) {
@@ -182,15 +203,8 @@ Summary merge(const std::vector<fs::path>& shards, const RunOptions& options,
   check_output_folder(options.output, options.force);
   // All shards are done. A merge reads the inputs themselves, and so notices if that ground was out of date.
   for (const StoredShard& shard : stored) remove_ground_folder(shard.folder, shard.contents.ground_folder);
-  const Scenario whole = scenario ? *scenario : read_scenario(stored.front().folder / result_file::scenario);
-  const Identity& as_run = stored.front().header.identity;
-  LoadedStudy study = scenario ? load_as_run(whole, as_run.version) : load_stored(whole, as_run.version);
-  if (const std::string difference =
-          difference_from_stored(whole, study.inputs, identity_of(study.scenario, study.inputs), as_run);
-      !difference.empty()) {
-    refuse("The inputs are not those that the shards were run with: {}. Give those with `scenario`.",
-           difference);
-  }
+  LoadedStudy study = load_study_of(stored.front(), scenario);
+  check_followers(link, study);
 
   Warnings& warnings = study.warnings;
   const auto program_of = [](const StoredShard& shard) {
@@ -202,14 +216,16 @@ Summary merge(const std::vector<fs::path>& shards, const RunOptions& options,
 
   OutputFolder folder(options.output, options.force, Mode::ensemble, rock_files(study.scene.rocks),
                       study.inputs);
-  ResultWriter writer(study, format_scenario(study.scenario, options.output), folder, options);
+  ResultWriter writer(study, format_scenario(study.scenario, options.output), folder, options, link);
+  const fs::path sheets = folder.work_subfolder(work_file::sheets);
+  begin_followers(link, options, sheets, 0);
   Progress progress{.total = study.scene.rock_count()};
   const auto report = [&] {
     if (options.stop != nullptr && *options.stop) throw Interrupted();
     if (options.on_progress) options.on_progress(progress);
   };
   report();
-  MergedShards merged(stored, study.scene, folder.work_subfolder(work_file::sheets));
+  MergedShards merged(stored, study.scene, sheets);
   while (progress.done < progress.total) {
     const Outcome outcome = merged.take(progress.done);
     writer.add({&outcome, 1});
@@ -217,9 +233,15 @@ Summary merge(const std::vector<fs::path>& shards, const RunOptions& options,
   }
   report();
   const Summary summary = writer.finish(merged.maps, merged.compute_seconds);
+  order(link, {Job::Kind::end});
   // Warnings come last, so that the error about a damaged shard is the only message.
   announce(warnings, options.on_warning);
   return concluded(summary, warnings, options);
+}
+
+void help_merge(const std::vector<fs::path>& shards, const std::function<std::optional<Scenario>()>& read,
+                const RunOptions& options, Link& link) {
+  follow_leader(link, options, [&] { return load_study_of(open_shard(shards.at(0)), read()); });
 }
 
 }  // namespace talus

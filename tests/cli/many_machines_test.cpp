@@ -2,6 +2,7 @@
 #include <gmock/gmock.h>
 
 #include <csignal>
+#include <set>
 
 #include "program.hpp"
 
@@ -127,6 +128,24 @@ TEST_F(Mpi, RanksThatDoNotShareTheFolderAreRefused) {
   const std::string apart =
       mpirun + R"( sh -c 'mkdir -p $OMPI_COMM_WORLD_RANK && cd $OMPI_COMM_WORLD_RANK && exec "$0" "$@"')";
   EXPECT_TRUE(mentions(talus("run ../study.toml", apart).err, {"must see the folder", "rank 1"}));
+}
+
+TEST_F(Mpi, TheRanksOfAMergeShareTheWritingOfTheMaps) {
+  for (int shard = 0; shard < 2; ++shard)
+    ASSERT_TRUE(succeeds(fmt::format("run study.toml --shard {0}/2 -o part{0}", shard)));
+  const Ending lacking = talus("merge part0", mpirun);
+  EXPECT_TRUE(mentions(lacking.err, {"missing: 1/2"}));
+  EXPECT_EQ(lacking.err.find("error: "), lacking.err.rfind("error: ")) << lacking.err;
+
+  // The files of the last rank are told apart by their permissions.
+  const std::string marked = mpirun + R"( sh -c 'umask 0$((OMPI_COMM_WORLD_RANK / 2 * 7))7; exec "$0" "$@"')";
+  ASSERT_TRUE(succeeds("merge part0 part1", marked));
+  std::set<fs::perms> writers;
+  for (const fs::directory_entry& file : fs::directory_iterator(folder / "out")) {
+    if (file.path().extension() == ".tif") writers.insert(file.status().permissions());
+  }
+  EXPECT_EQ(writers.size(), 2U);
+  expect_as_one_process();
 }
 
 TEST_F(Mpi, RanksWithOutputsOfTheirOwnEachWriteThem) {
