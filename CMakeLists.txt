@@ -40,7 +40,7 @@ talus_layer(world talus_hazard TBB::tbb)
 talus_layer(spheres talus_core hwy::hwy)
 
 talus_hot_path(motion src/motion/kernels.cpp)
-foreach(layer terrain collision contact ground protection fall hazard)
+foreach(layer geometry terrain collision contact ground protection fall hazard spheres)
   talus_hot_path(${layer})
 endforeach()
 file(GLOB world_run CONFIGURE_DEPENDS src/world/run/*.cpp)
