@@ -18,17 +18,20 @@ inline bool holds_still(const Body& body, const State& state, const Drive& drive
 class RestWatch {
  public:
   RestWatch() = default;
-  RestWatch(const State& state, double now)
+  /// A body whose shortest steps are `coarseness` times as long as a rock's may creep so much faster. It is
+  /// then watched for so much longer.
+  RestWatch(const State& state, double now, double coarseness = 1)
       : position_(state.position),
         orientation_(state.orientation),
         moved_at_(now),
         woken_at_(now),
-        fast_at_(now) {}
+        fast_at_(now),
+        coarseness_(coarseness) {}
 
   /// A hop may end where it began, but it is not rest.
   void note_arc(const Arc& arc, const State& end, double now) {
     if (arc.is_flight() && end.velocity.squaredNorm() > square(tolerance::bounce_speed)) moved_at_ = now;
-    if (end.velocity.squaredNorm() > square(tolerance::creep_speed)) fast_at_ = now;
+    if (end.velocity.squaredNorm() > square(creep_speed())) fast_at_ = now;
   }
   /// The body must stay for the whole of tolerance::rest_time again.
   void wake(double now) { woken_at_ = fast_at_ = now; }
@@ -52,8 +55,8 @@ class RestWatch {
     const bool is_stopped = is_wedged || holds_still(body, state, drive);
     const bool has_lingered = has_stayed(body, state, tolerance::skin, now);
     if (is_stopped) note_stop(now);
-    if (body.fastest_point(state) > tolerance::creep_speed) fast_at_ = now;
-    return is_stopped || has_lingered || now - fast_at_ > tolerance::creep_time;
+    if (body.fastest_point(state) > creep_speed()) fast_at_ = now;
+    return is_stopped || has_lingered || now - fast_at_ > coarseness_ * tolerance::creep_time;
   }
   /// Notes that the body has come to a dead stop just now, unless it has long been still.
   void note_stop(double now) {
@@ -66,11 +69,14 @@ class RestWatch {
   double moved_at() const { return moved_at_; }
 
  private:
+  double creep_speed() const { return coarseness_ * tolerance::creep_speed; }
+
   Vec3 position_ = Vec3::Zero();
   Quat orientation_ = Quat::Identity();
   double moved_at_ = 0;
   double woken_at_ = 0;
-  double fast_at_ = 0;  ///< when it was last faster than tolerance::creep_speed
+  double fast_at_ = 0;  ///< when it was last faster than creep_speed()
+  double coarseness_ = 1;
 };
 
 }  // namespace talus

@@ -34,6 +34,7 @@ void Fall::start(const Body& body, const State& start, FallObserver& observer, s
 void Fall::start_piece(const Body& body, const State& start, double time, const GroundMemory& memory) {
   reset(body, start, time);
   is_piece_ = true;
+  rest_ = {start, time, piece_steps};
   ground_contact_.start_piece(body, start, contacts_, memory);
 }
 
