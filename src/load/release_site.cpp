@@ -69,6 +69,23 @@ FeatureSet source_cells(const Raster& raster, const Crs& crs, const std::string&
   return {{std::move(cells)}, crs, raster.files};
 }
 
+/// Values that differ may be the numbers of cliffs, or how many rocks each cell sheds.
+void warn_of_unused_weights(const Raster& raster, const std::string& name, Warnings& warnings) {
+  double least = infinity;
+  double greatest = 0;
+  for (const double value : raster.values) {
+    if (!(value > 0)) continue;
+    least = std::min(least, value);
+    greatest = std::max(greatest, value);
+  }
+  if (least >= greatest) return;
+  warnings.push_back(
+      fmt::format("{} has values from {:.6g} to {:.6g}, yet all its cells shed rocks alike. Set `weighted` = "
+                  "true below [[release]] "
+                  "if they are weights, or false if they are not.",
+                  name, least, greatest));
+}
+
 /// Such as " steeper than 45 degrees", or nothing.
 std::string steepness_of(const ReleaseSpec& spec) {
   return spec.slope_above ? fmt::format(" steeper than {} degrees", *spec.slope_above) : "";
@@ -123,9 +140,11 @@ ReleaseSite from_file(const ReleaseSpec& spec, std::size_t kinds, const Terrain&
         path);
   }
   std::vector<double> weights;
-  if (from_raster)
-    set = source_cells(read_raster(spec.file, warnings, {.content = Content::codes}), crs, path,
-                       is_weighted ? &weights : nullptr);
+  if (from_raster) {
+    const Raster raster = read_raster(spec.file, warnings, {.content = Content::codes});
+    if (!spec.weighted) warn_of_unused_weights(raster, spec.file.filename().string(), warnings);
+    set = source_cells(raster, crs, path, is_weighted ? &weights : nullptr);
+  }
   const Box2 extent = set->extent();
 
   Feature all = set->combined();

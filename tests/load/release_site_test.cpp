@@ -1,5 +1,7 @@
 #include "load/release_site.hpp"
 
+#include <algorithm>
+
 #include <gtest/gtest.h>
 
 #include "core/math.hpp"
@@ -182,6 +184,21 @@ TEST_F(ReleaseSitesOnABrow, ARastersValuesWeightItsCellsOnlyWhenAsked) {
             "over 24 m2 of surface steeper than 45 degrees within cells.tif, weighted by its values");
   EXPECT_NEAR(share_beyond(site, 1012), 0.75, 0.015);
   EXPECT_TRUE(fills(site, {1010, 5005}, {1014, 5008}));
+}
+
+TEST_F(ReleaseSitesOnABrow, ValuesThatDifferAreNotIgnoredInSilence) {
+  test::GeoTiff cells{.columns = 3, .rows = 1, .transform = {1008, 2, 0, 5008, 0, -3}, .values = {4, 4, -1}};
+  load({.file = cells.write(folder / "alike.tif")});
+  cells.values = {100, 1, -1};
+  load({.file = cells.write(folder / "said.tif"), .weighted = false});
+  const auto is_of_weights = [](const std::string& warning) {
+    return warning.find("`weighted`") != std::string::npos;
+  };
+  EXPECT_TRUE(std::ranges::none_of(warnings, is_of_weights));
+  load({.file = cells.write(folder / "cells.tif")});
+  ASSERT_EQ(std::ranges::count_if(warnings, is_of_weights), 1);
+  EXPECT_TRUE(
+      std::ranges::find_if(warnings, is_of_weights)->starts_with("cells.tif has values from 1 to 100"));
 }
 
 TEST_F(ReleaseSitesOnABrow, OnlyARasterIsWeighted) {
