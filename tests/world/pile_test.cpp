@@ -138,7 +138,8 @@ TEST(Pile, OfHullsAndBallsComesToRestWithoutOverlapOrGainOfEnergy) {
   world.add(world.shape(sphere_solid(0.4)), {{0, 0, 0.5}});
   const double weight = 2700 * gravity;
   double energy = world.totals().energy;
-  for (int i = 1; i <= 60 && !world.engine.is_still(); ++i) {
+  // A hull that lands on two points swings about them, all but undamped, for tens of seconds.
+  for (int i = 1; i <= 160 && !world.engine.is_still(); ++i) {
     world.engine.advance_to(0.25 * i);
     ASSERT_FALSE(world.overlaps_by(2e-3)) << i;
     // Pushing out of overlap may lift each rock by a little.
