@@ -63,7 +63,8 @@ std::optional<Plane> plane_under(const Terrain& terrain, const Vec2& point) {
   }
   const Vec2 within = grid.to_cells(point) - Vec2(square.column, square.row);
   const bool rises = split == Split::south_west_to_north_east;
-  const int row = (rises ? within.y() > within.x() : within.sum() > 1) ? 1 : 0;
+  const bool is_northern = rises ? within.y() > within.x() : within.sum() > 1;
+  const int row = is_northern ? 1 : 0;
   // The triangle's right angle is at this corner, where its sides run along a row and along a column.
   const Cell corner{square.column + (rises ? 1 - row : row), square.row + row};
   const double eastwards =
