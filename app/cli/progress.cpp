@@ -14,6 +14,10 @@
 namespace talus {
 namespace {
 
+constexpr const char* too_late_to_save =
+    "\nInterrupted, with no time to save. The same command with --resume goes on with a run from its last "
+    "checkpoint.\n";
+
 std::string time_in_words(double seconds) {
   const auto whole = static_cast<long long>(std::ceil(seconds));
   if (whole < 60) return fmt::format("{} s", whole);
@@ -85,7 +89,7 @@ void with_progress(RunOptions options, const Request& request,
   std::optional<int> printed;
   options.stop = catch_interruption();
   options.on_progress = [&](const Progress& progress) {
-    if (can_save) defer_interruption(time_to_save);
+    if (can_save) defer_interruption(time_to_save, too_late_to_save);
     bar.show(progress);
     const auto percent = static_cast<int>(100 * static_cast<double>(progress.done) /
                                           std::max(static_cast<double>(progress.total), 1.0));

@@ -13,16 +13,22 @@
 #include <csignal>
 #include <cstddef>
 #include <cstdlib>
+#include <string_view>
 
 namespace talus {
 namespace {
 
 // A signal handler may touch only lock-free atomics.
 std::atomic<long> grace_milliseconds = -1;
+std::atomic<const char*> words_at_deadline = "";
 std::atomic<bool> stop_asked = false;
 
 void on_signal(int signal) {
   const long grace = grace_milliseconds;
+  if (signal == SIGALRM) {
+    const std::string_view words = words_at_deadline.load();
+    [[maybe_unused]] const ssize_t written = write(STDERR_FILENO, words.data(), words.size());
+  }
   if (grace < 0 || signal == SIGALRM) std::_Exit(interrupted_status);
   const itimerval deadline{.it_value = {.tv_sec = grace / 1000, .tv_usec = grace % 1000 * 1000}};
   if (!stop_asked.exchange(true)) setitimer(ITIMER_REAL, &deadline, nullptr);
@@ -61,7 +67,8 @@ const std::atomic<bool>* catch_interruption() {
   return &stop_asked;
 }
 
-void defer_interruption(int milliseconds) {
+void defer_interruption(int milliseconds, const char* last_words) {
+  words_at_deadline = last_words;
   grace_milliseconds = milliseconds;
 }
 

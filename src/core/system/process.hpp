@@ -21,7 +21,8 @@ std::error_code replace_process(const std::filesystem::path& program, char** arg
 /// From now on SIGINT and SIGTERM end the program at once. Returns the flag that defer_interruption() uses.
 const std::atomic<bool>* catch_interruption();
 /// Those signals now set the flag instead, and end the program `milliseconds` later. 0 sets no deadline.
-void defer_interruption(int milliseconds);
+/// If that time runs out, it prints `last_words`, which must last as long as the process.
+void defer_interruption(int milliseconds, const char* last_words = "");
 /// Writing to a program that has ended is then an error, and does not end this one.
 void ignore_broken_pipes();
 
