@@ -131,11 +131,19 @@ double GroundContact::lower(const Body& body, const Vec2& place, const Quat& ori
 Sweep::End GroundContact::follow(const Arc& arc, double length, Contacts& contacts, double impact_threshold) {
   if (surroundings_.terrain == nullptr) return sweep_.follow(arc, length, contacts, impact_threshold);
   const double exit = time_on_map(surroundings_.terrain->grid(), arc.centre(), length);
-  length = std::min(length, exit);
-  for (std::size_t i = 0; i < nets_.size(); ++i)
-    length = nets_[i].time_to_hold(*surroundings_.terrain, *body_, arc, length, memory_.nets[i]);
-  Sweep::End end = sweep_.follow(arc, length, contacts, impact_threshold);
+  Sweep::End end = sweep_.follow(arc, std::min(length, exit), contacts, impact_threshold);
   end.left_map = end.left_map || end.time >= exit;
+  // The nets come last, as they seldom end an arc, and only now is it known how short a hop is.
+  double held = end.time;
+  for (std::size_t i = 0; i < nets_.size(); ++i)
+    held = nets_[i].time_to_hold(*surroundings_.terrain, *body_, arc, held, memory_.nets[i]);
+  if (held < end.time) {
+    const double speed = arc.centre().velocity.norm() + end.time * arc.centre().acceleration.norm() +
+                         body_->radius * arc.turning().rate;
+    const double overshoot = speed * (end.time - held);
+    end = {held, arc.at(held)};
+    sweep_.go_back(end.state, overshoot, contacts);
+  }
   label_earthworks(end.state, contacts);
   return end;
 }

@@ -76,8 +76,7 @@ Encounter::Result first_result(const Net& net, const Terrain& terrain, const Lin
   return gap_to_net(net, terrain, body, state) <= 0 ? struck_rope : passed_over;
 }
 
-/// Calls `act(time, state, encounter)` at each test, with an encounter if there is one, until that returns
-/// false.
+/// Calls `act(encounter, time)` for each encounter, until the net holds the body.
 void trace(const Net& net, const Terrain& terrain, const Body& body, const Arc& arc, double length,
            NetPassage& passage, const auto& act) {
   using enum NetPassage::Phase;
@@ -91,7 +90,7 @@ void trace(const Net& net, const Terrain& terrain, const Body& body, const Arc& 
     if (!touches) {
       if (passage.phase != clear && net.lines.distance(state.position.head<2>()) > body.radius + stride)
         passage.phase = clear;
-      return act(time, state, nullptr);
+      return true;
     }
     const LineSet::Foot foot = net.lines.nearest(state.position.head<2>());
     const bool is_first = passage.phase == clear;
@@ -108,7 +107,8 @@ void trace(const Net& net, const Terrain& terrain, const Body& body, const Arc& 
         .before = state,
         .after = state};
     passage.phase = encounter.result == passed_over && net.height > 0 ? over : past;
-    return act(time, state, &encounter) && encounter.result != held;
+    act(encounter, time);
+    return encounter.result != held;
   });
 }
 
@@ -123,11 +123,8 @@ double Net::time_to_hold(const Terrain& terrain, const Body& body, const Arc& ar
   if (height == 0) return length;
   double end = length;
   trace(*this, terrain, body, arc, length, passage,
-        [&](double time, const State& state, const Encounter* encounter) {
-          if (encounter != nullptr && encounter->result == Encounter::Result::held) end = time;
-          // The arc of a flight runs on under the ground, where the rock never gets.
-          const double ground = terrain.rim_height_at(state.position.head<2>());
-          return std::isinf(ground) || state.position.z() + 2 * body.radius > ground;
+        [&](const Encounter& encounter, double time) {
+          if (encounter.result == Encounter::Result::held) end = time;
         });
   return end;
 }
@@ -135,10 +132,7 @@ double Net::time_to_hold(const Terrain& terrain, const Body& body, const Arc& ar
 void Net::follow(const Terrain& terrain, const Body& body, const Arc& arc, double length, NetPassage& passage,
                  std::vector<Encounter>& found) const {
   trace(*this, terrain, body, arc, length, passage,
-        [&](double /*time*/, const State& /*state*/, const Encounter* encounter) {
-          if (encounter != nullptr) found.push_back(*encounter);
-          return true;
-        });
+        [&](const Encounter& encounter, double /*time*/) { found.push_back(encounter); });
 }
 
 void Net::absorb(const Body& body, double load, State& state, Encounter& encounter, Breach& breach) const {
