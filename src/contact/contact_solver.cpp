@@ -5,6 +5,7 @@
 #include "contact/sliding_solver.hpp"
 #include "core/math.hpp"
 #include "motion/tolerances.hpp"
+#include "contact/sticking_solver.hpp"
 
 namespace talus {
 namespace {
@@ -15,6 +16,7 @@ constexpr double least_mass_share = 1.0 / 30;
 // With strong friction, sliding contacts can pass the load back and forth without converging. So after this
 // many passes, each update is halved (under-relaxation).
 constexpr int full_passes = 40;
+constexpr int most_rolling_corrections = 4;
 
 /// The inverse effective mass: the change of a contact point's velocity for each unit of impulse, in `axes`.
 Mat3 inverse_effective_mass(const InverseMass& inverse, const Vec3& arm, const Mat3& axes) {
@@ -65,6 +67,11 @@ FrictionCone ContactSolver::cone_of(const Points& contact, const Mat3& axes) con
 }
 
 void ContactSolver::add_contact(const Constraint& constraint) {
+  const auto reach = [&](std::uint32_t body, const Vec3& arm) {
+    bodies_[body].reach_squared = std::max(bodies_[body].reach_squared, arm.squaredNorm());
+  };
+  reach(constraint.first, constraint.first_arm);
+  if (constraint.second != ground_body) reach(constraint.second, constraint.second_arm);
   if (bodies_.size() == 1 && rows_.empty()) {
     lone_.push_back(constraint);
   } else {
@@ -82,16 +89,10 @@ void ContactSolver::add_row(const Constraint& constraint) {
   rows_.push_back({constraint.first, constraint.second, 0, constraint.friction, axes * constraint.impulse,
                    axes * constraint.bias, constraint.first_arm, constraint.second_arm, axes,
                    cone_of(constraint, axes)});
-  const auto reach = [&](std::uint32_t body, const Vec3& arm) {
-    bodies_[body].reach_squared = std::max(bodies_[body].reach_squared, arm.squaredNorm());
-  };
-  reach(constraint.first, constraint.first_arm);
-  if (constraint.second != ground_body) reach(constraint.second, constraint.second_arm);
 }
 
 void ContactSolver::add_rolling(std::uint32_t body, std::size_t contacts, double arm, const Vec3& impulse) {
-  make_rows();
-  rolling_rows_.push_back({body, rows_.size() - contacts, rows_.size(), arm,
+  rolling_rows_.push_back({body, contact_count() - contacts, contact_count(), arm,
                            greatest_inverse_moment(bodies_[body].inverse), impulse});
 }
 
@@ -177,12 +178,24 @@ void ContactSolver::bounce(std::size_t contact, double restitution) {
   rows_.clear();
 }
 
-void ContactSolver::solve(double residual, int passes) {
-  if (Twist slid = unpushed_;
-      !lone_.empty() && solve_sliding(bodies_[0].inverse, slid, twist(0), lone_, residual)) {
-    bodies_[0].twist = slid;
-    return;
+/// The torque of rolling resistance is held fixed, and corrected afterwards. That converges at once unless it
+/// all but stops the spin.
+bool ContactSolver::solve_directly(double residual) {
+  SolverBody& body = bodies_.front();
+  for (int correction = 0; correction < most_rolling_corrections; ++correction) {
+    Twist result = unpushed_;
+    for (const RollingRow& rolling : rolling_rows_) result.spin += body.inverse.inverse_inertia * rolling.impulse;
+    const auto slides = [&] { return solve_sliding(body.inverse, result, body.twist, lone_, residual); };
+    const auto sticks = [&] { return solve_sticking(body.inverse, result, lone_, residual); };
+    if (!(std::ranges::any_of(lone_, has_stuck) ? sticks() || slides() : slides() || sticks())) return false;
+    body.twist = result;
+    if (relax_rolling(residual) <= square(residual)) return true;
   }
+  return false;
+}
+
+void ContactSolver::solve(double residual, int passes) {
+  if (!lone_.empty() && solve_directly(residual)) return;
   make_rows();
   bool has_converged = relax(residual, passes);
   if (!has_converged && least_inverse_mass_ < least_mass_share * greatest_inverse_mass_) {
@@ -268,7 +281,7 @@ double ContactSolver::relax_rolling(double residual) {
   double greatest = 0;
   for (RollingRow& rolling : rolling_rows_) {
     double load = 0;
-    for (std::size_t row = rolling.first_row; row < rolling.end_row; ++row) load += rows_[row].impulse.x();
+    for (std::size_t row = rolling.first_row; row < rolling.end_row; ++row) load += normal_impulse(row);
     SolverBody& body = bodies_[rolling.body];
     const double limit = std::max(rolling.arm * load, 0.0);
     Vec3 wanted = rolling.impulse - body.twist.spin / rolling.inverse_effective_mass;

@@ -11,7 +11,7 @@ namespace talus {
 /// Finds the impulses with which no contact is closing, each within its friction cone. It serves impacts and
 /// lasting contact, for one body or many. Each contact is solved exactly in turn (block Gauss-Seidel). A pass
 /// skips the contacts whose bodies have not changed, so a disturbance costs in proportion to how far it
-/// spreads. For a body that is alone, it first tries solve_sliding().
+/// spreads. For a body that is alone, it first tries solve_sliding() and solve_sticking().
 class ContactSolver {
  public:
   void clear();
@@ -78,6 +78,7 @@ class ContactSolver {
   void apply_alone(const Constraint& constraint);
   Vec3 velocity(const Row& row) const;
   void apply(const Row& row, const Vec3& impulse);
+  bool solve_directly(double residual);
   bool relax(double residual, int passes);
   double relax_row(Row& row, double share);
   double relax_rolling(double residual);
@@ -87,7 +88,7 @@ class ContactSolver {
 
   std::vector<SolverBody> bodies_;
   std::vector<Row> rows_;
-  /// The contacts of a single body, which become rows only if solve_sliding() cannot serve.
+  /// The contacts of a single body, which become rows only if solve_directly() fails.
   std::vector<Constraint> lone_;
   Twist unpushed_;  ///< that body's twist without their impulses
   std::vector<RollingRow> rolling_rows_;
