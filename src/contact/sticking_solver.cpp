@@ -1,7 +1,7 @@
 #include "contact/sticking_solver.hpp"
 
-#include <cmath>
 #include <algorithm>
+#include <cmath>
 
 #include "contact/friction_cone.hpp"
 #include "core/math.hpp"
@@ -9,9 +9,10 @@
 namespace talus {
 namespace {
 
-// An impulse along the line between two contacts does not move the body. This much compliance, as a share of
-// the inverse mass, picks the one that is nearest to the guess.
-constexpr double compliance = 1e-12;
+// An impulse along the line between two contacts does not move the body. This much compliance along that
+// line, as a share of the inverse mass, picks the one that is nearest to the guess. The velocities err by
+// about as much, and round-off would add more with less.
+constexpr double compliance = 1e-8;
 // A body that is wedged between two contacts needs endless impulses. They are taken for that if they exceed
 // this multiple of the impulse that would stop the contacts of a point mass.
 constexpr double wedging_factor = 10;
@@ -40,11 +41,13 @@ Mat3 response(const InverseMass& inverse, const Vec3& arm, const Vec3& pushed_ar
   return matrix;
 }
 
-/// The contact that closes fastest, or none. Those that are `held` do not count.
+/// The contact that closes fastest, or none if all open. Those that are `held` do not count. One at rest
+/// does, so that a face which lies still is left to Gauss-Seidel, which spreads its load over all its
+/// corners.
 Constraint* fastest_closing(std::span<Constraint> contacts, const Twist& twist, double residual,
                             const Constraint* held, const Constraint* also_held = nullptr) {
   Constraint* closing = nullptr;
-  double fastest = -residual;
+  double fastest = residual;
   for (Constraint& contact : contacts) {
     if (&contact == held || &contact == also_held) continue;
     const double rate = contact.normal.dot(velocity_of(contact, twist));
@@ -71,19 +74,21 @@ struct Pivoting {
     const Mat3 relief = effective_mass * coupling;
     const Mat3 axes = contact_axes(contact.normal);
     Mat3 felt = response(inverse, contact.first_arm, contact.first_arm) - coupling.transpose() * relief;
-    felt.diagonal().array() += compliance * inverse.inverse_mass;
 
     // No motion changes the distance between the two, so a mismatch within the residual is let go.
     const Vec3 along = (contact.first_arm - pivot.first_arm).normalized();
     Vec3 velocity = velocity_of(contact, twist);
     if (std::abs(along.dot(velocity)) <= residual) velocity -= along.dot(velocity) * along;
-    velocity -= (compliance * inverse.inverse_mass) * contact.impulse;
-    other_impulse = axes.transpose() * FrictionCone(axes * felt * axes.transpose())
-                                           .inelastic_impulse(axes * velocity, contact.friction,
-                                                              axes * contact.impulse);
+    const Vec3 yielding = (compliance * inverse.inverse_mass) * along;
+    felt += yielding * along.transpose();
+    velocity -= along.dot(contact.impulse) * yielding;
+    other_impulse =
+        axes.transpose() * FrictionCone(axes * felt * axes.transpose())
+                               .inelastic_impulse(axes * velocity, contact.friction, axes * contact.impulse);
     const Vec3 change = -(relief * other_impulse);
     impulse += change;
-    twist = pushed(inverse, pushed(inverse, twist, contact.first_arm, other_impulse), pivot.first_arm, change);
+    twist =
+        pushed(inverse, pushed(inverse, twist, contact.first_arm, other_impulse), pivot.first_arm, change);
   }
 
   const InverseMass& inverse;
@@ -122,13 +127,15 @@ bool has_stuck(const Constraint& contact) {
   return is_in_cone(contact.impulse, contact.normal, 0.98 * contact.friction);
 }
 
-bool solve_sticking(const InverseMass& inverse, Twist& twist, std::span<Constraint> contacts, double residual) {
+bool solve_sticking(const InverseMass& inverse, Twist& twist, std::span<Constraint> contacts,
+                    double residual) {
   const auto stuck = std::ranges::find_if(contacts, has_stuck);
   Constraint* first = stuck != contacts.end() ? &*stuck : fastest_closing(contacts, twist, residual, nullptr);
   Constraint* second = nullptr;
   Constraint* third = nullptr;
-  return first != nullptr && (solve_about(inverse, twist, contacts, *first, residual, second) ||
-                              (second != nullptr && solve_about(inverse, twist, contacts, *second, residual, third)));
+  return first != nullptr &&
+         (solve_about(inverse, twist, contacts, *first, residual, second) ||
+          (second != nullptr && solve_about(inverse, twist, contacts, *second, residual, third)));
 }
 
 }  // namespace talus

@@ -13,8 +13,9 @@ bool has_stuck(const Constraint& contact);
 /// more presses. The body then turns about a corner or an edge. Gauss-Seidel needs dozens of passes for an
 /// edge, as its two ends can push against one another without moving the body.
 ///
-/// It sets `twist` and each `impulse`, or returns false and changes nothing if it finds no such solution. No
-/// contact is left closing faster than `residual` (m/s).
-bool solve_sticking(const InverseMass& inverse, Twist& twist, std::span<Constraint> contacts, double residual);
+/// It sets `twist` and each `impulse`, or returns false and changes nothing if it finds no such solution. Any
+/// further contact must open faster than `residual` (m/s).
+bool solve_sticking(const InverseMass& inverse, Twist& twist, std::span<Constraint> contacts,
+                    double residual);
 
 }  // namespace talus

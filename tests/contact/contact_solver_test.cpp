@@ -4,6 +4,7 @@
 
 #include "contact/impact_solver.hpp"
 #include "contact/sliding_solver.hpp"
+#include "contact/sticking_solver.hpp"
 #include "core/random.hpp"
 #include "geometry/shapes.hpp"
 
@@ -28,12 +29,17 @@ class ContactLaws : public testing::Test {
     return contact;
   }
 
+  static Constraint constraint_of(const Contact& contact) {
+    return {
+        0,           ground_body, contact.arm, Vec3::Zero(), contact.normal, contact.friction, Vec3::Zero(),
+        Vec3::Zero()};
+  }
+
   void solve(const State& state, const Contacts& contacts, double residual) {
     solver.clear();
     solver.add_body(inverse_mass_of(state), {state.velocity, state.spin});
     for (const Contact& contact : contacts) {
-      solver.add_contact({0, ground_body, contact.arm, Vec3::Zero(), contact.normal, contact.friction,
-                          Vec3::Zero(), Vec3::Zero()});
+      solver.add_contact(constraint_of(contact));
     }
     if (residual > 0) solver.solve(residual, 200);
   }
@@ -42,10 +48,12 @@ class ContactLaws : public testing::Test {
 
   /// No closing, no pulling, and friction within the cone. A slipping contact has the greatest friction.
   void expect_coulomb(const Contacts& contacts, std::size_t index, double error) const {
-    const Contact& contact = contacts[index];
-    const Twist& after = solver.twist(0);
+    expect_coulomb(contacts[index], solver.twist(0), solver.impulse(index), error);
+  }
+  void expect_coulomb(const Contact& contact, const Twist& after, const Vec3& whole_impulse,
+                      double error) const {
     const Vec3 velocity = after.velocity + after.spin.cross(contact.arm);
-    const Vec3 impulse = solver.impulse(index) / body.mass;
+    const Vec3 impulse = whole_impulse / body.mass;
     const double pressure = impulse.dot(contact.normal);
     EXPECT_NEAR(std::min(pressure, velocity.dot(contact.normal)), 0, error);
     const Vec3 slip = across(velocity, contact.normal);
@@ -102,8 +110,7 @@ TEST_F(ContactLaws, ManySlidingContactsAreSolvedDirectly) {
           contacts.emplace_back(Contact{.arm = {x, random.uniform(-0.4, 0.4), -0.2},
                                         .normal = (Vec3::UnitZ() + tilt * random.direction()).normalized(),
                                         .friction = random.uniform(0.3, 0.4)});
-      constraints.push_back({0, ground_body, contact.arm, Vec3::Zero(), contact.normal, contact.friction,
-                             Vec3::Zero(), Vec3::Zero()});
+      constraints.push_back(constraint_of(contact));
     }
     Twist twist{state.velocity, state.spin};
     if (!solve_sliding(inverse_mass_of(state), twist, {state.velocity, state.spin}, constraints, 1e-10))
@@ -122,6 +129,77 @@ TEST_F(ContactLaws, ManySlidingContactsAreSolvedDirectly) {
     EXPECT_LT((body.momentum_from(state.rotation, twist.spin - state.spin) - moment).norm(), 1e-8);
   }
   EXPECT_GT(direct, 760);
+}
+
+// The two ends of an edge can push against one another, which Gauss-Seidel is slow on too.
+TEST_F(ContactLaws, AStickingCornerOrEdgeIsSolvedInClosedForm) {
+  std::array<int, 3> by_points_at_rest{};
+  int one_end_slides = 0;
+  for (int trial = 0; trial < 2000; ++trial) {
+    const State state = body.launch(Vec3::Zero(), 0.6 * random.direction() - Vec3(0, 0, 1),
+                                    random.orientation(), 0.6 * random.direction());
+    Contacts contacts;
+    std::vector<Constraint> constraints;
+    for (int i = 0; i <= trial % 3; ++i) {
+      contacts.push_back({.arm = Vec3(0, 0, -0.5) + 0.4 * random.direction(),
+                          .normal = (Vec3::UnitZ() + 0.2 * random.direction()).normalized(),
+                          .friction = random.uniform(0.6, 1.5)});
+      constraints.push_back(constraint_of(contacts.back()));
+    }
+    Twist twist{state.velocity, state.spin};
+    if (!solve_sticking(inverse_mass_of(state), twist, constraints, 1e-10)) {
+      EXPECT_EQ(twist.spin, state.spin);
+      continue;
+    }
+    Vec3 impulse = Vec3::Zero();
+    Vec3 moment = Vec3::Zero();
+    int pressing = 0;
+    int at_rest = 0;
+    for (std::size_t i = 0; i < contacts.size(); ++i) {
+      expect_coulomb(contacts[i], twist, constraints[i].impulse, 1e-7);
+      impulse += constraints[i].impulse;
+      moment += contacts[i].arm.cross(constraints[i].impulse);
+      pressing += constraints[i].impulse.isZero(0) ? 0 : 1;
+      at_rest += (twist.velocity + twist.spin.cross(contacts[i].arm)).norm() < 1e-7 ? 1 : 0;
+    }
+    EXPECT_LT((body.mass * (twist.velocity - state.velocity) - impulse).norm(), 1e-8);
+    EXPECT_LT((body.momentum_from(state.rotation, twist.spin - state.spin) - moment).norm(), 1e-8);
+    ++by_points_at_rest.at(at_rest);
+    one_end_slides += pressing > at_rest ? 1 : 0;
+  }
+  EXPECT_EQ(by_points_at_rest[0], 0);
+  EXPECT_GT(by_points_at_rest[1], 500);
+  EXPECT_GT(by_points_at_rest[2], 50);
+  EXPECT_GT(one_end_slides, 50);
+}
+
+// Both walls of a slot ask for room that is not there, and friction could hold any force between them.
+TEST_F(ContactLaws, AWedgedBodyIsGivenNoEndlessImpulses) {
+  const State state = body.launch(Vec3::Zero(), {0, 0, -0.1}, Quat::Identity(), Vec3::Zero());
+  std::vector<Constraint> constraints;
+  for (const double side : {-1.0, 1.0}) {
+    const Vec3 normal = Vec3(-side, 0, 0.2).normalized();
+    constraints.push_back(constraint_of({.arm = {1.5 * side, 0, 0}, .normal = normal, .friction = 1}));
+    constraints.back().bias = -1e-4 * normal;
+  }
+  Twist twist{state.velocity, state.spin};
+  EXPECT_FALSE(solve_sticking(inverse_mass_of(state), twist, constraints, 1e-10));
+}
+
+TEST_F(ContactLaws, RollingResistanceOpposesTheSpinAtItsLimit) {
+  constexpr double arm = 0.01;
+  for (int trial = 0; trial < 300; ++trial) {
+    const State state = random_state();
+    const Contacts contacts = {closing_contact(state, 0, random.uniform(0, 1))};
+    solve(state, contacts, 0);
+    solver.add_rolling(0, 1, arm, Vec3::Zero());
+    solver.solve(1e-9, 200);
+    expect_coulomb(contacts, 0, 1e-7);
+    const Vec3 limit = -arm * solver.normal_impulse(0) * solver.twist(0).spin.normalized();
+    EXPECT_LT((solver.couple(0) - limit).norm() / body.mass, 1e-7);
+    const Vec3 moment = contacts[0].arm.cross(solver.impulse(0)) + solver.couple(0);
+    EXPECT_LT((body.momentum_from(state.rotation, solver.twist(0).spin - state.spin) - moment).norm(), 1e-8);
+  }
 }
 
 TEST_F(ContactLaws, ABounceKeepsItsRestitutionAndTheConeAndAddsNoEnergy) {
