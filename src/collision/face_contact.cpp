@@ -28,6 +28,18 @@ double distance_outside(const FacePrism& face, const Vec3& point) {
       {face.sides[0].distance(point), face.sides[1].distance(point), face.sides[2].distance(point)});
 }
 
+/// Whether a point is more than a seam beyond a corner of the face. The sides of a sliver that overlap their
+/// neighbours meet centimetres beyond its tip, where its plane may stand out of the ground.
+bool is_past_tip(const FacePrism& face, const Vec3& point) {
+  for (std::size_t k = 0; k < 3; ++k) {
+    const std::size_t next = (k + 1) % 3;
+    const double beyond = face.sides[k].distance(point) + face.overlaps[k] +
+                          face.sides[next].distance(point) + face.overlaps[next];
+    if (beyond > tolerance::seam * (face.sides[k].normal + face.sides[next].normal).norm()) return true;
+  }
+  return false;
+}
+
 /// Whether a point that is `gap` behind a face lies straight under it. It is then in the ground, and not on
 /// the far side of a thin ridge.
 bool is_under(const FacePrism& face, const Vec3& point, double gap) {
@@ -40,7 +52,8 @@ bool is_under(const FacePrism& face, const Vec3& point, double gap) {
 FacePrism::FacePrism(const Patch& patch, const Patch::Face& face) : plane(face.plane) {
   for (std::size_t k = 0; k < 3; ++k) {
     sides[k] = patch.side(face, k);
-    if (!face.side_is_ridge[k]) sides[k].offset += tolerance::seam;
+    overlaps[k] = face.side_is_ridge[k] ? 0 : tolerance::seam;
+    sides[k].offset += overlaps[k];
   }
 }
 
@@ -92,13 +105,16 @@ void collide_corner(const Body& body, const State& state, std::uint32_t corner, 
   if (gap > tolerance::skin || (gap < -tolerance::thickness && !is_under(face, point, gap))) return;
 
   const double outside = distance_outside(face, point);
-  if (outside > 0) return;
-  const bool doubtful = gap < -tolerance::skin || outside > -tolerance::thickness;
-  // A sharp tip can slip under a ridge that should have carried it, and then only the face can stop it.
-  const auto is_buried = [&] {
-    return gap < -tolerance::grazing_depth && point.z() < terrain.height_at(point.head<2>());
-  };
-  if (doubtful && !is_lowest(body, state, corner, face.plane.normal) && !is_buried()) return;
+  if (outside > 0 || (outside > -tolerance::seam && is_past_tip(face, point))) return;
+  if (gap < -tolerance::grazing_depth) {
+    // It may be a tip that has slipped under a ridge, which only the face can stop. But if it is not in the
+    // ground, it is merely beside a step that is thinner than that.
+    const Vec3 nearest = point - rounding * face.plane.normal;
+    if (!(nearest.z() < terrain.height_at(nearest.head<2>()))) return;
+  } else if (const bool doubtful = gap < -tolerance::skin || outside > -tolerance::thickness;
+             doubtful && !is_lowest(body, state, corner, face.plane.normal)) {
+    return;
+  }
 
   add_once(contacts,
            {.features = body.shape->is_sphere() ? FeaturePair::ball_on_face : FeaturePair::corner_on_face,

@@ -18,6 +18,7 @@ struct FacePrism {
 
   Plane plane;
   std::array<Plane, 3> sides;
+  std::array<double, 3> overlaps{};  ///< m by which each side lies beyond its edge
 };
 
 TimeBound sweep_corner(const Motion& motion, std::uint32_t corner, const FacePrism& face,
