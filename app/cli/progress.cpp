@@ -14,6 +14,7 @@
 namespace talus {
 namespace {
 
+constexpr const char* writing = "Writing the results...";
 constexpr const char* too_late_to_save =
     "\nInterrupted, with no time to save. The same command with --resume goes on with a run from its last "
     "checkpoint.\n";
@@ -26,7 +27,7 @@ std::string time_in_words(double seconds) {
 }
 
 std::string line_for(const Progress& progress, std::uint64_t done_at_start, double seconds) {
-  if (progress.done == progress.total) return "Writing the results...";
+  if (progress.done == progress.total) return writing;
   constexpr std::size_t length = 20;
   const auto done = static_cast<double>(progress.done);
   const auto total = static_cast<double>(progress.total);
@@ -57,12 +58,15 @@ class ProgressBar {
       started_ = now;
     }
     if (drawn_ && progress.done < progress.total && now - drawn_at_ < std::chrono::milliseconds(100)) return;
-    const std::string line =
-        line_for(progress, *done_at_start_, std::chrono::duration<double>(now - started_).count());
+    draw(line_for(progress, *done_at_start_, std::chrono::duration<double>(now - started_).count()));
+    drawn_at_ = now;
+  }
+
+  void draw(const std::string& line) {
+    if (!enabled_) return;
     // A line that wraps could not be redrawn.
     fmt::print(stderr, "\r{}\x1b[K", line.substr(0, terminal_width().value_or(80) - 1));
     drawn_ = true;
-    drawn_at_ = now;
   }
 
   /// Frees the line for other text.
@@ -95,6 +99,9 @@ void with_progress(RunOptions options, const Request& request,
                                           std::max(static_cast<double>(progress.total), 1.0));
     if (request.progress_lines && std::exchange(printed, percent) != percent)
       fmt::print(stderr, "progress: {}%\n", percent);
+  };
+  options.on_writing = [&](double share) {
+    bar.draw(share < 1 ? fmt::format("{} {:.0f}% of the maps", writing, 100 * share) : writing);
   };
   options.on_warning = [&](const std::string& warning) {
     bar.clear();

@@ -92,6 +92,9 @@ struct RunOptions {
   /// GB that a run of falling rocks keeps of its terrain and maps; the rest waits on the disk. It is half of
   /// the machine's memory, and the results do not depend on it.
   std::optional<double> memory;
+  /// Hears the share of the maps, from 0 to 1, that has been written once the rocks have ended. It is called
+  /// as `on_progress` is.
+  std::function<void(double)> on_writing;
 };
 
 /// Reads every input and runs nothing. Returns what it understood, as text for a person to read. Throws an

@@ -80,9 +80,8 @@ void warn_of_unused_weights(const Raster& raster, const std::string& name, Warni
   }
   if (least >= greatest) return;
   warnings.push_back(
-      fmt::format("{} has values from {:.6g} to {:.6g}, yet all its cells shed rocks alike. Set `weighted` = "
-                  "true below [[release]] "
-                  "if they are weights, or false if they are not.",
+      fmt::format("{} has values from {:.6g} to {:.6g}, yet all its cells shed rocks alike. "
+                  "Set `weighted` = true below [[release]] if they are weights, or false if they are not.",
                   name, least, greatest));
 }
 

@@ -5,6 +5,7 @@
 #include <tbb/task_arena.h>
 
 #include <algorithm>
+#include <mutex>
 #include <utility>
 
 #include "core/archive.hpp"
@@ -36,6 +37,18 @@ void Crew::for_each(std::size_t count, const std::function<void(std::size_t)>& w
   });
 }
 
+/// The same for one of the two halves of the work on the maps, 0 or 1. It reports how far that has come.
+void Crew::for_each_of_half(int half, std::size_t count, const std::function<void(std::size_t)>& work) const {
+  std::mutex reporting;
+  double done = 0;
+  for_each(count, [&](std::size_t index) {
+    work(index);
+    const std::scoped_lock lock(reporting);
+    if (options_.on_writing && rank() == 0)
+      options_.on_writing((half + ++done / static_cast<double>(count)) / 2);
+  });
+}
+
 FinishedMaps Crew::finish_share(const std::vector<ChunkFile>& files) const {
   const ChunkReader chunks(folder_, files);
   const std::vector<std::uint64_t> sheets = chunks.keys(0, Sheets(study_.scene.terrain.grid()).size());
@@ -43,7 +56,7 @@ FinishedMaps Crew::finish_share(const std::vector<ChunkFile>& files) const {
   const std::size_t end = sheets.size() * (rank() + 1) / size();
   const std::string name = fmt::format("finished.{}", rank());
   FinishedMaps finished = finish_sheets(study_, chunks, std::span(sheets).subspan(first, end - first),
-                                        folder_, name, std::bind_front(&Crew::for_each, this));
+                                        folder_, name, std::bind_front(&Crew::for_each_of_half, this, 0));
   if (link_ != nullptr) flush_to_disk(folder_ / name);
   return finished;
 }
@@ -63,7 +76,7 @@ FinishedMaps Crew::finish(const std::vector<ChunkFile>& files) const {
 // last.
 void Crew::write_share(std::span<const MapLayer> layers, std::span<const std::string> shared,
                        const std::filesystem::path& into) const {
-  for_each(layers.size(), [&](std::size_t i) {
+  for_each_of_half(1, layers.size(), [&](std::size_t i) {
     const std::size_t turn = std::ranges::find(shared, layers[i].name) - shared.begin();
     if (rank() != (turn < shared.size() ? (turn + 1) % size() : 0)) return;
     write_raster(into / layers[i].file_name(), study_.scene.terrain.grid(), study_.georeference, layers[i]);

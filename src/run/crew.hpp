@@ -38,6 +38,7 @@ class Crew {
  private:
   std::size_t rank() const { return link_ != nullptr ? link_->rank() : 0; }
   std::size_t size() const { return link_ != nullptr ? link_->size() : 1; }
+  void for_each_of_half(int half, std::size_t count, const std::function<void(std::size_t)>& work) const;
   FinishedMaps finish_share(const std::vector<ChunkFile>& files) const;
   void write_share(std::span<const MapLayer> layers, std::span<const std::string> shared,
                    const std::filesystem::path& into) const;

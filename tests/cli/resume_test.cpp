@@ -2,8 +2,10 @@
 #include <gmock/gmock.h>
 #include <sys/wait.h>
 
+#include <algorithm>
 #include <csignal>
 #include <random>
+#include <vector>
 
 #include "program.hpp"
 #include "talus/study.hpp"
@@ -117,6 +119,18 @@ class Resume : public test::Program, public testing::WithParamInterface<std::str
     return first;
   }
 };
+
+TEST_P(Resume, SaysHowFarTheMapsAreWritten) {
+  const Scenario scenario = read_scenario(folder / "study.toml");
+  std::vector<double> shares;
+  run(scenario,
+      {.output = folder / "out", .threads = 2, .on_writing = [&](double share) { shares.push_back(share); }});
+  ASSERT_EQ(shares.empty(), scenario.simulation.mode == Mode::box);
+  if (shares.empty()) return;
+  EXPECT_TRUE(std::ranges::is_sorted(shares));
+  EXPECT_LE(shares.front(), 0.5);
+  EXPECT_EQ(shares.back(), 1);
+}
 
 TEST_P(Resume, KeepsAllWorkWhenStopped) {
   EXPECT_LT(run_until(0.3), 0.3);
