@@ -52,22 +52,25 @@ const Patch& Neighbourhood::fetch(const Box2& area, const Vec2& ahead) {
   return patch_;
 }
 
-void Neighbourhood::list_along(const Motion& motion, double horizon) {
+void Neighbourhood::list_along(const Motion& motion, double horizon, double margin) {
   // Each corner's path is a parabola. As a Bezier curve, it lies within the triangle of its control points.
   const Body& body = motion.body;
   const Mat3 now = body.scale * motion.state.rotation;
-  Mat3 middle;
-  Mat3 end;
+  Mat3 rate;
+  Mat3 bend;
   for (int axis = 0; axis < 3; ++axis) {
-    const Parabola turning = motion.turning_of(now.col(axis));
-    middle.col(axis) = turning.position + (horizon / 2) * turning.velocity;
-    end.col(axis) = turning.position_at(horizon);
+    rate.col(axis) = motion.state.spin.cross(now.col(axis));
+    bend.col(axis) =
+        motion.angular_acceleration.cross(now.col(axis)) + motion.state.spin.cross(rate.col(axis));
   }
+  const Mat3 middle = now + (horizon / 2) * rate;
+  const Mat3 end = now + horizon * (rate + (horizon / 2) * bend);
   const Parabola path{Vec3::Zero(), motion.state.velocity, motion.acceleration};
   const std::array<Vec3, 3> centre = {Vec3::Zero(), (horizon / 2) * path.velocity, path.position_at(horizon)};
   const double stray = body.shape->is_sphere() ? 0 : motion.turning.jerk * body.radius * cube(horizon) / 6;
   list(body, motion.state.position, centre,
-       std::array{placement(now, centre[0]), placement(middle, centre[1]), placement(end, centre[2])}, stray);
+       std::array{placement(now, centre[0]), placement(middle, centre[1]), placement(end, centre[2])},
+       stray + margin);
 }
 
 void Neighbourhood::list_around(const Body& body, const State& state, double reach) {

@@ -30,8 +30,8 @@ class Neighbourhood {
   const Patch& fetch(const Box2& area, const Vec2& ahead);
   const Patch& patch() const { return patch_; }
 
-  /// Lists what may touch within `horizon` seconds of this motion.
-  void list_along(const Motion& motion, double horizon);
+  /// Lists what may touch within `horizon` seconds of this motion, or of any within `margin` (m) of it.
+  void list_along(const Motion& motion, double horizon, double margin = 0);
   /// Lists what may touch until some point of the body has moved by `reach`, in any direction.
   void list_around(const Body& body, const State& state, double reach);
   /// How much of that reach is left, in m.

@@ -19,9 +19,16 @@ class ProximityWatch {
   void follow(const Body& body, const Arc& arc, double length, const auto& gap_of, const auto& act) {
     const Parabola centre = arc.centre();
     // A rock that is pushed out of an overlap starts a little way from where it was.
-    free_ -= (centre.position - position_).norm();
+    free_ -= (centre.position - position_).lpNorm<1>();
     position_ = centre.position_at(length);
     const double turning = body.shape->is_sphere() ? 0 : body.radius * arc.turning().rate;
+    // Mostly a bound that needs no square root is enough.
+    const double rough_way =
+        length * (centre.velocity.lpNorm<1>() + turning + length * centre.acceleration.lpNorm<1>() / 2);
+    if (rough_way < free_) {
+      free_ -= rough_way;
+      return;
+    }
     const double acceleration = centre.acceleration.norm();
     for (double time = 0;;) {
       const double speed = centre.velocity_at(time).norm() + turning;

@@ -24,6 +24,9 @@ constexpr double steps_within_reach = 6;
 // for so many steps, or in a hop for this time (s).
 constexpr double slow_steps = 10;
 constexpr double slow_hop = 0.03;
+// A faster one keeps a list for so many steps, while it stays within this margin (radii) of its forecast.
+constexpr double forecast_steps = 6;
+constexpr double forecast_margin = 0.008;
 
 /// A lower bound on the time needed to cover `distance`.
 double time_to_cover(double distance, double speed, double acceleration) {
@@ -35,11 +38,15 @@ double speed_bound(const Body& body, const Arc& arc, const State& state) {
   return state.velocity.norm() + (body.shape->is_sphere() ? 0 : body.radius * arc.turning().rate);
 }
 
+bool is_slow(const Body& body, double speed, double time) {
+  return speed * time < least_reach * body.radius;
+}
+
 /// Whether a list of all that is around the body serves better than one of what lies on its way.
 bool stays_close(const Body& body, const Arc& arc, const Contacts& contacts, double speed, double time_left) {
   if (arc.is_stepped()) return true;
   if (arc.is_flight() && contacts.empty()) return false;
-  return speed * (arc.is_flight() ? slow_hop : slow_steps * time_left) < least_reach * body.radius;
+  return is_slow(body, speed, arc.is_flight() ? slow_hop : slow_steps * time_left);
 }
 
 /// Whether a contact is an impact or, in flight, has become lasting. See Sweep::follow().
@@ -56,7 +63,10 @@ bool ends_arc(const Arc& arc, const State& state, const Contacts& contacts, doub
 
 void Sweep::start(const Body& body, const State& state, Contacts& contacts, const Sinking& sinking) {
   body_ = &body;
+  const double cell = terrain_ != nullptr ? terrain_->grid().cell_size.minCoeff() : infinity;
+  greatest_turn_ = std::clamp(window_cells * cell / body.radius, window_turn / 3, window_turn);
   stride_ = 0;
+  forecast_ = {};
   ground_point_.setConstant(no_value);
   for (const auto& collider : colliders_) collider->start(body, state);
   neighbourhood_.clear(sinking);
@@ -70,6 +80,7 @@ void Sweep::find_contacts(const State& state, double now, Contacts& contacts) {
 }
 
 void Sweep::go_back(const State& state, double distance, Contacts& contacts) {
+  forecast_ = {};
   neighbourhood_.moved_by(distance);
   for (const auto& collider : colliders_) collider->go_back(distance);
   if (neighbourhood_.reach_left() <= 0) neighbourhood_.list_around(*body_, state, 0);
@@ -81,7 +92,9 @@ Sweep::End Sweep::follow(const Arc& arc, double length, Contacts& contacts, doub
   const double acceleration = arc.centre().acceleration.norm();
   End end;
   end.state = arc.is_stepped() ? arc.on_path(0) : arc.start();
-  double listed_until = 0;
+  const bool is_forecast = !arc.is_flight() && follows_forecast(arc, length);
+  if (!is_forecast) forecast_ = {};
+  double listed_until = is_forecast ? length : 0;
   neighbourhood_.start_arc();
   while (end.time < length) {
     double speed = speed_bound(*body_, arc, end.state);
@@ -117,8 +130,29 @@ Sweep::End Sweep::follow(const Arc& arc, double length, Contacts& contacts, doub
     find_contacts(end.state, end.time, contacts);
     if (ends_arc(arc, end.state, contacts, impact_threshold)) break;
   }
+  if (is_forecast) forecast_.advance(end.time);
   if (arc.is_stepped()) end.state = arc.at(end.time);
   return end;
+}
+
+/// Whether the list covers a step, because it was made for an earlier one like it or is now made for several.
+bool Sweep::follows_forecast(const Arc& arc, double length) {
+  const Motion motion = arc.motion(arc.start());
+  if (forecast_.covers(motion, length)) return true;
+  const double speed = speed_bound(*body_, arc, arc.start());
+  if (is_slow(*body_, speed, slow_steps * length) ||
+      old_list_holds_until(arc, 0, length, speed, motion.acceleration.norm()) > 0)
+    return false;
+  const double turn = body_->shape->is_sphere() ? infinity : greatest_turn_ / motion.turning.rate;
+  const double horizon = std::min({forecast_steps * length, body_->radius / speed, turn});
+  if (horizon < 2 * length) return false;
+  Motion continued = motion;
+  continued.turning = turning_within(motion.state.spin, motion.angular_acceleration, horizon);
+  const double margin = forecast_margin * body_->radius;
+  forecast_ = {continued, horizon, margin};
+  if (!forecast_.covers(motion, length)) return false;
+  neighbourhood_.list_along(continued, horizon, margin);
+  return true;
 }
 
 /// Keeps the old list if its remaining reach covers the whole step, or a useful part of a short flight.
@@ -190,9 +224,7 @@ double Sweep::list_features(const Arc& arc, const Motion& motion, double limit, 
 /// since a longer one would list much of the hull.
 double Sweep::window_for(const Motion& motion, double limit) {
   if (body_->shape->is_sphere()) return limit;
-  const double cell = terrain_ != nullptr ? terrain_->grid().cell_size.minCoeff() : infinity;
-  const double turn = std::clamp(window_cells * cell / body_->radius, window_turn / 3, window_turn);
-  if (motion.turning.rate * limit > turn) limit = turn / motion.turning.rate;
+  if (motion.turning.rate * limit > greatest_turn_) limit = greatest_turn_ / motion.turning.rate;
   if (terrain_ == nullptr || body_->fastest_point(motion.state) * limit < least_window * body_->radius)
     return limit;
   const std::optional<Plane>& ground = ground_under(motion.state.position);

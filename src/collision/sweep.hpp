@@ -6,6 +6,7 @@
 
 #include "collision/collider.hpp"
 #include "collision/contact.hpp"
+#include "collision/forecast.hpp"
 #include "collision/neighbourhood.hpp"
 #include "motion/arc.hpp"
 #include "terrain/terrain.hpp"
@@ -45,6 +46,7 @@ class Sweep {
 
  private:
   void find_contacts(const State& state, double now, Contacts& contacts);
+  bool follows_forecast(const Arc& arc, double length);
   double old_list_holds_until(const Arc& arc, double now, double length, double speed,
                               double acceleration) const;
   void advance_bounding_sphere(const Arc& arc, double length, End& end);
@@ -59,6 +61,8 @@ class Sweep {
   const Body* body_ = nullptr;
   Neighbourhood neighbourhood_;
   std::vector<std::unique_ptr<Collider>> colliders_;
+  Forecast forecast_;         ///< what the list was made for, if that is more than one step
+  double greatest_turn_ = 0;  ///< rad that one list covers
   double stride_ = 0;
   Vec2 ground_point_ = Vec2::Constant(no_value);  ///< where ground_under() was last asked
   std::optional<Plane> ground_;

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <iterator>
+#include <utility>
 
 #include "collision/mesh/obstacle_sweep.hpp"
 #include "collision/mesh/queries.hpp"
@@ -134,9 +135,7 @@ Sweep::End GroundContact::follow(const Arc& arc, double length, Contacts& contac
   Sweep::End end = sweep_.follow(arc, std::min(length, exit), contacts, impact_threshold);
   end.left_map = end.left_map || end.time >= exit;
   // The nets come last, as they seldom end an arc, and only now is it known how short a hop is.
-  double held = end.time;
-  for (std::size_t i = 0; i < nets_.size(); ++i)
-    held = nets_[i].time_to_hold(*surroundings_.terrain, *body_, arc, held, memory_.nets[i]);
+  const double held = try_nets(arc, end.time);
   if (held < end.time) {
     const double speed = arc.centre().velocity.norm() + end.time * arc.centre().acceleration.norm() +
                          body_->radius * arc.turning().rate;
@@ -148,6 +147,22 @@ Sweep::End GroundContact::follow(const Arc& arc, double length, Contacts& contac
   return end;
 }
 
+/// Returns when a net first holds the body, or `length`.
+double GroundContact::try_nets(const Arc& arc, double length) {
+  if (nets_.empty()) return length;
+  net_trial_.position = arc.start().position;
+  net_trial_.velocity = arc.start().velocity;
+  net_trial_.length = length;
+  net_trial_.passages = memory_.nets;
+  net_trial_.encounters.clear();
+  double held = length;
+  for (std::size_t i = 0; i < nets_.size(); ++i) {
+    held = std::min(held, nets_[i].follow(*surroundings_.terrain, *body_, arc, length, net_trial_.passages[i],
+                                          net_trial_.encounters));
+  }
+  return held;
+}
+
 void GroundContact::commit(const Arc& arc, double time, bool presses) {
   memory_.slippage.advance(arc.centre(), time, presses);
   memory_.lingering += time;
@@ -157,8 +172,14 @@ void GroundContact::commit(const Arc& arc, double time, bool presses) {
   }
   encounters_.clear();
   reported_ = 0;
-  for (std::size_t i = 0; i < nets_.size(); ++i)
-    nets_[i].follow(*surroundings_.terrain, *body_, arc, time, memory_.nets[i], encounters_);
+  if (nets_.empty()) return;
+  if (time != net_trial_.length || arc.start().position != net_trial_.position ||
+      arc.start().velocity != net_trial_.velocity) {
+    try_nets(arc, time);
+  }
+  memory_.nets.swap(net_trial_.passages);
+  encounters_.swap(net_trial_.encounters);
+  net_trial_.length = no_value;
 }
 
 bool GroundContact::is_at_net() const {
@@ -287,7 +308,7 @@ bool GroundContact::lands_in_water(const State& state, const Contacts& contacts)
 
 Resistance GroundContact::apply_ground_laws(const State& state, Contacts& contacts, double travel) {
   Resistance resistance;
-  bool is_on_ground = false;
+  const Ground* last = nullptr;
   bool ploughs = false;
   double beta = 0;
   for (Contact& contact : contacts) {
@@ -295,18 +316,18 @@ Resistance GroundContact::apply_ground_laws(const State& state, Contacts& contac
       apply_stem_law(contact);
       continue;
     }
-    is_on_ground = true;
     const Ground& ground = ground_at(state, contact);
     const Law& law = law_of(ground);
     const Touch touch = touch_of(ground, state, travel);
     law.apply(touch, contact);
     resistance.drag = std::max(resistance.drag, law.drag(touch, contact));
+    if (std::exchange(last, &ground) == &ground) continue;
     resistance.rolling = std::max(resistance.rolling, law.rolling_resistance(touch));
     if (!ground.slips()) continue;
     ploughs = true;
     beta = std::max(beta, ground.beta);
   }
-  if (is_on_ground) memory_.slippage = {ploughs ? memory_.slippage.distance : 0, beta};
+  if (last != nullptr) memory_.slippage = {ploughs ? memory_.slippage.distance : 0, beta};
   return resistance;
 }
 

@@ -110,6 +110,16 @@ class GroundContact {
   double braked_step(const State& state) const;
 
  private:
+  /// What the nets would do on a stretch of an arc. commit() takes it over if the body goes just so far.
+  struct NetTrial {
+    Vec3 position = Vec3::Zero();  ///< this and the velocity tell which arc it was
+    Vec3 velocity = Vec3::Zero();
+    double length = no_value;
+    std::vector<NetPassage> passages;
+    std::vector<Encounter> encounters;
+  };
+
+  double try_nets(const Arc& arc, double length);
   const Ground& ground_at(const State& state, const Contact& contact) const;
   Touch touch_of(const Ground& ground, const State& state, double travel = 0) const;
   bool pushes_stone_away(const Contact& hit, State& state);
@@ -133,6 +143,7 @@ class GroundContact {
 
   const Body* body_ = nullptr;
   GroundMemory memory_;
+  NetTrial net_trial_;
   std::vector<Encounter> encounters_;
   std::size_t reported_ = 0;  ///< how many of the encounters give_way() has returned
 };

@@ -32,7 +32,7 @@ double softness_at(const Touch& touch, const Contact& contact) {
   const std::uint64_t bits = combine_keys(touch.layout, 0);
   const Vec2 shift =
       0x1p-32 * Vec2(static_cast<std::uint32_t>(bits >> 32U), static_cast<std::uint32_t>(bits));
-  const Vec2 patch = (touch.state.position + contact.arm).head<2>() / patch_side + shift;
+  const Vec2 patch = (touch.state.position + contact.arm).head<2>() * (1 / patch_side) + shift;
   const auto index = [](double at) { return static_cast<std::uint32_t>(floor_to_integer(at)); };
   const std::tuple key(touch.layout, std::uint64_t{index(patch.y())} << 32U | index(patch.x()),
                        touch.ground.strength_spread);

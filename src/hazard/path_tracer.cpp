@@ -76,20 +76,21 @@ void PathTracer::trace(const Arc& arc, double length, const State& end) {
   // in a step. So both are greatest at the ends of any part of an arc.
   const double first_turning = Body::turning_energy(arc.start());
   const double last_turning = Body::turning_energy(end);
-  const auto note_motion = [&](const Vec3& velocity, double share) {
+  const auto note_motion = [&](const Vec3& velocity, double done) {
     const double squared_speed = velocity.squaredNorm();
-    const double turning = share == 1 ? last_turning : first_turning + share * (last_turning - first_turning);
+    const double turning = done == 1 ? last_turning : first_turning + done * (last_turning - first_turning);
     peaks_.squared_speed = std::max(peaks_.squared_speed, squared_speed);
     peaks_.energy = std::max(peaks_.energy, body_->mass * squared_speed / 2 + turning);
   };
 
   const double whole = (end.position.head<2>() - at_).norm();
-  const int parts = 1 + static_cast<int>(whole / longest_stride_);
+  const int parts = whole < longest_stride_ ? 1 : 1 + static_cast<int>(whole / longest_stride_);
+  const double share = parts == 1 ? 1 : 1.0 / parts;
+  const double step = share * whole;
   for (int part = 1; part <= parts; ++part) {
-    const double before = (part - 1.0) / parts;
-    const double after = static_cast<double>(part) / parts;
+    const double before = (part - 1) * share;
+    const double after = part == parts ? 1 : part * share;
     const Vec2 next = centre.position_at(after * length).head<2>();
-    const double step = whole / parts;
     const double least_chord = travelled_ + step - greatest_detour * longest_stride_;
     if (travelled_ + step > longest_stride_ ||
         (least_chord > 0 && (next - from_).squaredNorm() < square(least_chord)))

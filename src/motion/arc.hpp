@@ -46,6 +46,9 @@ struct Motion {
   }
 };
 
+/// The bounds for a step of `length` seconds, whose rotation vector has this rate and this acceleration.
+TurningBounds turning_within(const Vec3& spin, const Vec3& angular_acceleration, double length);
+
 /// The accelerations and the torque of one time step, from an integrator or from the world's solver.
 struct Drive {
   Vec3 acceleration;  ///< of the centre's path
@@ -91,8 +94,8 @@ class Arc {
   Vec3 angular_acceleration(const State& state) const;
   double lifting_work(double time) const;
   State on_driven_path(double time) const;
+  State within_energy(State state, double time) const;
   State stepped(State state, double time) const;
-  void bound_turning(double length);
 
   const Body* body_;
   State start_;
@@ -108,6 +111,9 @@ class Arc {
   double start_energy_ = infinity;
   double least_energy_ = 0;
   double time_of_least_energy_ = infinity;
+  /// Where a long step of lasting contact ends, since its limits need that before the sweep does.
+  double end_time_ = no_value;
+  State end_;
   std::optional<FreeTop> top_;  ///< in exact flight only
 };
 

@@ -63,7 +63,11 @@ struct Gap {
   }
 
   /// The time, up to `horizon`, for which the body can move without missing a contact.
-  double safe_time(double horizon) const { return time_above(floor(), std::min(horizon, time_to_recheck())); }
+  double safe_time(double horizon) const {
+    // A contact that clearly bounces needs no slack, so the sweep can go straight to where it lands.
+    if (rate > 2 * tolerance::lasting_speed) return time_above(std::min(value, 0.0), horizon);
+    return time_above(floor(), std::min(horizon, time_to_recheck()));
+  }
 };
 
 /// How far ahead a distance query between two features has to bound their gap.

@@ -76,29 +76,35 @@ Encounter::Result first_result(const Net& net, const Terrain& terrain, const Lin
   return gap_to_net(net, terrain, body, state) <= 0 ? struck_rope : passed_over;
 }
 
-/// Calls `act(encounter, time)` for each encounter, until the net holds the body.
-void trace(const Net& net, const Terrain& terrain, const Body& body, const Arc& arc, double length,
-           NetPassage& passage, const auto& act) {
+}  // namespace
+
+NetPassage Net::start(const Body& body, const State& state) const {
+  return {.phase = gap_on_map(lines, body, state) <= 0 ? NetPassage::Phase::past : NetPassage::Phase::clear};
+}
+
+double Net::follow(const Terrain& terrain, const Body& body, const Arc& arc, double length,
+                   NetPassage& passage, std::vector<Encounter>& found) const {
   using enum NetPassage::Phase;
   using enum Encounter::Result;
   const double stride = body.radius / 4;
   const auto gap_of = [&](const State& state) {
-    if (passage.phase == clear) return gap_on_map(net.lines, body, state);
-    return passage.phase == over ? std::min(stride, gap_to_net(net, terrain, body, state)) : stride;
+    if (passage.phase == clear) return gap_on_map(lines, body, state);
+    return passage.phase == over ? std::min(stride, gap_to_net(*this, terrain, body, state)) : stride;
   };
+  double end = length;
   passage.watch.follow(body, arc, length, gap_of, [&](double time, const State& state, bool touches) {
     if (!touches) {
-      if (passage.phase != clear && net.lines.distance(state.position.head<2>()) > body.radius + stride)
+      if (passage.phase != clear && lines.distance(state.position.head<2>()) > body.radius + stride)
         passage.phase = clear;
       return true;
     }
-    const LineSet::Foot foot = net.lines.nearest(state.position.head<2>());
+    const LineSet::Foot foot = lines.nearest(state.position.head<2>());
     const bool is_first = passage.phase == clear;
     const Vec2 normal = (state.position.head<2>() - foot.point).normalized();
     const Encounter encounter{
         .counterpart = Counterpart::barrier,
-        .other = net.barrier,
-        .result = is_first ? first_result(net, terrain, foot, body, state) : struck_rope,
+        .other = barrier,
+        .result = is_first ? first_result(*this, terrain, foot, body, state) : struck_rope,
         .is_first = is_first,
         .ago = length - time,
         .along = foot.along,
@@ -106,33 +112,12 @@ void trace(const Net& net, const Terrain& terrain, const Body& body, const Arc& 
         .normal = {normal.x(), normal.y(), 0},
         .before = state,
         .after = state};
-    passage.phase = encounter.result == passed_over && net.height > 0 ? over : past;
-    act(encounter, time);
+    passage.phase = encounter.result == passed_over && height > 0 ? over : past;
+    found.push_back(encounter);
+    if (encounter.result == held) end = time;
     return encounter.result != held;
   });
-}
-
-}  // namespace
-
-NetPassage Net::start(const Body& body, const State& state) const {
-  return {.phase = gap_on_map(lines, body, state) <= 0 ? NetPassage::Phase::past : NetPassage::Phase::clear};
-}
-
-double Net::time_to_hold(const Terrain& terrain, const Body& body, const Arc& arc, double length,
-                         NetPassage passage) const {
-  if (height == 0) return length;
-  double end = length;
-  trace(*this, terrain, body, arc, length, passage,
-        [&](const Encounter& encounter, double time) {
-          if (encounter.result == Encounter::Result::held) end = time;
-        });
   return end;
-}
-
-void Net::follow(const Terrain& terrain, const Body& body, const Arc& arc, double length, NetPassage& passage,
-                 std::vector<Encounter>& found) const {
-  trace(*this, terrain, body, arc, length, passage,
-        [&](const Encounter& encounter, double /*time*/) { found.push_back(encounter); });
 }
 
 void Net::absorb(const Body& body, double load, State& state, Encounter& encounter, Breach& breach) const {

@@ -62,12 +62,10 @@ struct Net {
 
   /// A body that starts on the line is not stopped there.
   NetPassage start(const Body& body, const State& state) const;
-  /// When the net first holds the body on an arc, or `length` if that is sooner.
-  double time_to_hold(const Terrain& terrain, const Body& body, const Arc& arc, double length,
-                      NetPassage passage) const;
-  /// Appends what the body has met in the first `length` seconds of an arc.
-  void follow(const Terrain& terrain, const Body& body, const Arc& arc, double length, NetPassage& passage,
-              std::vector<Encounter>& found) const;
+  /// Appends what the body meets in the first `length` seconds of an arc. It stops where the net holds the
+  /// body, and returns that time, or else `length`.
+  double follow(const Terrain& terrain, const Body& body, const Arc& arc, double length, NetPassage& passage,
+                std::vector<Encounter>& found) const;
   /// Takes up to the capacity, less the `load` (J) that it has already, from a body that it holds. If that
   /// has energy left, the net breaks. Nets in one place take no more together than the strongest of them.
   void absorb(const Body& body, double load, State& state, Encounter& encounter, Breach& breach) const;
