@@ -3,9 +3,9 @@
 #include <algorithm>
 
 #include "contact/sliding_solver.hpp"
+#include "contact/sticking_solver.hpp"
 #include "core/math.hpp"
 #include "motion/tolerances.hpp"
-#include "contact/sticking_solver.hpp"
 
 namespace talus {
 namespace {
@@ -184,7 +184,8 @@ bool ContactSolver::solve_directly(double residual) {
   SolverBody& body = bodies_.front();
   for (int correction = 0; correction < most_rolling_corrections; ++correction) {
     Twist result = unpushed_;
-    for (const RollingRow& rolling : rolling_rows_) result.spin += body.inverse.inverse_inertia * rolling.impulse;
+    for (const RollingRow& rolling : rolling_rows_)
+      result.spin += body.inverse.inverse_inertia * rolling.impulse;
     const auto slides = [&] { return solve_sliding(body.inverse, result, body.twist, lone_, residual); };
     const auto sticks = [&] { return solve_sticking(body.inverse, result, lone_, residual); };
     if (!(std::ranges::any_of(lone_, has_stuck) ? sticks() || slides() : slides() || sticks())) return false;

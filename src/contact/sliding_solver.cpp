@@ -10,9 +10,9 @@
 namespace talus {
 namespace {
 
-constexpr int most_corrections = 40;
-// One contact has an exact solution, which costs as much as this many.
-constexpr int most_lone_corrections = 5;
+// One contact has an exact solution, which costs as much as five corrections.
+template <std::size_t Count>
+constexpr int most_corrections = Count == 1 ? 5 : 40;
 // A pivot below this share of the inverse mass belongs to a contact that the pressing ones already determine.
 constexpr double least_pivot = 1e-9;
 // A contact yields this many times as much to friction as the body's centre does. It only speeds up the
@@ -104,8 +104,7 @@ bool solve_for(const InverseMass& inverse, Twist& twist, const Twist& expected,
   Complementarity<Count> problem;
   std::array<Vec3, Count> pushes;  // for a unit normal impulse
   std::array<Vec3, Count> spins;
-  for (int correction = 0; correction < (Count == 1 ? most_lone_corrections : most_corrections);
-       ++correction) {
+  for (int correction = 0; correction < most_corrections<Count>; ++correction) {
     for (std::size_t k = 0; k < Count; ++k) {
       pushes[k] = contacts[k].normal - contacts[k].friction * headings[k];
       spins[k] = inverse.inverse_inertia * contacts[k].first_arm.cross(pushes[k]);
