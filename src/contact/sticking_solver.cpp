@@ -60,7 +60,7 @@ Constraint* fastest_closing(std::span<Constraint> contacts, const Twist& twist, 
 
 /// The motion of a body if the contact `pivot` sticks.
 struct Pivoting {
-  Pivoting(const InverseMass& its_inverse, const Twist& unpushed, Constraint& contact)
+  Pivoting(const InverseMass& its_inverse, const Twist& unpushed, const Constraint& contact)
       : inverse(its_inverse),
         pivot(contact),
         effective_mass(response(inverse, pivot.first_arm, pivot.first_arm).inverse()),
@@ -68,8 +68,7 @@ struct Pivoting {
         twist(pushed(inverse, unpushed, pivot.first_arm, impulse)) {}
 
   /// Lets one more contact press, by Coulomb's law. What it feels of the body is the Schur complement.
-  void press(Constraint& contact, double residual) {
-    other = &contact;
+  void press(const Constraint& contact, double residual) {
     const Mat3 coupling = response(inverse, pivot.first_arm, contact.first_arm);
     const Mat3 relief = effective_mass * coupling;
     const Mat3 axes = contact_axes(contact.normal);
@@ -92,11 +91,10 @@ struct Pivoting {
   }
 
   const InverseMass& inverse;
-  Constraint& pivot;
+  const Constraint& pivot;
   Mat3 effective_mass;
   Vec3 impulse;
   Twist twist;
-  Constraint* other = nullptr;
   Vec3 other_impulse = Vec3::Zero();
 };
 
