@@ -150,7 +150,7 @@ std::uint64_t count_over(double area, double per_hectare, std::uint64_t other_ro
   return std::max<std::uint64_t>(1, static_cast<std::uint64_t>(count));
 }
 
-void add_release(const Scenario& scenario, const ReleaseSpec& spec, const Crs& crs, const Memo& memo,
+void add_release(const Scenario& scenario, const ReleaseSpec& spec, const Crs& crs, SharedGround* shared,
                  LoadedStudy& study) {
   const std::string key = fmt::format("release.{}", study.scene.releases.size());
   Release release{.label = locate(scenario.source, key),
@@ -188,7 +188,7 @@ void add_release(const Scenario& scenario, const ReleaseSpec& spec, const Crs& c
       return ReleaseSite{take_turns({Vec2(spec.point.data())}, 1),
                          fmt::format("from {}", fmt::join(spec.point, ", "))};
     }
-    return load_release_site(spec, release.rocks.size(), study.scene.terrain, crs, study.warnings, memo);
+    return load_release_site(spec, release.rocks.size(), study.scene.terrain, crs, study.warnings, shared);
   });
   if (spec.count_per_hectare) {
     std::uint64_t others = study.scene.rock_count();
@@ -200,7 +200,9 @@ void add_release(const Scenario& scenario, const ReleaseSpec& spec, const Crs& c
   release.place = std::move(site.place);
   release.rough_place = std::move(site.roughly);
   study.release_sites.push_back(site.description);
-  study.add_inputs(site_key, site.files);
+  std::vector<InputFile> inputs;
+  remembered(memo_of(shared), inputs, [&] { list_inputs(site_key, site.files, inputs); });
+  study.inputs.insert(study.inputs.end(), inputs.begin(), inputs.end());
   study.scene.releases.push_back(std::move(release));
 }
 
@@ -245,8 +247,7 @@ LoadedStudy load_study(const Scenario& scenario, const std::map<std::string, Mes
   load_obstacles(study);
   spell_out(study.scene.obstacle_grounds, study.scenario);
   if (has_terrain(whole)) spell_out(study.scene.grounds, study.scenario);
-  const Memo memo = shared != nullptr ? shared->memo() : Memo();
-  for (const ReleaseSpec& spec : whole.releases) add_release(whole, spec, crs, memo, study);
+  for (const ReleaseSpec& spec : whole.releases) add_release(whole, spec, crs, shared, study);
   load_places(crs, study);
   load_hazard(study);
   // A rock that enters after the ground has begun to move cannot be checked against the terrain as it is now.
@@ -261,11 +262,11 @@ LoadedStudy load_study(const Scenario& scenario, const std::map<std::string, Mes
   return study;
 }
 
-LoadedStudy load_as_run(const Scenario& scenario, const std::string& simulated_by) {
+LoadedStudy load_as_run(const Scenario& scenario, const std::string& simulated_by, SharedGround* shared) {
   const bool is_format_1 = simulated_by == format_1::version;
   const StoredRunScope scope(is_format_1);
-  LoadedStudy study =
-      load_study(is_format_1 ? format_1::with_its_classes(format_1::with_its_defaults(scenario)) : scenario);
+  LoadedStudy study = load_study(
+      is_format_1 ? format_1::with_its_classes(format_1::with_its_defaults(scenario)) : scenario, {}, shared);
   study.simulated_by = simulated_by;
   if (is_format_1) {
     std::erase_if(study.inputs, [](const InputFile& input) { return input.is_linked; });

@@ -83,7 +83,8 @@ LoadedStudy load_study(const Scenario& scenario, const std::map<std::string, Mes
                        SharedGround* shared = nullptr);
 
 /// Loads a scenario as it was meant by the version of Talus that ran it.
-LoadedStudy load_as_run(const Scenario& scenario, const std::string& simulated_by);
+LoadedStudy load_as_run(const Scenario& scenario, const std::string& simulated_by,
+                        SharedGround* shared = nullptr);
 
 /// What the terminal and the report say if rocks meet ground that the scenario does not name. Empty
 /// otherwise.

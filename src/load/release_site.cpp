@@ -8,6 +8,8 @@
 #include "formats/gis/raster.hpp"
 #include "load/dem.hpp"
 #include "load/shapes/polylines.hpp"
+#include "load/shared_ground.hpp"
+#include "load/source_raster.hpp"
 
 namespace talus {
 namespace {
@@ -40,49 +42,6 @@ double area_of(const std::vector<Polygon>& polygons) {
       area += std::abs(signed_area(ring)) * (&ring == polygon.data() ? 1 : -1);
   }
   return area;
-}
-
-/// The cells with a value above 0, as one polygon for each run of such cells along a row. If `weights` is
-/// given, a run's cells are equal, and their value goes into it.
-FeatureSet source_cells(const Raster& raster, const Crs& crs, const std::string& name,
-                        std::vector<double>* weights) {
-  constexpr int longest_run = 32;  // cells; short enough to stay straight in another CRS
-  const Reprojection reproject(raster.crs, crs);
-  Feature cells;
-  for (int row = 0; row < raster.rows; ++row) {
-    const double* values = &raster.values[raster.index(0, row)];
-    const auto corner = [&](int column, int below) { return reproject(raster.to_map(column, row + below)); };
-    for (int first = 0, end = 0; first < raster.columns; first = std::max(end, first + 1)) {
-      const auto belongs = [&](double value) {
-        return value > 0 && (weights == nullptr || value == values[first]);
-      };
-      end = first;
-      while (end < std::min(raster.columns, first + longest_run) && belongs(values[end])) ++end;
-      if (end == first) continue;
-      const Polyline ring = {corner(first, 0), corner(end, 0), corner(end, 1), corner(first, 1)};
-      if (!std::ranges::all_of(ring, [](const Vec2& point) { return point.allFinite(); })) continue;
-      cells.polygons.push_back({ring});
-      if (weights != nullptr) weights->push_back(values[first]);
-    }
-  }
-  if (cells.polygons.empty()) refuse("{}: no cell has a value above 0. Mark the source cells with 1.", name);
-  return {{std::move(cells)}, crs, raster.files};
-}
-
-/// Values that differ may be the numbers of cliffs, or how many rocks each cell sheds.
-void warn_of_unused_weights(const Raster& raster, const std::string& name, Warnings& warnings) {
-  double least = infinity;
-  double greatest = 0;
-  for (const double value : raster.values) {
-    if (!(value > 0)) continue;
-    least = std::min(least, value);
-    greatest = std::max(greatest, value);
-  }
-  if (least >= greatest) return;
-  warnings.push_back(
-      fmt::format("{} has values from {:.6g} to {:.6g}, yet all its cells shed rocks alike. "
-                  "Set `weighted` = true below [[release]] if they are weights, or false if they are not.",
-                  name, least, greatest));
 }
 
 /// Such as " steeper than 45 degrees", or nothing.
@@ -126,27 +85,40 @@ ReleaseSite from_points(const FeatureSet& set, const ReleaseSpec& spec, std::siz
   return {take_turns(std::move(points), kinds), description, set.files};
 }
 
-ReleaseSite from_file(const ReleaseSpec& spec, std::size_t kinds, const Terrain& terrain, const Crs& crs,
-                      Warnings& warnings, const Memo& memo) {
+/// Refuses a file in which no rock can start, and warns if a part of it is lost.
+void check_spread(const FileSpread& found, const ReleaseSpec& spec, const Grid& grid,
+                  const std::optional<Vec2>& if_swapped, Warnings& warnings) {
+  if (!found.spread.place && found.spread.too_gentle > 0) refuse_as_too_gentle(spec, found.spread.steepest);
+  if (!found.spread.place) {
+    refuse("{}: all of it lies off the map or over holes. {}", spec.file.string(),
+           explain_off_map(found.extent, grid, if_swapped));
+  }
+  if (found.lost > 0.01) {
+    warnings.push_back(
+        fmt::format("{:.0f}% of {} lies off the map or over holes. All its rocks start from the rest.",
+                    100 * found.lost, spec.file.filename().string()));
+  }
+}
+
+ReleaseSite over_area(const FileSpread& found, const ReleaseSpec& spec) {
+  const Spread& spread = found.spread;
+  return {spread.place,
+          fmt::format("over {:.7g} m2 of surface{} within {}{}", spread.on_surface, steepness_of(spec),
+                      spec.file.filename().string(),
+                      spec.weighted.value_or(false) ? ", weighted by its values" : ""),
+          found.files, spread.on_surface, spread.roughly};
+}
+
+ReleaseSite from_shapes(FeatureSet set, const ReleaseSpec& spec, std::size_t kinds, const Terrain& terrain,
+                        Warnings& warnings, const Memo& memo) {
   const std::string path = spec.file.string();
-  std::optional<FeatureSet> set = read_features({spec.file, spec.layer}, crs, warnings);
-  const bool from_raster = !set;
-  const bool is_weighted = spec.weighted.value_or(false);
-  if (is_weighted && !from_raster) {
+  if (spec.weighted.value_or(false)) {
     refuse(
         "{}: it holds shapes, and weighted applies only to a raster. Remove weighted, or give each shape a "
         "release with a count or a rate of its own.",
         path);
   }
-  std::vector<double> weights;
-  if (from_raster) {
-    const Raster raster = read_raster(spec.file, warnings, {.content = Content::codes});
-    if (!spec.weighted) warn_of_unused_weights(raster, spec.file.filename().string(), warnings);
-    set = source_cells(raster, crs, path, is_weighted ? &weights : nullptr);
-  }
-  const Box2 extent = set->extent();
-
-  Feature all = set->combined();
+  Feature all = set.combined();
   if (std::ranges::count(std::array{all.points.empty(), all.lines.empty(), all.polygons.empty()}, false) >
       1) {
     refuse(
@@ -154,47 +126,46 @@ ReleaseSite from_file(const ReleaseSpec& spec, std::size_t kinds, const Terrain&
         "of each kind.",
         path);
   }
-  if (!all.points.empty()) return from_points(*set, spec, kinds, terrain, warnings);
+  if (!all.points.empty()) return from_points(set, spec, kinds, terrain, warnings);
 
-  set->for_each_point([&](Vec2& point) { point = terrain.grid().to_local(point); });
-  all = set->combined();
+  FileSpread found{.extent = set.extent(), .files = set.files};
+  set.for_each_point([&](Vec2& point) { point = terrain.grid().to_local(point); });
+  all = set.combined();
   const bool lines = !all.lines.empty();
-  if (!lines && !from_raster) all.polygons = merged(all.polygons);
+  if (!lines) all.polygons = merged(all.polygons);
   const double whole = lines ? LineSet(all.lines).length() : area_of(all.polygons);
   if (whole <= 0) refuse("{}: its shapes have no length or area. Draw them again.", path);
-  const Spread spread = lines ? spread_along(terrain, all.lines, spec.slope_above)
-                              : spread_within(terrain, all.polygons, spec.slope_above, weights, memo);
-  if (!spread.place && spread.too_gentle > 0) refuse_as_too_gentle(spec, spread.steepest);
-  if (!spread.place)
-    refuse("{}: all of it lies off the map or over holes. {}", path,
-           explain_off_map(extent, terrain.grid(), set->if_swapped));
+  found.spread = lines ? spread_along(terrain, all.lines, spec.slope_above)
+                       : spread_within(terrain, all.polygons, spec.slope_above, memo);
+  found.lost = 1 - (found.spread.on_map + found.spread.too_gentle) / whole;
+  check_spread(found, spec, terrain.grid(), set.if_swapped, warnings);
+  if (!lines) return over_area(found, spec);
 
   const std::string name = spec.file.filename().string();
-  if (lines && std::ranges::all_of(all.lines, [](Polyline line) { return close_if_near(line); })) {
+  if (std::ranges::all_of(all.lines, [](Polyline line) { return close_if_near(line); })) {
     warnings.push_back(
         fmt::format("{} holds closed lines, and rocks start along them. To start them within, save the lines "
                     "as polygons.",
                     name));
   }
-  const double lost = 1 - (spread.on_map + spread.too_gentle) / whole;
-  if (lost > 0.01) {
-    warnings.push_back(
-        fmt::format("{:.0f}% of {} lies off the map or over holes. All its rocks start from the rest.",
-                    100 * lost, name));
-  }
   return {
-      spread.place,
-      lines ? fmt::format("along {:.6g} m of surface{} under {}", spread.on_surface, steepness_of(spec), name)
-            : fmt::format("over {:.7g} m2 of surface{} within {}{}", spread.on_surface, steepness_of(spec),
-                          name, is_weighted ? ", weighted by its values" : ""),
-      set->files, lines ? 0 : spread.on_surface, spread.roughly};
+      found.spread.place,
+      fmt::format("along {:.6g} m of surface{} under {}", found.spread.on_surface, steepness_of(spec), name),
+      found.files};
 }
 
 }  // namespace
 
 ReleaseSite load_release_site(const ReleaseSpec& spec, std::size_t kinds, const Terrain& terrain,
-                              const Crs& crs, Warnings& warnings, const Memo& memo) {
-  if (!spec.file.empty()) return from_file(spec, kinds, terrain, crs, warnings, memo);
+                              const Crs& crs, Warnings& warnings, SharedGround* shared) {
+  const Memo memo = memo_of(shared);
+  if (!spec.file.empty()) {
+    if (std::optional<FeatureSet> set = read_features({spec.file, spec.layer}, crs, warnings))
+      return from_shapes(std::move(*set), spec, kinds, terrain, warnings, memo);
+    const FileSpread found = spread_over_raster(spec, terrain, crs, warnings, shared);
+    check_spread(found, spec, terrain.grid(), {}, warnings);
+    return over_area(found, spec);
+  }
   if (spec.slope_above) {
     const Spread spread = spread_above_slope(terrain, *spec.slope_above, memo);
     if (!spread.place) {

@@ -11,6 +11,8 @@
 
 namespace talus {
 
+class SharedGround;
+
 /// Where a release's rocks start.
 struct ReleaseSite {
   Placement place;
@@ -22,6 +24,6 @@ struct ReleaseSite {
 
 /// `kinds` is the number of kinds of rock that take turns in the release.
 ReleaseSite load_release_site(const ReleaseSpec& spec, std::size_t kinds, const Terrain& terrain,
-                              const Crs& crs, Warnings& warnings, const Memo& memo = {});
+                              const Crs& crs, Warnings& warnings, SharedGround* shared = nullptr);
 
 }  // namespace talus

@@ -105,6 +105,13 @@ Terrain SharedGround::share(const std::optional<Terrain>& own, const Grid& grid)
           grid};
 }
 
+SharedVector<float> SharedGround::share(const SharedVector<float>& own, std::size_t count) {
+  if (count == 0) return own;
+  const fs::path file = folder_ / fmt::format("array.{}", arrays_shared_++);
+  if (lock_) keep_items(own, file);
+  return kept_items<float>(file, count);
+}
+
 void SharedGround::finish(std::span<const InputFile> inputs) {
   if (lock_) {
     Stamps stamps;

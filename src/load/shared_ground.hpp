@@ -30,6 +30,8 @@ class SharedGround {
   Memo memo();
   /// Only the first process has a terrain of its own. All get the shared one.
   Terrain share(const std::optional<Terrain>& own, const Grid& grid) const;
+  /// The same for a further long array, which has `count` items. Only the first process needs its own.
+  SharedVector<float> share(const SharedVector<float>& own, std::size_t count);
   /// Once the study is loaded, this lets the others go on.
   void finish(std::span<const InputFile> inputs);
 
@@ -40,6 +42,12 @@ class SharedGround {
   std::optional<FolderLock> lock_;  ///< held by the first process while it fills the folder
   std::vector<std::string> memos_;
   std::size_t memos_used_ = 0;
+  std::size_t arrays_shared_ = 0;
 };
+
+/// It spares nothing if there is no shared ground.
+inline Memo memo_of(SharedGround* shared) {
+  return shared != nullptr ? shared->memo() : Memo();
+}
 
 }  // namespace talus

@@ -10,6 +10,7 @@
 #include "load/dem.hpp"
 #include "load/shared_ground.hpp"
 #include "run/identity.hpp"
+#include "scenario/format_1.hpp"
 #include "scenario/messages.hpp"
 
 namespace talus {
@@ -43,6 +44,19 @@ LoadedStudy load_beside(const Scenario& scenario, const std::filesystem::path& o
   if (name.empty()) return load_study(scenario);
   SharedGround shared(beside(output) / name);
   return load_study(scenario, {}, &shared);
+}
+
+MergeGround::~MergeGround() {
+  if (is_leader_) remove_ground_folder(output_, name_);
+}
+
+LoadedStudy MergeGround::load(const Scenario& scenario, const std::string& simulated_by) {
+  // The version of format 1 ran no regions.
+  if (is_shared_ && simulated_by != format_1::version) name_ = ground_folder_name(scenario, output_);
+  if (name_.empty()) return load_as_run(scenario, simulated_by);
+  name_ += "-merge";
+  SharedGround shared(beside(output_) / name_);
+  return load_as_run(scenario, simulated_by, &shared);
 }
 
 void remove_ground_folder(const std::filesystem::path& output, const std::string& name) {

@@ -108,9 +108,9 @@ std::vector<StoredShard> open_shards(const std::vector<fs::path>& folders) {
 }
 
 /// Loads the scenario that a shard holds. Its inputs may have moved since, so a refusal says what to do then.
-LoadedStudy load_stored(const Scenario& scenario, const std::string& simulated_by) {
+LoadedStudy load_stored(const Scenario& scenario, const std::string& simulated_by, MergeGround& ground) {
   try {
-    return load_as_run(scenario, simulated_by);
+    return ground.load(scenario, simulated_by);
   } catch (const InputError& error) {
     refuse("{} Merging reads the run's inputs again; if they have moved, give its scenario with `scenario`.",
            error.what());
@@ -118,10 +118,12 @@ LoadedStudy load_stored(const Scenario& scenario, const std::string& simulated_b
 }
 
 /// The study that a shard was run with, from `scenario` if that is given.
-LoadedStudy load_study_of(const StoredShard& shard, const std::optional<Scenario>& scenario) {
+LoadedStudy load_study_of(const StoredShard& shard, const std::optional<Scenario>& scenario,
+                          MergeGround& ground) {
   const Scenario whole = scenario ? *scenario : read_scenario(shard.folder / result_file::scenario);
   const Identity& as_run = shard.header.identity;
-  LoadedStudy study = scenario ? load_as_run(whole, as_run.version) : load_stored(whole, as_run.version);
+  LoadedStudy study =
+      scenario ? ground.load(whole, as_run.version) : load_stored(whole, as_run.version, ground);
   if (const std::string difference =
           difference_from_stored(whole, study.inputs, identity_of(study.scenario, study.inputs), as_run);
       !difference.empty()) {
@@ -203,7 +205,8 @@ Summary merge_shards(const std::vector<fs::path>& shards, const RunOptions& opti
   check_output_folder(options.output, options.force);
   // All shards are done. A merge reads the inputs themselves, and so notices if that ground was out of date.
   for (const StoredShard& shard : stored) remove_ground_folder(shard.folder, shard.contents.ground_folder);
-  LoadedStudy study = load_study_of(stored.front(), scenario);
+  MergeGround ground(options.output, /*is_shared=*/link != nullptr, /*is_leader=*/true);
+  LoadedStudy study = load_study_of(stored.front(), scenario, ground);
   check_followers(link, study);
 
   Warnings& warnings = study.warnings;
@@ -241,7 +244,8 @@ Summary merge_shards(const std::vector<fs::path>& shards, const RunOptions& opti
 
 void help_merge(const std::vector<fs::path>& shards, const std::function<std::optional<Scenario>()>& read,
                 const RunOptions& options, Link& link) {
-  follow_leader(link, options, [&] { return load_study_of(open_shard(shards.at(0)), read()); });
+  MergeGround ground(options.output, /*is_shared=*/true, /*is_leader=*/false);
+  follow_leader(link, options, [&] { return load_study_of(open_shard(shards.at(0)), read(), ground); });
 }
 
 }  // namespace talus

@@ -9,6 +9,7 @@
 
 #include "core/archive.hpp"
 #include "core/math.hpp"
+#include "terrain/surface_sampling.hpp"
 
 namespace talus {
 namespace {
@@ -17,54 +18,6 @@ namespace {
 constexpr double least_share = 1e-12;
 /// m. A point this near to a triangle lies on its edge, since local coordinates are rounded.
 constexpr double touching = 1e-6;
-
-/// Draws items in proportion to their weights.
-template <class Item>
-class WeightedChoice {
- public:
-  void add(Item item, double weight) {
-    items_.push_back(std::move(item));
-    sums_.push_back(total() + weight);
-  }
-  double total() const { return sums_.empty() ? 0 : sums_.back(); }
-  const Item& draw(RandomStream& random) const {
-    const auto found = std::upper_bound(sums_.begin(), sums_.end() - 1, random.uniform() * total());
-    return items_[found - sums_.begin()];
-  }
-  void serialize(auto& archive) { archive(items_, sums_); }
-
- private:
-  std::vector<Item> items_;
-  std::vector<double> sums_;
-};
-
-using Corners = std::array<Vec2, 3>;
-
-double cross(const Vec2& a, const Vec2& b) {
-  return a.x() * b.y() - a.y() * b.x();
-}
-
-/// A random point, uniform over a triangle.
-Vec2 draw_in(const Corners& corners, RandomStream& random) {
-  Vec2 share{random.uniform(), random.uniform()};
-  if (share.sum() > 1) share = Vec2::Ones() - share;
-  return corners[0] + share.x() * (corners[1] - corners[0]) + share.y() * (corners[2] - corners[0]);
-}
-
-/// The surface's area over its area on the map, which is 1 / cos(slope).
-double stretch(const Terrain& terrain, const std::array<Cell, 3>& triangle) {
-  const Vec3 first = terrain.corner(triangle[0]);
-  const Vec3 normal = (terrain.corner(triangle[1]) - first).cross(terrain.corner(triangle[2]) - first);
-  return normal.norm() / normal.z();
-}
-
-double slope_of_stretch(double stretched_by) {
-  return portable::atan(std::sqrt(square(stretched_by) - 1)) / radians(1);
-}
-
-Corners corners_of(const Grid& grid, const std::array<Cell, 3>& triangle) {
-  return {grid.centre(triangle[0]), grid.centre(triangle[1]), grid.centre(triangle[2])};
-}
 
 void for_each_triangle(const Terrain& terrain, const CellBlock& squares, const auto& visit) {
   squares.for_each([&](Cell square) {
@@ -89,59 +42,10 @@ double stretch_at(const Terrain& terrain, const Vec2& point) {
   return most;
 }
 
-/// Decides which pieces of a line or an area are steep enough, and keeps the account of a Spread.
-class SlopeFilter {
- public:
-  explicit SlopeFilter(std::optional<double> slope_above)
-      : least_stretch_(slope_above ? 1 / portable::cos(radians(*slope_above)) : 0) {}
-
-  /// `stretched_by` is that of the ground under the piece.
-  bool is_steep(double stretched_by) const { return stretched_by > least_stretch_; }
-  /// The same, and it counts the piece's length or area.
-  bool admit(double on_map, double on_surface, double stretched_by) {
-    if (!is_steep(stretched_by)) {
-      account_.too_gentle += on_map;
-      most_left_out_ = std::max(most_left_out_, stretched_by);
-      return false;
-    }
-    account_.on_map += on_map;
-    account_.on_surface += on_surface;
-    return true;
-  }
-
-  /// It lacks its placement.
-  Spread account() const {
-    Spread spread = account_;
-    spread.steepest = slope_of_stretch(most_left_out_);
-    return spread;
-  }
-  void serialize(auto& archive) {
-    archive(most_left_out_, account_.on_surface, account_.on_map, account_.too_gentle);
-  }
-
- private:
-  double least_stretch_;
-  double most_left_out_ = 1;
-  Spread account_;
-};
-
-/// The part of a ring to the left of a line (Sutherland and Hodgman 1974). Where that falls apart, the parts
-/// stay joined by edges along the line, which enclose nothing.
 Polyline left_of(const Polyline& ring, const Vec2& origin, const Vec2& direction) {
   Polyline kept;
   kept.reserve(std::min<std::size_t>(ring.size() + 1, 8));
-  for (std::size_t i = 0; i < ring.size(); ++i) {
-    const Vec2& from = ring[i];
-    const Vec2& to = ring[(i + 1) % ring.size()];
-    const double before = cross(direction, from - origin);
-    const double after = cross(direction, to - origin);
-    if (before >= 0) kept.push_back(from);
-    if (before * after >= 0) continue;
-    Vec2 crossing = from + (to - from) * (before / (before - after));
-    if (direction.x() == 0) crossing.x() = origin.x();
-    if (direction.y() == 0) crossing.y() = origin.y();
-    kept.push_back(crossing);
-  }
+  keep_left_of(ring, origin, direction, kept);
   return kept;
 }
 
@@ -200,11 +104,11 @@ class AreaSampler {
     const CellBlock squares = terrain_.grid().squares();
     for (int row = squares.first.row; row <= squares.last.row; ++row) {
       for (int column = squares.first.column; column <= squares.last.column; column += longest_run_)
-        add({{column, row}, std::min(column + longest_run_, squares.last.column + 1)}, 1);
+        add({{column, row}, std::min(column + longest_run_, squares.last.column + 1)});
     }
   }
 
-  void add(const Polygon& polygon, double weight) {
+  void add(const Polygon& polygon) {
     const Grid& grid = terrain_.grid();
     const CellBlock corners = grid.corners_under(bounds_of(polygon));
     for (int row = corners.first.row; row < corners.last.row; ++row) {
@@ -220,7 +124,7 @@ class AreaSampler {
         }
         if (squares < least_share) continue;
         const bool is_whole = squares > (end - column) * (1 - whole_error);
-        add({{column, row}, end, is_whole ? Polygon() : std::move(part)}, weight);
+        add({{column, row}, end, is_whole ? Polygon() : std::move(part)});
       }
     }
   }
@@ -252,12 +156,12 @@ class AreaSampler {
     void serialize(auto& archive) { archive(first, end_column, part); }
   };
 
-  void add(Run run, double weight) {
+  void add(Run run) {
     double on_surface = 0;
     for_each_piece(run, [&](const Corners& /*corners*/, double area, double stretched_by) {
       if (filter_.admit(area, area * stretched_by, stretched_by)) on_surface += area * stretched_by;
     });
-    if (weight * on_surface > 0) runs_.add(std::move(run), weight * on_surface);
+    if (on_surface > 0) runs_.add(std::move(run), on_surface);
   }
 
   Vec2 draw(RandomStream& random) const {
@@ -367,13 +271,10 @@ Spread spread_along(const Terrain& terrain, std::span<const Polyline> lines,
 }
 
 Spread spread_within(const Terrain& terrain, std::span<const Polygon> polygons,
-                     std::optional<double> slope_above, std::span<const double> weights, const Memo& memo) {
-  // As shares of the greatest, the weights cannot overflow their sum.
-  const double greatest = weights.empty() ? 1 : std::ranges::max(weights);
+                     std::optional<double> slope_above, const Memo& memo) {
   AreaSampler sampler(terrain, slope_above);
   remembered(memo, sampler, [&] {
-    for (std::size_t i = 0; i < polygons.size(); ++i)
-      sampler.add(polygons[i], weights.empty() ? 1 : weights[i] / greatest);
+    for (const Polygon& polygon : polygons) sampler.add(polygon);
   });
   return std::move(sampler).spread();
 }

@@ -42,11 +42,9 @@ Placement take_turns(std::vector<Vec2> points, std::size_t kinds);
 Spread spread_along(const Terrain& terrain, std::span<const Polyline> lines,
                     std::optional<double> slope_above = {});
 
-/// The polygons must not overlap, and no ring may cross another or itself. With `weights`, one for each
-/// polygon, the density of starts on the surface is in proportion to them.
+/// The polygons must not overlap, and no ring may cross another or itself.
 Spread spread_within(const Terrain& terrain, std::span<const Polygon> polygons,
-                     std::optional<double> slope_above = {}, std::span<const double> weights = {},
-                     const Memo& memo = {});
+                     std::optional<double> slope_above = {}, const Memo& memo = {});
 
 /// Over the surface's triangles that are steeper than `degrees`.
 Spread spread_above_slope(const Terrain& terrain, double degrees, const Memo& memo = {});

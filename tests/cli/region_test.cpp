@@ -151,6 +151,32 @@ TEST_F(Region, ThreeRanksGiveWhatOneProcessGives) {
   EXPECT_TRUE(same_files("one", "out"));
 }
 
+TEST_F(Region, OneProcessReadsASourceRasterForAllShardsAndTheTerrainForAllOfAMerge) {
+  GeoTiff sources{columns, 40, {2600001, 2, 0, 1200000, 0, -2}, 2056};
+  for (int i = 0; i < columns * 40; ++i) sources.values.push_back(i % 7);
+  sources.write(folder / "sources.tif");
+  const std::string command =
+      "run study.toml --set release.0.file=sources.tif --set release.0.weighted=true --set "
+      "output.polygon_limit=0";
+  ASSERT_TRUE(succeeds(command + " -o one"));
+  ASSERT_TRUE(succeeds(command + " --shard 0/2 -o part0 --memory 0.05"));
+  // With its size and date kept, a raster without sources shows whether the second shard reads it.
+  const std::string bytes = read("sources.tif");
+  const auto date = fs::last_write_time(folder / "sources.tif");
+  std::ranges::fill(sources.values, 0);
+  sources.write(folder / "sources.tif");
+  fs::resize_file(folder / "sources.tif", bytes.size());
+  fs::last_write_time(folder / "sources.tif", date);
+  ASSERT_TRUE(succeeds(command + " --shard 1/2 -o part1 --memory 0.05"));
+
+  const std::string ranks = std::string_view(TALUS_MPIRUN).empty() ? "" : test::three_ranks;
+  EXPECT_NE(talus("merge part0 part1 --memory 0.05", ranks).status, 0);
+  folder.write("sources.tif", bytes);
+  ASSERT_TRUE(succeeds("merge part0 part1 --memory 0.05", ranks));
+  EXPECT_EQ(ground_folders(), 0);
+  EXPECT_TRUE(same_files("one", "out"));
+}
+
 TEST_F(Region, MapsAreCloudOptimisedAndNoOverviewHidesAValue) {
   const test::Ending ending = talus("run study.toml --set output.polygon_limit=100");
   EXPECT_TRUE(test::mentions(ending.err, {"rasters only"}));

@@ -43,5 +43,16 @@ TEST(PagedVector, KeepsItsValuesThoughItsPagesAreHandedBack) {
   EXPECT_EQ(long_one[1234], 1235U);
 }
 
+TEST(PagingLimit, TheLeastOfThoseThatLiveHolds) {
+  const PagingLimit outer(10'000'000);
+  {
+    const PagingLimit inner(1'000'000);
+    const PagingLimit wider(100'000'000);
+    EXPECT_TRUE(is_long_array(1'000'000));
+  }
+  EXPECT_FALSE(is_long_array(1'000'000));
+  EXPECT_TRUE(is_long_array(10'000'000));
+}
+
 }  // namespace
 }  // namespace talus

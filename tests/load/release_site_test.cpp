@@ -113,6 +113,43 @@ TEST_F(ReleaseSites, ARastersCellsAboveZeroAreSources) {
   EXPECT_TRUE(refused({.file = cells.write(folder / "cells.tif")}, {"no cell has a value above 0"}));
 }
 
+TEST_F(ReleaseSites, ARasterMayLiePartlyOrWhollyOffTheMapWhateverTheSizeOfItsCells) {
+  test::GeoTiff cells{.columns = 2, .rows = 1, .transform = {996, 4, 0, 5008, 0, -3}, .values = {1, 1}};
+  EXPECT_TRUE(fills(load({.file = cells.write(folder / "half.tif")}), {1000, 5005}, {1004, 5008}));
+  EXPECT_TRUE(test::mentions(warnings.back(), {"50% of half.tif"}));
+  cells.transform = {1004 - 1e7, 1e7, 0, 5003, 0, -1e7};
+  cells.values = {1, 0};
+  const ReleaseSite huge = load({.file = cells.write(folder / "huge.tif")});
+  EXPECT_NEAR(huge.area, 2 * 4 * 3, 1e-6);
+  EXPECT_TRUE(fills(huge, {1000, 5000}, {1004, 5003}));
+  cells.transform = {5002, 4, 0, 1008, 0, -3};
+  EXPECT_TRUE(
+      refused({.file = cells.write(folder / "off.tif")}, {"off the map", "x 5002 to 5006", "swapped"}));
+}
+
+TEST_F(ReleaseSites, ARasterInDegreesCoversWhatItsCellsDo) {
+  const Crs crs = Crs::named("EPSG:32632");
+  Relief relief = generate_plane({4000, 4000}, 10, 60);
+  relief.grid.south_west = {610000, 5150000};
+  terrain = Terrain(relief.grid, std::move(relief.heights));
+  // A chessboard of 40 x 40 cells, in the middle of that.
+  test::GeoTiff cells{40, 40, {10.45, 0.0005, 0, 46.52, 0, -0.0005}, 4326};
+  for (int i = 0; i < 40 * 40; ++i) cells.values.push_back((i + i / 40) % 2);
+  const ReleaseSite site =
+      load_release_site({.file = cells.write(folder / "cells.tif")}, 1, terrain, crs, warnings);
+  EXPECT_TRUE(warnings.empty());
+  // On WGS 84 at 46.51 degrees north, a degree is 76,750 m to the east and 111,161 m to the north.
+  EXPECT_NEAR(site.area / (0.02 * 76750 * 0.02 * 111161 * square(0.99975)), 1, 2e-4);
+  const Reprojection to_degrees(crs, Crs::longitude_latitude());
+  int strays = 0;
+  for (std::uint64_t n = 0; n < 2000; ++n) {
+    const Vec2 at = to_degrees(start(site, n));
+    strays += cells.values.at(cells.index_at(at.x(), at.y())) == 0 ? 1 : 0;
+  }
+  // A block's sides are straight, and a parallel bends away from one by up to 3 cm.
+  EXPECT_LE(strays, 3);
+}
+
 TEST_F(ReleaseSites, ASlopeThatNothingReachesIsRefusedWithTheSteepest) {
   EXPECT_EQ(load({.slope_above = 55}).description, "over 392 m2 of surface steeper than 55 degrees");
   EXPECT_TRUE(refused({.slope_above = 61}, {"the steepest is 60.0"}));

@@ -6,11 +6,13 @@
 #include <set>
 
 #include "core/math.hpp"
+#include "terrain/cell_sampler.hpp"
 
 namespace talus {
 namespace {
 
 constexpr int draws = 20000;
+const Box2 everywhere(Vec2::Constant(-infinity), Vec2::Constant(infinity));
 
 /// From -10 to 10 both ways: level in the west, and falling by 60 degrees, so twice as large, east of x = 0.
 Terrain ledge(std::optional<Cell> hole = {}) {
@@ -158,15 +160,76 @@ TEST(Spread, WithinPolygonsAndAboveASlopeTakesWhatIsBoth) {
   EXPECT_EQ(level.steepest, 0);
 }
 
+/// Cells of 1 x 3 m, from (-4, -1) to the east.
+Spread over_a_row(const std::vector<double>& weights, std::optional<double> slope_above) {
+  CellSampler sampler(ledge(), slope_above);
+  sampler.measure({static_cast<int>(weights.size()), 1, weights, true,
+                   [](const Vec2& cell) { return Vec2(cell.x() - 4, 3 * cell.y() - 1); }, everywhere});
+  return std::move(sampler).spread();
+}
+
 TEST(Spread, WeightsMultiplyTheAreaOfTheSurface) {
-  const std::vector polygons = {rectangle(-4, 0), rectangle(0, 1), rectangle(1, 4)};
-  for (const double scale : {1.0, 3e307}) {
-    const std::vector weights = {3 * scale, 5 * scale, scale};
-    const Spread all = spread_within(ledge(), polygons, {}, weights);
+  for (const double scale : {1e-300, 1.0, 3e8}) {
+    std::vector<double> weights = {3, 3, 3, 3, 5, 1, 1, 1};
+    for (double& weight : weights) weight *= scale;
+    const Spread all = over_a_row(weights, {});
     EXPECT_NEAR(all.on_surface, 3 * (4 + 2 + 6), 1e-10);
     EXPECT_TRUE(has_share(all, (5 * 2 + 6.0) / (3 * 4 + 5 * 2 + 6), is_east));
-    EXPECT_TRUE(has_share(spread_within(ledge(), polygons, 45, weights), 6.0 / (5 * 2 + 6),
-                          [](const Vec2& at) { return at.x() > 1; }));
+    EXPECT_TRUE(
+        has_share(over_a_row(weights, 45), 6.0 / (5 * 2 + 6), [](const Vec2& at) { return at.x() > 1; }));
+  }
+  EXPECT_FALSE(over_a_row({1, 1, 1, 1}, 45).place);
+}
+
+// The twin takes each cell as a polygon of its own. The cells are turned, mirrored, and from far smaller to
+// far larger than the terrain's.
+TEST(Spread, OverARastersCellsIsThatOverTheirPolygons) {
+  for (std::uint64_t seed = 0; seed < 12; ++seed) {
+    RandomStream random(seed, 0, Draw::place);
+    const Grid grid{.columns = 60, .rows = 50, .cell_size = {1, 1.5}};
+    PagedVector<double> heights(grid.size());
+    for (double& height : heights) height = random.uniform() < 0.01 ? no_value : 2 * random.uniform();
+    const Terrain terrain(grid, std::move(heights));
+
+    const double size = 0.2 * std::pow(1.7, static_cast<double>(seed));
+    const int count = seed < 6 ? 45 : 7;
+    const Vec2 along = size * Vec2(random.uniform() + 0.1, random.uniform() - 0.5).normalized();
+    const Vec2 across = (seed % 2 == 0 ? 0.7 : -1) * Vec2(-along.y(), along.x());
+    const auto to_local = [&](const Vec2& cell) -> Vec2 {
+      return (cell.x() - count / 2.0) * along + (cell.y() - count / 2.0) * across;
+    };
+    std::vector<double> values;
+    Spread twin;
+    double whole = 0;
+    double weight = 0;
+    double weight_in_the_east = 0;
+    CellBlock{{0, 0}, {count - 1, count - 1}}.for_each([&](Cell cell) {
+      const double value = values.emplace_back(10 * random.uniform() - 3);
+      if (value <= 0) return;
+      const auto corner = [&](int right, int up) {
+        return to_local(Vec2(cell.column + right, cell.row + up));
+      };
+      Polyline ring = {corner(0, 0), corner(1, 0), corner(1, 1), corner(0, 1)};
+      const Spread own = spread_within(terrain, std::vector<Polygon>{{ring}}, 35);
+      twin.on_surface += own.on_surface;
+      twin.on_map += own.on_map;
+      twin.too_gentle += own.too_gentle;
+      whole += std::abs(cross(along, across));
+      weight += value * own.on_surface;
+      Polyline east;
+      keep_left_of(ring, {0, 0}, {0, -1}, east);
+      if (east.size() >= 3)
+        weight_in_the_east += value * spread_within(terrain, std::vector<Polygon>{{east}}, 35).on_surface;
+    });
+
+    CellSampler sampler(terrain, 35);
+    sampler.measure({count, count, values, true, to_local, everywhere});
+    EXPECT_NEAR(sampler.lost(), 1 - (twin.on_map + twin.too_gentle) / whole, 1e-8) << seed;
+    const Spread spread = std::move(sampler).spread();
+    EXPECT_NEAR(spread.on_surface / twin.on_surface, 1, 1e-8) << seed;
+    EXPECT_NEAR(spread.too_gentle / twin.too_gentle, 1, 1e-8) << seed;
+    EXPECT_TRUE(has_share(spread, weight_in_the_east / weight, is_east)) << seed;
+    EXPECT_TRUE(has_share(spread, 1, [&](const Vec2& at) { return slope_at(terrain, at) > 35; })) << seed;
   }
 }
 

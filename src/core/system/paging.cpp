@@ -13,6 +13,7 @@
 #include <map>
 #include <mutex>
 #include <new>
+#include <set>
 #include <system_error>
 #include <thread>
 
@@ -82,6 +83,18 @@ class Pager {
     return true;
   }
 
+  void add_limit(std::size_t bytes) {
+    const std::scoped_lock lock(mutex_);
+    limits_.insert(bytes);
+    paging_limit = *limits_.begin();
+  }
+
+  void remove_limit(std::size_t bytes) {
+    const std::scoped_lock lock(mutex_);
+    limits_.erase(limits_.find(bytes));
+    paging_limit = limits_.empty() ? PagingLimit::usual : *limits_.begin();
+  }
+
   void look() {
     const std::scoped_lock lock(mutex_);
     if (arrays_.empty() || resident_file_bytes() <= other_files_ + paging_limit) return;
@@ -102,6 +115,7 @@ class Pager {
   std::size_t other_files_ = 0;     ///< the same for all but the arrays, when it was last known
   std::mutex mutex_;
   std::map<void*, std::size_t> arrays_;
+  std::multiset<std::size_t> limits_;
   std::jthread watcher_;
 };
 
@@ -117,12 +131,12 @@ std::size_t physical_memory() {
   return static_cast<std::size_t>(sysconf(_SC_PHYS_PAGES)) * sysconf(_SC_PAGESIZE);
 }
 
-PagingLimit::PagingLimit(std::size_t bytes) {
-  paging_limit = bytes;
+PagingLimit::PagingLimit(std::size_t bytes) : bytes_(bytes) {
+  pager().add_limit(bytes);
 }
 
 PagingLimit::~PagingLimit() {
-  paging_limit = usual;
+  pager().remove_limit(bytes_);
 }
 
 std::shared_ptr<void> map_file(const std::filesystem::path& path) {

@@ -12,6 +12,7 @@ namespace talus {
 std::size_t physical_memory();
 
 /// While it lives, about so many bytes of all long arrays are in memory. It holds for the whole process.
+/// Of several that live at once, the least holds.
 class PagingLimit {
  public:
   static constexpr std::size_t usual = 256'000'000;
@@ -20,6 +21,9 @@ class PagingLimit {
   PagingLimit(const PagingLimit&) = delete;
   PagingLimit& operator=(const PagingLimit&) = delete;
   ~PagingLimit();
+
+ private:
+  std::size_t bytes_;
 };
 
 /// A file's bytes, to be read only. They count as a long array. The file must not be empty.
