@@ -107,10 +107,10 @@ void collide_corner(const Body& body, const State& state, std::uint32_t corner, 
   const double outside = distance_outside(face, point);
   if (outside > 0 || (outside > -tolerance::seam && is_past_tip(face, point))) return;
   if (gap < -tolerance::grazing_depth) {
-    // It may be a tip that has slipped under a ridge, which only the face can stop. But if it is not in the
-    // ground, it is merely beside a step that is thinner than that.
+    // It may be a tip that has slipped under a ridge, which only the face can stop. But if it is not that
+    // deep in the ground, it is merely beside a thin step, or on top of one.
     const Vec3 nearest = point - rounding * face.plane.normal;
-    if (!(nearest.z() < terrain.height_at(nearest.head<2>()))) return;
+    if (!(nearest.z() + tolerance::grazing_depth < terrain.height_at(nearest.head<2>()))) return;
   } else if (const bool doubtful = gap < -tolerance::skin || outside > -tolerance::thickness;
              doubtful && !is_lowest(body, state, corner, face.plane.normal)) {
     return;

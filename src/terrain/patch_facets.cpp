@@ -64,7 +64,7 @@ class Patch::FacetMesher {
         };
         if (to - from < thinnest || !is_on_other(from) || !is_on_other(to)) continue;
         add_ridge(edge, from, to, other.face);
-        mark(other);
+        mark(other, to - from);
       }
     }
   }
@@ -121,20 +121,26 @@ class Patch::FacetMesher {
            borders(1, row, {column, row - 1}) || borders(1, row + 1, {column, row + 1});
   }
 
-  void mark(const Edge& edge) {
-    if (edge.side >= 0) patch_.faces_[edge.face].side_is_ridge[edge.side] = true;
+  /// Notes that so much of a side is a ridge. If a part of it is not, as at the foot of a joint, the face
+  /// must still overlap its neighbours there.
+  void mark(const Edge& edge, double length) {
+    if (edge.side < 0) return;
+    double& marked = ridge_lengths_[{edge.face, edge.side}];
+    marked += length;
+    if (marked > edge.length - same_line) patch_.faces_[edge.face].side_is_ridge[edge.side] = true;
   }
 
   void add_ridge(const Edge& edge, double from, double to, std::uint32_t beyond) {
     const std::array ends = {corner_at(edge.from + from * edge.direction),
                              corner_at(edge.from + to * edge.direction)};
     if (ends[0] != ends[1]) patch_.ridges_.push_back({ends, {edge.face, beyond}});
-    mark(edge);
+    mark(edge, to - from);
   }
 
   Patch& patch_;
   const Terrain& terrain_;
   std::map<std::pair<long long, long long>, std::uint32_t> corners_;
+  std::map<std::pair<std::uint32_t, int>, double> ridge_lengths_;  ///< m, by face and side
 };
 
 void Patch::gather_facets(const Terrain& terrain, Cell first, Cell last, const Sinking& sinking) {

@@ -38,6 +38,8 @@ TEST(FaceContact, APointBehindASteepFaceTouchesItOnlyInTheGround) {
   const std::array<Vec3, 3> wall = {Vec3(0, -1, -1), Vec3(0, 1, -1), Vec3(-0.1, 0, 1)};
   EXPECT_TRUE(touches(wall, {-0.05 - 0.001, 0, -0.001}));
   EXPECT_FALSE(touches(wall, {-0.05 - 0.001, 0, 0.001}));
+  // A corner that slides on top of a step lies a little deep in it, and must not catch on the step's wall.
+  EXPECT_FALSE(touches(wall, {-0.05 - 0.001, 0, -tolerance::skin}));
 }
 
 }  // namespace

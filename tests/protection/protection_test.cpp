@@ -1,6 +1,7 @@
 #include <numbers>
 #include <set>
 
+#include "collision/ridge_contact.hpp"
 #include "core/units.hpp"
 #include "support/cover.hpp"
 #include "terrain/earthworks.hpp"
@@ -318,6 +319,31 @@ TEST(Earthworks, LeaveNoCrackAndKeepTheirHeightAlongAWindingLine) {
       }
     }
   });
+}
+
+// A face overlaps its neighbours but at ridges. Without that, a corner slips into the foot of a wall.
+TEST(Earthworks, ASideCountsAsARidgeOnlyIfAllOfItIsOne) {
+  const Terrain terrain = built(rough_slope(100, 5, 25, 0.3), {{0, {winding}, 4, 0.5, 65}});
+  Patch patch;
+  patch.gather(terrain, {Vec2(-30, -30), Vec2(10, 30)});
+  const auto is_on_a_ridge = [&](const Vec3& point) {
+    return std::ranges::any_of(patch.ridges(), [&](const Patch::Ridge& ridge) {
+      const Segment segment = segment_of(patch, ridge);
+      return (segment.at(segment.nearest(point)) - point).norm() < tolerance::seam;
+    });
+  };
+  int ridges = 0;
+  for (const Patch::Face& face : patch.faces()) {
+    for (std::size_t k = 0; k < 3; ++k) {
+      if (!face.side_is_ridge[k]) continue;
+      ++ridges;
+      const Vec3& from = patch.corner(face.corners[k]);
+      for (const double share : {0.02, 0.5, 0.98})
+        EXPECT_TRUE(is_on_a_ridge(from + share * (patch.corner(face.corners[(k + 1) % 3]) - from)))
+            << from.transpose();
+    }
+  }
+  EXPECT_GT(ridges, 500);
 }
 
 /// How deep the corners of a rock and points along its edges are below the surface, along its normal.
