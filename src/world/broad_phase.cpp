@@ -19,10 +19,6 @@ Box3 box_around(const Parabola& path, double time) {
   return {path.position.cwiseMin(middle).cwiseMin(end), path.position.cwiseMax(middle).cwiseMax(end)};
 }
 
-double time_above(const Gap& gap, double horizon) {
-  return gap.value < 0 ? 0 : std::min(horizon, first_zero(gap.value, gap.rate, gap.curvature));
-}
-
 Box3 grown(const Box3& box, double distance) {
   return {box.min().array() - distance, box.max().array() + distance};
 }
@@ -147,13 +143,13 @@ double BroadPhase::time_apart(PairId pair, double now, double horizon) {
   if (squared > square(radii)) {
     // The bounding spheres' gap along the line of centres, with all lengths times the centres' distance.
     const Gap spheres = path.above(path.position, radii * std::sqrt(squared));
-    time = time_above(spheres, horizon);
+    time = spheres.time_above(0, horizon);
     if (time >= horizon) return horizon;
   }
   if (cache.reach == infinity) return time;
   Gap gap = path.above(cache.axis, cache.reach + first.turned_at(now) + second.turned_at(now) + margin_);
   gap.rate -= first.rim_speed + second.rim_speed;
-  return std::max(time, time_above(gap, horizon));
+  return std::max(time, gap.time_above(0, horizon));
 }
 
 bool BroadPhase::may_touch(PairId pair, double now) const {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <ranges>
 
 #include "world/limits.hpp"
 
@@ -161,8 +162,10 @@ void Engine::handle_pair_event(PairId pair) {
     return;
   }
   const std::array<Rock*, 2> rocks = {&first_of(pair), &second_of(pair)};
-  for (Rock* rock : rocks) rock->update_state(conditions_.now);
   NarrowPhasePair& close = broad_phase_.narrow_phase(pair);
+  close.prefetch();
+  for (const Rock* rock : rocks) rock->prefetch_motion();
+  for (Rock* rock : rocks) rock->update_state(conditions_.now);
   close.query(*rocks[0], *rocks[1], conditions_);
   if (close.is_impact(*rocks[0], *rocks[1])) {
     resolve_impact(rocks);
@@ -407,6 +410,11 @@ void Engine::update_pair(PairId pair) {
 /// The narrow phase: runs the listed distance queries in parallel, and queues each pair's next one.
 void Engine::run_queries() {
   const double now = conditions_.now;
+  for (const Query& query : queries_ | std::views::take(look_ahead_distance)) {
+    broad_phase_.narrow_phase(query.pair).prefetch();
+    first_of(query.pair).prefetch_motion();
+    second_of(query.pair).prefetch_motion();
+  }
   for (const Query& query : queries_) {
     first_of(query.pair).update_state(now);
     second_of(query.pair).update_state(now);

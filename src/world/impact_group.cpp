@@ -68,10 +68,9 @@ void ImpactGroup::expand(std::uint32_t member) {
   for (const Contact& contact : rock.ground)
     solver_.add_ground_contact(member, contact, rock.ground_speed(contact, *conditions_));
   for (const auto [pair, id] : broad_phase_->neighbours(rock.id)) {
-    if (!broad_phase_->cache(pair).is_close) continue;
+    if (!broad_phase_->cache(pair).is_close || !broad_phase_->may_touch(pair, conditions_->now)) continue;
     const Rock& other = *(*rocks_)[id];
-    const bool is_done = other.group == group_ && members_[other.place_in_group].is_expanded;
-    if (!is_done && broad_phase_->may_touch(pair, conditions_->now)) add_pair(pair);
+    if (other.group != group_ || !members_[other.place_in_group].is_expanded) add_pair(pair);
   }
 }
 

@@ -110,6 +110,13 @@ class Rock {
   void fall_asleep();
 
   void prefetch() const { prefetch_bytes(this, sizeof *this); }
+  /// Only what a distance query needs.
+  void prefetch_motion() const {
+    prefetch_bytes(&state, sizeof state);
+    prefetch_bytes(&is_on_arc_, 1);
+    prefetch_bytes(&body, sizeof body);
+    prefetch_bytes(&arc_, sizeof arc_);
+  }
   void prefetch_ground() const {
     prefetch_bytes(ground.data(), std::span(ground).size_bytes());
     prefetch_bytes(warm_start.forces.data(), std::span(warm_start.forces).size_bytes());
