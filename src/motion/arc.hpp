@@ -33,12 +33,7 @@ struct Motion {
   TurningBounds turning;
 
   Parabola centre() const { return {state.position, state.velocity, acceleration}; }
-  /// The derivatives of a vector that is fixed in the body.
-  Parabola turning_of(const Vec3& arm) const {
-    const Vec3 rate = state.spin.cross(arm);
-    return {arm, rate, angular_acceleration.cross(arm) + state.spin.cross(rate)};
-  }
-  /// The derivatives of the point at the end of `arm`. Calling turning_of() here would spill registers.
+  /// The derivatives of the point at the end of `arm`.
   Parabola path_of(const Vec3& arm) const {
     const Vec3 rate = state.spin.cross(arm);
     return {state.position + arm, state.velocity + rate,

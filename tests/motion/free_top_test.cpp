@@ -90,7 +90,7 @@ TEST(Arc, NoCornerStraysFurtherThanItsBound) {
     const double span = random.uniform(0.001, 0.03);
     const State now = arc.at(start);
     const Vec3 corner = shape.corners[0];
-    const Vec3 foreseen = arc.motion(now).turning_of(now.rotation * corner).position_at(span);
+    const Vec3 foreseen = arc.motion(now).path_of(now.rotation * corner).position_at(span);
     const double stray = (arc.at(start + span).rotation * corner - foreseen).norm();
     const double bound = arc.turning().jerk * corner.norm() * cube(span) / 6;
     EXPECT_LE(stray, bound);

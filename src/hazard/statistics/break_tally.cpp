@@ -36,6 +36,7 @@ void BreakTally::add(const Outcome& rock, const Scene& scene) {
     if (body.broke) {
       ++breaks;
       fines_mass += body.broke->fines_mass;
+      breaks_by_cell.resize(grid.size());
       ++breaks_by_cell[grid.index(grid.cell_at(body.broke->position.head<2>()))];
       return;
     }

@@ -2,8 +2,9 @@
 
 #include <cstdint>
 #include <map>
-#include <unordered_map>
+#include <vector>
 
+#include "core/paged_vector.hpp"
 #include "scene/outcome.hpp"
 #include "scene/scene.hpp"
 
@@ -27,8 +28,7 @@ struct BreakTally {
   void add(const Outcome& rock, const Scene& scene);
   /// The breaks in a cell.
   double breaks_in(std::size_t cell) const {
-    const auto found = breaks_by_cell.find(cell);
-    return found == breaks_by_cell.end() ? no_value : found->second;
+    return breaks_by_cell.empty() || breaks_by_cell[cell] == 0 ? no_value : breaks_by_cell[cell];
   }
 
   std::uint64_t broken = 0;  ///< of the released rocks
@@ -39,7 +39,7 @@ struct BreakTally {
   double largest_shares = 0;  ///< summed over the broken rocks: the share of the mass in the largest fragment
   SizeCounts before;          ///< the released rocks
   SizeCounts after;           ///< the fragments, and the rocks that stayed whole
-  std::unordered_map<std::size_t, std::uint32_t> breaks_by_cell;
+  PagedVector<std::uint32_t> breaks_by_cell;  ///< empty until a rock has broken
 };
 
 }  // namespace talus
