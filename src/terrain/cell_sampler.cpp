@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <cstdint>
 #include <memory>
 #include <numeric>
 #include <utility>
@@ -38,50 +39,90 @@ double area_of_convex(const Polyline& ring) {
   return std::abs(twice) / 2;
 }
 
-/// Cuts convex rings along the edges of the terrain's triangles. It keeps its lists, to allocate nothing
-/// anew.
+/// Cuts convex rings along the edges of the terrain's triangles. Where the raster's cells fit the terrain's,
+/// one ring after another lies alike on its squares, so the pieces of the last are used again.
 class TriangleCutter {
  public:
+  struct Piece {
+    Polyline ring;  ///< from origin()
+    double area = 0;
+  };
+
   explicit TriangleCutter(const Terrain& terrain) : terrain_(terrain) {}
 
-  /// Calls `visit` with each piece, its area on the map and its stretch.
+  /// Calls `visit` with each piece and its stretch.
   void for_each_piece(const Polyline& ring, const auto& visit) {
-    const Grid& grid = terrain_.grid();
-    const double least_area = least_piece * area_of_convex(ring);
-    Box2 bounds;
-    for (const Vec2& corner : ring) bounds.extend(corner);
-    const Cell first = grid.square_at(bounds.min());
-    const Cell last = grid.square_at(bounds.max());
-    for (int row = first.row; row <= last.row; ++row) {
-      keep_left_of(ring, grid.centre({0, row}), {1, 0}, half_cut_);
-      keep_left_of(half_cut_, grid.centre({0, row + 1}), {-1, 0}, in_row_);
-      for (Cell square{first.column, row}; square.column <= last.column; ++square.column) {
-        if (terrain_.split(square) == Split::no_surface) continue;
-        keep_left_of(in_row_, grid.centre(square), {0, -1}, half_cut_);
-        keep_left_of(half_cut_, grid.centre({square.column + 1, row}), {0, 1}, in_square_);
-        if (in_square_.size() < 3) continue;
-        for (const auto& triangle : terrain_.triangles(square)) {
-          cut_along_diagonal(corners_of(grid, triangle));
-          if (const double area = area_of_convex(piece_); area > least_area)
-            visit(piece_, area, stretch(terrain_, triangle));
-        }
+    place(ring);
+    std::size_t index = 0;
+    squares_.for_each([&](Cell square) {
+      auto& by_split = cuts_[index++];
+      const Split split = terrain_.split(square);
+      if (split == Split::no_surface) return;
+      const auto triangles = terrain_.triangles(square);
+      Cut& cut = by_split[split == Split::south_west_to_north_east ? 0 : 1];
+      if (std::exchange(cut.shape, shape_) != shape_) cut_anew(square, triangles, cut);
+      for (std::size_t i = 0; i < 2; ++i) {
+        if (cut.pieces[i].area > least_area_) visit(cut.pieces[i], stretch(terrain_, triangles[i]));
       }
-    }
+    });
   }
 
+  Vec2 origin() const { return terrain_.grid().centre(squares_.first); }
+
  private:
-  void cut_along_diagonal(const Corners& triangle) {
-    for (std::size_t i = 0; i < 3; ++i) {
-      const Vec2 edge = triangle[(i + 1) % 3] - triangle[i];
-      if (edge.x() != 0 && edge.y() != 0) keep_left_of(in_square_, triangle[i], edge, piece_);
+  /// What lies in the two triangles of one square.
+  struct Cut {
+    std::array<Piece, 2> pieces;
+    std::uint64_t shape = 0;  ///< the value of `shape_` for which it holds
+  };
+
+  void place(const Polyline& ring) {
+    Box2 bounds;
+    for (const Vec2& corner : ring) bounds.extend(corner);
+    squares_ = {terrain_.grid().square_at(bounds.min()), terrain_.grid().square_at(bounds.max())};
+    const Cell size{squares_.last.column - squares_.first.column + 1,
+                    squares_.last.row - squares_.first.row + 1};
+    scratch_ = ring;
+    for (Vec2& corner : scratch_) corner -= origin();
+    if (scratch_ == ring_ && size == size_) return;
+    std::swap(ring_, scratch_);
+    size_ = size;
+    ++shape_;
+    least_area_ = least_piece * area_of_convex(ring_);
+    cuts_.resize(std::max(cuts_.size(), static_cast<std::size_t>(size.column) * size.row));
+  }
+
+  void cut_anew(Cell square, const std::array<std::array<Cell, 3>, 2>& triangles, Cut& cut) {
+    const auto from_origin = [&](Cell cell) -> Vec2 {
+      return Vec2(cell.column - squares_.first.column, cell.row - squares_.first.row)
+          .cwiseProduct(terrain_.grid().cell_size);
+    };
+    const Vec2 low = from_origin(square);
+    const Vec2 high = from_origin({square.column + 1, square.row + 1});
+    keep_left_of(ring_, low, {1, 0}, scratch_);
+    keep_left_of(scratch_, high, {-1, 0}, in_square_);
+    keep_left_of(in_square_, low, {0, -1}, scratch_);
+    keep_left_of(scratch_, high, {0, 1}, in_square_);
+    for (std::size_t i = 0; i < 2; ++i) {
+      for (std::size_t k = 0; k < 3; ++k) {
+        const Vec2 from = from_origin(triangles[i][k]);
+        const Vec2 edge = from_origin(triangles[i][(k + 1) % 3]) - from;
+        const bool is_diagonal = edge.x() != 0 && edge.y() != 0;
+        if (is_diagonal) keep_left_of(in_square_, from, edge, cut.pieces[i].ring);
+      }
+      cut.pieces[i].area = area_of_convex(cut.pieces[i].ring);
     }
   }
 
   const Terrain& terrain_;
-  Polyline half_cut_;
-  Polyline in_row_;
+  CellBlock squares_;  ///< under the ring
+  Cell size_;          ///< of those
+  Polyline ring_;      ///< from origin()
+  double least_area_ = 0;
+  std::uint64_t shape_ = 0;               ///< counts the rings that lay otherwise than the one before
+  std::vector<std::array<Cut, 2>> cuts_;  ///< for each square, and each way to split it
   Polyline in_square_;
-  Polyline piece_;
+  Polyline scratch_;
 };
 
 /// The corner of a part that has the least column and row, as shares of its block's sides.
@@ -154,7 +195,8 @@ void CellSampler::measure_block(const SourceCells& cells, const Block& block, st
     block.outline_of(part, ring);
     double on_map = 0;
     double on_surface = 0;
-    cutter.for_each_piece(ring, [&](const Polyline& /*piece*/, double area, double stretched_by) {
+    cutter.for_each_piece(ring, [&](const TriangleCutter::Piece& piece, double stretched_by) {
+      const double area = piece.area;
       on_map += area;
       if (filter_.admit(area, area * stretched_by, stretched_by)) on_surface += area * stretched_by;
     });
@@ -177,15 +219,16 @@ Vec2 CellSampler::draw(RandomStream& random) const {
   Polyline ring;
   block.outline_of(choice.draw(random), ring);
   WeightedChoice<Corners> triangles;
-  TriangleCutter(terrain_).for_each_piece(
-      ring, [&](const Polyline& piece, double /*area*/, double stretched_by) {
-        if (!filter_.is_steep(stretched_by)) return;
-        for (std::size_t i = 2; i < piece.size(); ++i) {
-          triangles.add({piece[0], piece[i - 1], piece[i]},
-                        stretched_by * std::abs(cross(piece[i - 1] - piece[0], piece[i] - piece[0])));
-        }
-      });
-  return draw_in(triangles.draw(random), random);
+  TriangleCutter cutter(terrain_);
+  cutter.for_each_piece(ring, [&](const TriangleCutter::Piece& piece, double stretched_by) {
+    if (!filter_.is_steep(stretched_by)) return;
+    for (std::size_t i = 2; i < piece.ring.size(); ++i) {
+      const Corners corners = {piece.ring[0], piece.ring[i - 1], piece.ring[i]};
+      triangles.add(corners,
+                    stretched_by * std::abs(cross(corners[1] - corners[0], corners[2] - corners[0])));
+    }
+  });
+  return cutter.origin() + draw_in(triangles.draw(random), random);
 }
 
 Spread CellSampler::spread() && {

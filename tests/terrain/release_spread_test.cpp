@@ -182,9 +182,9 @@ TEST(Spread, WeightsMultiplyTheAreaOfTheSurface) {
 }
 
 // The twin takes each cell as a polygon of its own. The cells are turned, mirrored, and from far smaller to
-// far larger than the terrain's.
+// far larger than the terrain's. In the last two cases they fit the terrain's.
 TEST(Spread, OverARastersCellsIsThatOverTheirPolygons) {
-  for (std::uint64_t seed = 0; seed < 12; ++seed) {
+  for (std::uint64_t seed = 0; seed < 14; ++seed) {
     RandomStream random(seed, 0, Draw::place);
     const Grid grid{.columns = 60, .rows = 50, .cell_size = {1, 1.5}};
     PagedVector<double> heights(grid.size());
@@ -192,9 +192,14 @@ TEST(Spread, OverARastersCellsIsThatOverTheirPolygons) {
     const Terrain terrain(grid, std::move(heights));
 
     const double size = 0.2 * std::pow(1.7, static_cast<double>(seed));
-    const int count = seed < 6 ? 45 : 7;
-    const Vec2 along = size * Vec2(random.uniform() + 0.1, random.uniform() - 0.5).normalized();
-    const Vec2 across = (seed % 2 == 0 ? 0.7 : -1) * Vec2(-along.y(), along.x());
+    const bool fits = seed >= 12;
+    const int count = seed < 6 || fits ? 45 : 7;
+    Vec2 along = size * Vec2(random.uniform() + 0.1, random.uniform() - 0.5).normalized();
+    Vec2 across = (seed % 2 == 0 ? 0.7 : -1) * Vec2(-along.y(), along.x());
+    if (fits) {
+      along = {seed % 2 == 0 ? 1 : 2, 0};
+      across = {0, -1.5};
+    }
     const auto to_local = [&](const Vec2& cell) -> Vec2 {
       return (cell.x() - count / 2.0) * along + (cell.y() - count / 2.0) * across;
     };
