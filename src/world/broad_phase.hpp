@@ -57,20 +57,28 @@ class BroadPhase {
 
   /// Prefetches the data of all the rock's pairs, which in a large world is seldom in the cache.
   void prefetch(RockId rock) const {
-    for (const auto [pair, other] : neighbours(rock)) {
-      prefetch_bytes(&caches_[pair], sizeof(PairCache));
-      prefetch_bytes(&arcs_[other], sizeof(ArcBounds));
+    for (const Neighbour neighbour : neighbours(rock)) prefetch(neighbour);
+  }
+  /// Calls `visit` with the neighbours of each rock in turn, and prefetches them one by one: the processor
+  /// drops prefetches that come in a burst. `visit` must not add or remove pairs.
+  void for_each_neighbour(std::span<Rock* const> rocks, const auto& visit) {
+    constexpr std::size_t ahead = 16;
+    listed_.clear();
+    for (std::size_t i = 0; i < rocks.size(); ++i) {
+      if (i + ahead < rocks.size()) prefetch_bytes(&rocks[i + ahead]->id, sizeof(RockId));
+      if (i + look_ahead_distance < rocks.size()) {
+        const std::span later = neighbours(rocks[i + look_ahead_distance]->id);
+        prefetch_bytes(later.data(), later.size_bytes());
+      }
+      const std::span list = neighbours(rocks[i]->id);
+      listed_.insert(listed_.end(), list.begin(), list.end());
+    }
+    for (std::size_t i = 0; i < listed_.size() + ahead; ++i) {
+      if (i < listed_.size()) prefetch(listed_[i]);
+      if (i >= ahead) visit(listed_[i - ahead]);
     }
   }
-  /// Does so for a later rock of a loop that has come to `index`.
-  void prefetch_ahead(std::span<Rock* const> rocks, std::size_t index) const {
-    const auto fetch_list = [&](std::size_t i) {
-      const std::span list = neighbours(rocks[i]->id);
-      prefetch_bytes(list.data(), list.size_bytes());
-    };
-    look_ahead(index, rocks.size(), fetch_list, [&](std::size_t i) { prefetch(rocks[i]->id); });
-  }
-  /// The same for the narrow phase of a later pair, and for its contacts.
+  /// For a loop that has come to `index`: prefetches the narrow phase of a later pair, and its contacts.
   void prefetch_ahead(std::size_t index, std::size_t size, const auto& pair_at) const {
     look_ahead(
         index, size, [&](std::size_t i) { narrow_phases_[pair_at(i)].prefetch(); },
@@ -121,6 +129,10 @@ class BroadPhase {
     }
   };
 
+  void prefetch(Neighbour neighbour) const {
+    prefetch_bytes(&caches_[neighbour.pair], sizeof(PairCache));
+    prefetch_bytes(&arcs_[neighbour.rock], sizeof(ArcBounds));
+  }
   PairId add_pair(RockId one, RockId other);
   void remove_pair(RockId rock, Neighbour neighbour, std::vector<PairId>& ended);
 
@@ -131,6 +143,7 @@ class BroadPhase {
   std::vector<PairId> unused_;
   AabbTree tree_;
 
+  std::vector<Neighbour> listed_;
   std::vector<RockId> found_;
   std::vector<std::uint8_t> is_found_;
   double margin_ = 0;

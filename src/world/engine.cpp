@@ -259,28 +259,28 @@ bool Engine::build_islands(std::span<Rock* const> seeds, bool allows_large) {
   }
   ++stamp_;
   for (std::size_t done = 0; done < island_builder_.rocks().size();) {
-    near_.clear();
-    for (; done < island_builder_.rocks().size(); ++done) {
-      Rock& rock = *island_builder_.rocks()[done];
-      if (!allows_large && (rock.in_large_island || done == limit::large_island)) return false;
-      broad_phase_.prefetch_ahead(island_builder_.rocks(), done);
-      list_near(rock);
-    }
+    const std::span<Rock* const> reached = island_builder_.rocks().subspan(done);
+    done += reached.size();
+    if (!allows_large && (done > limit::large_island || std::ranges::any_of(reached, &Rock::in_large_island)))
+      return false;
+    list_near(reached);
     add_lasting_pairs(allows_large);
   }
   return true;
 }
 
-/// Adds the rock's pairs that may touch to `near_`, and prepares them, so that threads can query them.
-void Engine::list_near(const Rock& rock) {
-  for (const auto [pair, other] : broad_phase_.neighbours(rock.id)) {
+/// Fills `near_` with the rocks' pairs that may touch, and prepares them, so that threads can query them.
+void Engine::list_near(std::span<Rock* const> rocks) {
+  near_.clear();
+  broad_phase_.for_each_neighbour(rocks, [&](BroadPhase::Neighbour neighbour) {
+    const auto [pair, other] = neighbour;
     BroadPhase::PairCache& cache = broad_phase_.cache(pair);
-    if (!cache.is_close || std::exchange(cache.stamp, stamp_) == stamp_) continue;
-    if (!broad_phase_.may_touch(pair, conditions_.now)) continue;
+    if (!cache.is_close || std::exchange(cache.stamp, stamp_) == stamp_) return;
+    if (!broad_phase_.may_touch(pair, conditions_.now)) return;
     rocks_[other]->update_state(conditions_.now);
     broad_phase_.narrow_phase(pair);
     near_.push_back(pair);
-  }
+  });
 }
 
 /// Runs the narrow phase on `near_`, and gives the pairs in lasting contact to the island builder.
@@ -365,13 +365,10 @@ void Engine::start_arcs(std::span<Rock* const> rocks) {
     schedule(*rock);
   }
   ++stamp_;
-  for (std::size_t i = 0; i < rocks.size(); ++i) {
-    if (i < look_ahead_distance) broad_phase_.prefetch(rocks[i]->id);
-    broad_phase_.prefetch_ahead(rocks, i);
-    for (const auto [pair, other] : broad_phase_.neighbours(rocks[i]->id)) {
-      if (std::exchange(broad_phase_.cache(pair).stamp, stamp_) != stamp_) update_pair(pair);
-    }
-  }
+  broad_phase_.for_each_neighbour(rocks, [&](BroadPhase::Neighbour neighbour) {
+    if (std::exchange(broad_phase_.cache(neighbour.pair).stamp, stamp_) != stamp_)
+      update_pair(neighbour.pair);
+  });
   run_queries();
 }
 

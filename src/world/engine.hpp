@@ -111,7 +111,7 @@ class Engine {
   // Islands
   void replan(std::span<Rock* const> rocks, bool in_large_island);
   bool build_islands(std::span<Rock* const> seeds, bool allows_large);
-  void list_near(const Rock& rock);
+  void list_near(std::span<Rock* const> rocks);
   void add_lasting_pairs(bool allows_anchors);
   bool stays_asleep(const Rock& rock, const Rock& neighbour, const NarrowPhasePair& pair,
                     bool is_lasting) const;
