@@ -59,8 +59,8 @@ class BroadPhase {
   void prefetch(RockId rock) const {
     for (const Neighbour neighbour : neighbours(rock)) prefetch(neighbour);
   }
-  /// Calls `visit` with the neighbours of each rock in turn, and prefetches them one by one: the processor
-  /// drops prefetches that come in a burst. `visit` must not add or remove pairs.
+  /// Calls `visit` with the neighbours of each rock in turn, and prefetches them one by one, which is faster
+  /// than a burst for each rock. `visit` must not add or remove pairs.
   void for_each_neighbour(std::span<Rock* const> rocks, const auto& visit) {
     constexpr std::size_t ahead = 16;
     listed_.clear();
