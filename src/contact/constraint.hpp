@@ -33,4 +33,9 @@ struct Constraint {
   Vec3 impulse;  ///< N s, on `first`: the initial guess
 };
 
+/// At a contact with the ground, with its bias.
+inline Vec3 velocity_of(const Constraint& contact, const Twist& twist) {
+  return twist.velocity + twist.spin.cross(contact.first_arm) + contact.bias;
+}
+
 }  // namespace talus

@@ -109,8 +109,7 @@ inline Vec3 ContactSolver::velocity(const Row& row) const {
 double ContactSolver::rate(std::size_t contact) const {
   if (!rows_.empty()) return velocity(rows_[contact]).x();
   const Constraint& constraint = lone_[contact];
-  return constraint.normal.dot(twist(0).velocity + twist(0).spin.cross(constraint.first_arm) +
-                               constraint.bias);
+  return constraint.normal.dot(velocity_of(constraint, twist(0)));
 }
 
 inline void ContactSolver::apply_alone(const Constraint& constraint) {

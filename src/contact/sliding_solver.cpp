@@ -81,7 +81,7 @@ struct Complementarity {
 };
 
 Vec3 slip_at(const Constraint& contact, const Twist& twist) {
-  const Vec3 velocity = twist.velocity + twist.spin.cross(contact.first_arm) + contact.bias;
+  const Vec3 velocity = velocity_of(contact, twist);
   return velocity - velocity.dot(contact.normal) * contact.normal;
 }
 

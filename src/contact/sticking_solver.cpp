@@ -22,10 +22,6 @@ bool is_in_cone(const Vec3& impulse, const Vec3& normal, double friction) {
   return pressing > 0 && impulse.squaredNorm() <= (1 + square(friction)) * square(pressing);
 }
 
-Vec3 velocity_of(const Constraint& contact, const Twist& twist) {
-  return twist.velocity + twist.spin.cross(contact.first_arm) + contact.bias;
-}
-
 Twist pushed(const InverseMass& inverse, const Twist& twist, const Vec3& arm, const Vec3& impulse) {
   return {twist.velocity + inverse.inverse_mass * impulse,
           twist.spin + inverse.inverse_inertia * arm.cross(impulse)};
