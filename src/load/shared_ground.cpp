@@ -31,13 +31,10 @@ std::string stamp_of(const fs::path& file) {
                      fs::last_write_time(file, missing).time_since_epoch().count());
 }
 
-/// A process that has the earlier file open keeps it. Without locks, several may write the same bytes at
-/// once.
+/// Without locks, several processes may write the same bytes at once, so each has a draft of its own.
 void replace_file(const fs::path& path, std::string_view bytes) {
   const fs::path draft = fmt::format("{}.{}", path.string(), std::random_device()());
-  write_file(draft, bytes);
-  flush_to_disk(draft);
-  fs::rename(draft, path);
+  replace_by_draft(path, draft, [&] { write_file(draft, bytes); });
 }
 
 template <class Item>

@@ -32,6 +32,20 @@ void flush_to_disk(const std::filesystem::path& path) {
   if (!flushed) fail_to_write(path, std::generic_category().message(error));
 }
 
+void replace_by_draft(const std::filesystem::path& path, const std::filesystem::path& draft,
+                      const std::function<void()>& write) {
+  try {
+    write();
+    flush_to_disk(draft);
+  } catch (...) {
+    std::error_code ignored;
+    std::filesystem::remove(draft, ignored);
+    throw;
+  }
+  std::filesystem::rename(draft, path);
+  flush_to_disk(path.parent_path());
+}
+
 FolderLock::~FolderLock() {
   if (descriptor_ >= 0) ::close(descriptor_);
 }

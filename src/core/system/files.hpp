@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <functional>
 #include <string_view>
 
 namespace talus {
@@ -13,6 +14,11 @@ bool may_write_in(const std::filesystem::path& folder);
 
 /// Some file systems report a full disk only now. Without it, a power cut could also leave an empty file.
 void flush_to_disk(const std::filesystem::path& path);
+
+/// Calls `write`, which must make the file `draft`, and then renames that to `path`. So `path` changes whole
+/// or not at all, and a process that has the earlier file open keeps it.
+void replace_by_draft(const std::filesystem::path& path, const std::filesystem::path& draft,
+                      const std::function<void()>& write);
 
 /// Keeps other processes out of a folder. The lock ends with the process, however that ends.
 class FolderLock {

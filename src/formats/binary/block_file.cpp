@@ -110,18 +110,11 @@ BlockReader::int_type BlockReader::underflow() {
 
 void write_whole(const std::filesystem::path& path, const std::function<void(BlockWriter&)>& write) {
   const std::filesystem::path draft = path.string() + ".draft";
-  try {
+  replace_by_draft(path, draft, [&] {
     BlockWriter writer(draft);
     write(writer);
     writer.close();
-    flush_to_disk(draft);
-  } catch (...) {
-    std::error_code ignored;
-    std::filesystem::remove(draft, ignored);
-    throw;
-  }
-  std::filesystem::rename(draft, path);
-  flush_to_disk(path.parent_path());
+  });
 }
 
 }  // namespace talus
