@@ -1,11 +1,11 @@
 #include <fmt/format.h>
-#include <tbb/info.h>
 
 #include <algorithm>
 #include <thread>
 
 #include "commands.hpp"
 #include "core/system/process.hpp"
+#include "core/system/threads.hpp"
 #include "formats/text/text_file.hpp"
 #include "formats/text/words.hpp"
 #include "mpi_link.hpp"
@@ -84,7 +84,7 @@ Cluster take_part(RunOptions& options) {
   Cluster cluster = join_cluster(options);
   if (cluster.processes_here > 1 && options.threads == 0) {
     const auto share = static_cast<int>(std::thread::hardware_concurrency()) / cluster.processes_here;
-    options.threads = std::clamp(share, 1, tbb::info::default_concurrency());
+    options.threads = std::clamp(share, 1, thread_count(0));
   }
   if (cluster.follows()) {
     options.stop = catch_interruption();

@@ -1,14 +1,10 @@
 #include "ensemble/worker_pool.hpp"
 
 #include <tbb/enumerable_thread_specific.h>
-#include <tbb/global_control.h>
-#include <tbb/info.h>
 #include <tbb/parallel_pipeline.h>
-#include <tbb/task_arena.h>
-
-#include <optional>
 
 #include "core/stopwatch.hpp"
+#include "core/system/threads.hpp"
 #include "ensemble/rock_runner.hpp"
 
 namespace talus {
@@ -18,10 +14,6 @@ namespace {
 constexpr std::size_t batches_per_thread = 64;
 
 }  // namespace
-
-int thread_count(int threads) {
-  return threads > 0 ? threads : tbb::info::default_concurrency();
-}
 
 WorkerPool::WorkerPool(const Scene& scene, int threads, const std::atomic<bool>* stop, AfterBatch after_batch)
     : scene_(&scene),
@@ -34,10 +26,6 @@ double WorkerPool::work(HazardMaps& maps, const std::function<std::vector<std::u
                         const std::function<void(std::vector<Outcome>)>& submit) const {
   using Batch = std::vector<std::uint64_t>;
   const Stopwatch working;
-  std::optional<tbb::global_control> more_than_cores;
-  if (threads_ > tbb::info::default_concurrency()) {
-    more_than_cores.emplace(tbb::global_control::max_allowed_parallelism, threads_);
-  }
   tbb::enumerable_thread_specific<RockRunner> runners(
       [&] { return RockRunner(*scene_, launcher_, maps, stop_); });
   Stopwatch submitting;
@@ -64,7 +52,7 @@ double WorkerPool::work(HazardMaps& maps, const std::function<std::vector<std::u
     submit(std::move(outcomes));
     submitting.stop();
   };
-  tbb::task_arena(threads_).execute([&] {
+  ThreadArena(threads_).execute([&] {
     tbb::parallel_pipeline(
         batches_per_thread * threads_,
         tbb::make_filter<void, Batch>(tbb::filter_mode::serial_in_order, next_batch) &

@@ -12,9 +12,6 @@
 
 namespace talus {
 
-/// `threads`, or for 0 the number of cores.
-int thread_count(int threads);
-
 /// The threads of one process, which run rocks.
 class WorkerPool {
  public:

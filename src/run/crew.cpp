@@ -2,7 +2,6 @@
 
 #include <fmt/format.h>
 #include <tbb/parallel_for.h>
-#include <tbb/task_arena.h>
 
 #include <algorithm>
 #include <mutex>
@@ -10,6 +9,7 @@
 
 #include "core/archive.hpp"
 #include "core/system/files.hpp"
+#include "core/system/threads.hpp"
 #include "results/gis_files.hpp"
 #include "run/memory_budget.hpp"
 
@@ -32,7 +32,7 @@ void Crew::for_each(std::size_t count, const std::function<void(std::size_t)>& w
     if (options_.stop != nullptr && *options_.stop) throw Interrupted();
     work(index);
   };
-  tbb::task_arena(static_cast<int>(threads)).execute([&] {
+  ThreadArena(static_cast<int>(threads)).execute([&] {
     tbb::parallel_for(std::size_t{0}, count, unless_stopped, tbb::simple_partitioner());
   });
 }

@@ -2,7 +2,9 @@
 
 #include <cstddef>
 #include <functional>
-#include <memory>
+#include <optional>
+
+#include "core/system/threads.hpp"
 
 namespace talus::world {
 
@@ -13,7 +15,7 @@ class Workers {
   explicit Workers(int threads);
   Workers(const Workers&) = delete;
   Workers& operator=(const Workers&) = delete;
-  ~Workers();
+  ~Workers() = default;
 
   std::size_t count() const { return count_; }
   /// The index of the calling thread, for use within the work.
@@ -35,11 +37,10 @@ class Workers {
 
  private:
   static constexpr std::size_t least_shared = 32;
-  struct Arena;
 
   std::size_t count_;
   bool is_sharing_ = false;
-  std::unique_ptr<Arena> arena_;
+  std::optional<ThreadArena> arena_;
 };
 
 }  // namespace talus::world
