@@ -16,33 +16,27 @@ namespace {
 /// Bytes. The raster is only walked through in order, so little of it needs to be in memory at once.
 constexpr std::size_t memory_while_reading = 16'000'000;
 
-/// Values that differ may be the numbers of cliffs, or how many rocks each cell sheds.
-void warn_of_unused_weights(const Raster& raster, const std::string& name, Warnings& warnings) {
+/// Of the cells with a value above 0.
+struct SourceSurvey {
+  explicit SourceSurvey(const Raster& raster) {
+    for (int row = 0; row < raster.rows; ++row) {
+      for (int column = 0; column < raster.columns; ++column) {
+        const double value = raster.values[raster.index(column, row)];
+        if (!(value > 0)) continue;
+        least = std::min(least, value);
+        greatest = std::max(greatest, value);
+        box.extend(Vec2(column, row));
+        ++cells;
+      }
+    }
+    if (cells > 0) box.max() += Vec2::Ones();
+  }
+
   double least = infinity;
   double greatest = 0;
-  for (const double value : raster.values) {
-    if (!(value > 0)) continue;
-    least = std::min(least, value);
-    greatest = std::max(greatest, value);
-  }
-  if (least >= greatest) return;
-  warnings.push_back(
-      fmt::format("{} has values from {:.6g} to {:.6g}, yet all its cells shed rocks alike. "
-                  "Set `weighted` = true below [[release]] if they are weights, or false if they are not.",
-                  name, least, greatest));
-}
-
-/// The columns and the rows that hold the source cells.
-Box2 box_of_sources(const Raster& raster) {
-  Box2 box;
-  for (int row = 0; row < raster.rows; ++row) {
-    for (int column = 0; column < raster.columns; ++column) {
-      if (raster.values[raster.index(column, row)] > 0) box.extend(Vec2(column, row));
-    }
-  }
-  if (!box.isEmpty()) box.max() += Vec2::Ones();
-  return box;
-}
+  Box2 box;  ///< in columns and rows
+  double cells = 0;
+};
 
 /// The columns and the rows that lie on the terrain, with a margin, since its edges bend in another CRS.
 Box2 box_of_terrain(const Raster& raster, const Grid& grid, const Crs& crs) {
@@ -62,24 +56,32 @@ Box2 box_of_terrain(const Raster& raster, const Grid& grid, const Crs& crs) {
 /// All that is kept of the file.
 struct RasterFacts {
   CellSampler sampler;
+  double cells = 0;  ///< those that shed rocks
   Box2 extent;
   std::vector<std::string> files;
   Warnings warnings;
 
-  void serialize(auto& archive) { archive(sampler, extent.min(), extent.max(), files, warnings); }
+  void serialize(auto& archive) { archive(sampler, cells, extent.min(), extent.max(), files, warnings); }
 };
 
 void read_sources(const ReleaseSpec& spec, const Grid& grid, const Crs& crs, RasterFacts& facts) {
   const PagingLimit limit(memory_while_reading);
   const Raster raster = read_raster(spec.file, facts.warnings, {.content = Content::codes});
-  if (!spec.weighted) warn_of_unused_weights(raster, spec.file.filename().string(), facts.warnings);
-  const Reprojection reproject(raster.crs, crs);
-  const Box2 box = box_of_sources(raster);
-  if (box.isEmpty())
+  const SourceSurvey sources(raster);
+  if (sources.cells == 0)
     refuse("{}: no cell has a value above 0. Mark the source cells with 1.", spec.file.string());
+  // Values that differ may be the numbers of cliffs, or how many rocks each cell sheds.
+  if (!spec.weighted && sources.least < sources.greatest) {
+    facts.warnings.push_back(
+        fmt::format("{} has values from {:.6g} to {:.6g}, yet all its cells shed rocks alike. "
+                    "Set `weighted` = true below [[release]] if they are weights, or false if they are not.",
+                    spec.file.filename().string(), sources.least, sources.greatest));
+  }
+  facts.cells = sources.cells;
+  const Reprojection reproject(raster.crs, crs);
   const auto to_map = [&](const Vec2& cell) { return reproject(raster.to_map(cell.x(), cell.y())); };
   for (const auto corner : {Box2::BottomLeft, Box2::BottomRight, Box2::TopLeft, Box2::TopRight}) {
-    if (const Vec2 point = to_map(box.corner(corner)); point.allFinite()) facts.extent.extend(point);
+    if (const Vec2 point = to_map(sources.box.corner(corner)); point.allFinite()) facts.extent.extend(point);
   }
   if (facts.extent.isEmpty()) facts.extent = raster.extent();
   facts.files.assign(raster.files.begin(), raster.files.end());
@@ -97,7 +99,7 @@ FileSpread spread_over_raster(const ReleaseSpec& spec, const Terrain& terrain, c
   remembered(memo_of(shared), facts, [&] { read_sources(spec, terrain.grid(), crs, facts); });
   if (shared != nullptr) sampler.chances() = shared->share(sampler.chances(), sampler.chance_count());
   warnings.insert(warnings.end(), facts.warnings.begin(), facts.warnings.end());
-  const double lost = sampler.lost();
+  const double lost = 1 - sampler.cells_on_map() / facts.cells;
   return {std::move(sampler).spread(), lost, facts.extent, {facts.files.begin(), facts.files.end()}};
 }
 

@@ -71,7 +71,7 @@ std::vector<MapLayer> input_maps(const Scene& scene) {
 
 /// The cells around the sources, the barriers and the places.
 Window site_of(const Basemap& basemap, const std::vector<Vec2>& starts) {
-  Box2 box = bounds_of({starts});
+  Box2 box = bounds_of(starts);
   for (const Landmark& landmark : basemap.landmarks) {
     if (landmark.kind != Landmark::Kind::forest) box.extend(bounds_of(landmark.lines));
   }

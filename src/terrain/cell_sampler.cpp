@@ -33,12 +33,6 @@ bool holds_a_source(const SourceCells& cells, const Box2& within) {
   return false;
 }
 
-double area_of_convex(const Polyline& ring) {
-  double twice = 0;
-  for (std::size_t i = 2; i < ring.size(); ++i) twice += cross(ring[i - 1] - ring[0], ring[i] - ring[0]);
-  return std::abs(twice) / 2;
-}
-
 /// Cuts convex rings along the edges of the terrain's triangles. Where the raster's cells fit the terrain's,
 /// one ring after another lies alike on its squares, so the pieces of the last are used again.
 class TriangleCutter {
@@ -77,8 +71,7 @@ class TriangleCutter {
   };
 
   void place(const Polyline& ring) {
-    Box2 bounds;
-    for (const Vec2& corner : ring) bounds.extend(corner);
+    const Box2 bounds = bounds_of(ring);
     squares_ = {terrain_.grid().square_at(bounds.min()), terrain_.grid().square_at(bounds.max())};
     const Cell size{squares_.last.column - squares_.first.column + 1,
                     squares_.last.row - squares_.first.row + 1};
@@ -88,7 +81,7 @@ class TriangleCutter {
     std::swap(ring_, scratch_);
     size_ = size;
     ++shape_;
-    least_area_ = least_piece * area_of_convex(ring_);
+    least_area_ = least_piece * std::abs(signed_area(ring_));
     cuts_.resize(std::max(cuts_.size(), static_cast<std::size_t>(size.column) * size.row));
   }
 
@@ -110,7 +103,7 @@ class TriangleCutter {
         const bool is_diagonal = edge.x() != 0 && edge.y() != 0;
         if (is_diagonal) keep_left_of(in_square_, from, edge, cut.pieces[i].ring);
       }
-      cut.pieces[i].area = area_of_convex(cut.pieces[i].ring);
+      cut.pieces[i].area = std::abs(signed_area(cut.pieces[i].ring));
     }
   }
 
@@ -149,7 +142,6 @@ CellSampler::CellSampler(Terrain terrain, std::optional<double> slope_above)
     : terrain_(std::move(terrain)), filter_(slope_above) {}
 
 void CellSampler::measure(const SourceCells& cells) {
-  cells_ = static_cast<double>(std::ranges::count_if(cells.values, [](double value) { return value > 0; }));
   std::vector<Block> blocks;
   for (int row = 0; row < cells.rows; row += block_side) {
     for (int column = 0; column < cells.columns; column += block_side)
@@ -200,7 +192,7 @@ void CellSampler::measure_block(const SourceCells& cells, const Block& block, st
       on_map += area;
       if (filter_.admit(area, area * stretched_by, stretched_by)) on_surface += area * stretched_by;
     });
-    if (on_map > 0) cells_on_map_ += block.size.prod() / block_parts * on_map / area_of_convex(ring);
+    if (on_map > 0) cells_on_map_ += block.size.prod() / block_parts * on_map / std::abs(signed_area(ring));
     weights[part] = (cells.is_weighted ? value : 1) * on_surface;
   }
   const double total = std::accumulate(weights.begin(), weights.end(), 0.0);

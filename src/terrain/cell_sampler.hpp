@@ -36,12 +36,12 @@ class CellSampler {
   /// To be called once.
   void measure(const SourceCells& cells);
 
-  /// The share of the source cells that lies off the map or over holes.
-  double lost() const { return 1 - cells_on_map_ / cells_; }
+  /// How many of the source cells lie on the surface, and not off the map or over holes.
+  double cells_on_map() const { return cells_on_map_; }
   Spread spread() &&;
 
   /// It leaves out the chances, so that processes can share those in a file.
-  void serialize(auto& archive) { archive(filter_, blocks_, cells_, cells_on_map_, chance_count_); }
+  void serialize(auto& archive) { archive(filter_, blocks_, cells_on_map_, chance_count_); }
   std::size_t chance_count() const { return chance_count_; }
   SharedVector<float>& chances() { return chances_; }
 
@@ -66,7 +66,6 @@ class CellSampler {
   WeightedChoice<Block> blocks_;
   SharedVector<float> chances_;  ///< of each part, within its block
   std::size_t chance_count_ = 0;
-  double cells_ = 0;
   double cells_on_map_ = 0;
 };
 

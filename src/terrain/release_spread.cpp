@@ -222,14 +222,6 @@ std::vector<double> creases(const Grid& grid, const Vec2& from, const Vec2& to) 
 
 }  // namespace
 
-Box2 bounds_of(const Polygon& polygon) {
-  Box2 box;
-  for (const Polyline& ring : polygon) {
-    for (const Vec2& corner : ring) box.extend(corner);
-  }
-  return box;
-}
-
 Placement take_turns(std::vector<Vec2> points, std::size_t kinds) {
   // The pairs of point and kind would repeat after this many rocks, so the points then skip a turn.
   const std::uint64_t round = std::lcm(points.size(), kinds);

@@ -9,16 +9,11 @@
 #include "core/memo.hpp"
 #include "core/random.hpp"
 #include "core/vector.hpp"
+#include "terrain/polyline.hpp"
 #include "terrain/terrain.hpp"
 
 /// Where the rocks of a release start. All points are in the terrain's local frame.
 namespace talus {
-
-using Polyline = std::vector<Vec2>;
-/// An outer ring and any holes in it. A ring may run either way, and need not repeat its first point.
-using Polygon = std::vector<Polyline>;
-
-Box2 bounds_of(const Polygon& polygon);
 
 /// Gives the start of a release's n-th rock.
 using Placement = std::function<Vec2(std::uint64_t n, RandomStream&)>;

@@ -34,10 +34,6 @@ class WeightedChoice {
 
 using Corners = std::array<Vec2, 3>;
 
-inline double cross(const Vec2& a, const Vec2& b) {
-  return a.x() * b.y() - a.y() * b.x();
-}
-
 /// A random point, uniform over a triangle.
 Vec2 draw_in(const Corners& corners, RandomStream& random);
 

@@ -229,7 +229,8 @@ TEST(Spread, OverARastersCellsIsThatOverTheirPolygons) {
 
     CellSampler sampler(terrain, 35);
     sampler.measure({count, count, values, true, to_local, everywhere});
-    EXPECT_NEAR(sampler.lost(), 1 - (twin.on_map + twin.too_gentle) / whole, 1e-8) << seed;
+    const double share_on_map = sampler.cells_on_map() * std::abs(cross(along, across)) / whole;
+    EXPECT_NEAR(share_on_map, (twin.on_map + twin.too_gentle) / whole, 1e-8) << seed;
     const Spread spread = std::move(sampler).spread();
     EXPECT_NEAR(spread.on_surface / twin.on_surface, 1, 1e-8) << seed;
     EXPECT_NEAR(spread.too_gentle / twin.too_gentle, 1, 1e-8) << seed;

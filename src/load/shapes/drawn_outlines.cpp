@@ -82,7 +82,7 @@ void close_outlines(FeatureSet& set, bool has_clearings, const std::string& file
   std::vector<std::size_t> open;
   for (std::size_t i = 0; i < lines.size(); ++i) {
     if (close_if_near(lines[i])) {
-      rings.push_back({lines[i], owners[i], std::abs(signed_area(lines[i])), bounds_of({lines[i]})});
+      rings.push_back({lines[i], owners[i], std::abs(signed_area(lines[i])), bounds_of(lines[i])});
     } else if (length_of(lines[i]) > 0) {
       open.push_back(i);
     }

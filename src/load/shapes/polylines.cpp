@@ -49,21 +49,6 @@ class LineEnds {
 
 }  // namespace
 
-double length_of(const Polyline& line) {
-  double length = 0;
-  for (std::size_t i = 1; i < line.size(); ++i) length += (line[i] - line[i - 1]).norm();
-  return length;
-}
-
-double signed_area(const Polyline& ring) {
-  double twice = 0;
-  for (std::size_t i = 0; i < ring.size(); ++i) {
-    const Vec2& next = ring[(i + 1) % ring.size()];
-    twice += (ring[i].x() - next.x()) * (ring[i].y() + next.y());
-  }
-  return twice / 2;
-}
-
 double area_within(std::span<const Polyline> rings) {
   double area = 0;
   for (const Polyline& ring : rings) area += signed_area(ring);

@@ -4,16 +4,12 @@
 #include <span>
 #include <vector>
 
-#include "terrain/release_spread.hpp"
+#include "terrain/polyline.hpp"
 
 /// Mends lines and polygons as people draw them. Lengths are in m.
 namespace talus {
 
-double length_of(const Polyline& line);
-
-/// The area within a ring, by the shoelace formula. It is positive if the ring runs anticlockwise.
-double signed_area(const Polyline& ring);
-/// The sum of those. The rings of holes run clockwise, so they count as negative.
+/// The sum of the signed areas. The rings of holes run clockwise, so they count as negative.
 double area_within(std::span<const Polyline> rings);
 
 /// Closes a polygon's rings, orients them to have the inside on their left, and appends them to `lines`.
