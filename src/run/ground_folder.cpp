@@ -1,6 +1,7 @@
 #include "run/ground_folder.hpp"
 
 #include <algorithm>
+#include <functional>
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -22,6 +23,13 @@ std::filesystem::path beside(const std::filesystem::path& output) {
   return (std::filesystem::absolute(output) / "..").lexically_normal();
 }
 
+LoadedStudy by_way_of(const std::filesystem::path& output, const std::string& name,
+                      const std::function<LoadedStudy(SharedGround*)>& load) {
+  if (name.empty()) return load(nullptr);
+  SharedGround shared(beside(output) / name);
+  return load(&shared);
+}
+
 }  // namespace
 
 // The name stands for the engine, the scenario and the list of tiles, so that no other study uses the folder.
@@ -41,9 +49,7 @@ std::string ground_folder_name(const Scenario& scenario, const std::filesystem::
 
 LoadedStudy load_beside(const Scenario& scenario, const std::filesystem::path& output,
                         const std::string& name) {
-  if (name.empty()) return load_study(scenario);
-  SharedGround shared(beside(output) / name);
-  return load_study(scenario, {}, &shared);
+  return by_way_of(output, name, [&](SharedGround* shared) { return load_study(scenario, {}, shared); });
 }
 
 MergeGround::~MergeGround() {
@@ -53,10 +59,9 @@ MergeGround::~MergeGround() {
 LoadedStudy MergeGround::load(const Scenario& scenario, const std::string& simulated_by) {
   // The version of format 1 ran no regions.
   if (is_shared_ && simulated_by != format_1::version) name_ = ground_folder_name(scenario, output_);
-  if (name_.empty()) return load_as_run(scenario, simulated_by);
-  name_ += "-merge";
-  SharedGround shared(beside(output_) / name_);
-  return load_as_run(scenario, simulated_by, &shared);
+  if (!name_.empty()) name_ += "-merge";
+  return by_way_of(output_, name_,
+                   [&](SharedGround* shared) { return load_as_run(scenario, simulated_by, shared); });
 }
 
 void remove_ground_folder(const std::filesystem::path& output, const std::string& name) {

@@ -2,6 +2,8 @@
 #include <gdal_priv.h>
 #include <gmock/gmock.h>
 #include <ogrsf_frmts.h>
+#include <sys/inotify.h>
+#include <unistd.h>
 
 #include <cmath>
 #include <csignal>
@@ -15,6 +17,18 @@ namespace {
 
 namespace fs = std::filesystem;
 using test::GeoTiff;
+
+/// How often any process opens and closes a file during `work`.
+std::size_t openings_and_closings(const fs::path& file, const std::function<void()>& work) {
+  const int watch = inotify_init1(IN_NONBLOCK | IN_CLOEXEC);
+  // Like events in a row count as one, so the closings keep the openings apart.
+  EXPECT_GE(inotify_add_watch(watch, file.c_str(), IN_OPEN | IN_CLOSE), 0);
+  work();
+  std::vector<char> events(1 << 16);
+  const ssize_t bytes = ::read(watch, events.data(), events.size());
+  ::close(watch);
+  return std::max<ssize_t>(bytes, 0) / sizeof(inotify_event);
+}
 
 /// A strip of 4,700 x 270 cells, with a cliff along its whole length. That is 38 sheets of the maps, and
 /// rocks cross from the southern ones into the northern.
@@ -151,7 +165,7 @@ TEST_F(Region, ThreeRanksGiveWhatOneProcessGives) {
   EXPECT_TRUE(same_files("one", "out"));
 }
 
-TEST_F(Region, OneProcessReadsASourceRasterForAllShardsAndTheTerrainForAllOfAMerge) {
+TEST_F(Region, OneProcessReadsASourceRasterForAllShards) {
   GeoTiff sources{columns, 40, {2600001, 2, 0, 1200000, 0, -2}, 2056};
   for (int i = 0; i < columns * 40; ++i) sources.values.push_back(i % 7);
   sources.write(folder / "sources.tif");
@@ -175,6 +189,19 @@ TEST_F(Region, OneProcessReadsASourceRasterForAllShardsAndTheTerrainForAllOfAMer
   ASSERT_TRUE(succeeds("merge part0 part1 --memory 0.05", ranks));
   EXPECT_EQ(ground_folders(), 0);
   EXPECT_TRUE(same_files("one", "out"));
+}
+
+TEST_F(Region, OneRankReadsTheGroundForAllOfAMerge) {
+  if (std::string_view(TALUS_MPIRUN).empty()) GTEST_SKIP() << "this build has no MPI";
+  ASSERT_TRUE(succeeds("run study.toml --set output.polygon_limit=0 --shard 0/1 -o part"));
+  // Every rank looks at the terrain's header, so the zones show who reads the ground.
+  const auto uses_of_zones = [&](const std::string& ranks) {
+    return openings_and_closings(folder / "foot.csv",
+                                 [&] { EXPECT_TRUE(succeeds("merge part --force --memory 0.05", ranks)); });
+  };
+  const std::size_t alone = uses_of_zones("");
+  EXPECT_GT(alone, 0U);
+  EXPECT_EQ(uses_of_zones(test::three_ranks), alone);
 }
 
 TEST_F(Region, MapsAreCloudOptimisedAndNoOverviewHidesAValue) {
