@@ -4,6 +4,8 @@
 
 #include <Eigen/Eigenvalues>
 #include <algorithm>
+#include <cmath>
+#include <cstdint>
 #include <cstdio>
 #include <memory>
 #include <string>
@@ -14,15 +16,25 @@
 namespace talus {
 namespace {
 
-/// One run of Qhull, which merges facets that are coplanar within round-off into polygons.
+/// Qhull's two ways to deal with round-off.
+enum class RoundOff : std::uint8_t {
+  /// It moves each point by about 1e-11 of the size, the same way each time, so that no four are coplanar.
+  joggle,
+  /// It merges coplanar facets into polygons. These can fold over one another where points lie along an edge.
+  merge
+};
+
+/// One run of Qhull.
 class Qhull {
  public:
-  explicit Qhull(const Mesh& cloud) {
-    const Vec3 centre = bounds(cloud).center();
+  Qhull(const Mesh& cloud, RoundOff round_off) {
+    const Box3 box = bounds(cloud);
+    // The joggle has a least size, so the points are scaled to about 1. A power of two loses no digits.
+    const double scale = std::ldexp(1.0, -std::ilogb(box.sizes().maxCoeff()));
     for (const Vec3& point : cloud.vertices) {
-      for (int axis = 0; axis < 3; ++axis) coordinates_.push_back(point[axis] - centre[axis]);
+      for (const double coordinate : Vec3(point - box.center())) coordinates_.push_back(scale * coordinate);
     }
-    std::string command = "qhull Pp Q12";
+    std::string command = round_off == RoundOff::joggle ? "qhull Pp QJ" : "qhull Pp Q12";
     qh_zero(state_.get(), stderr);
     failed_ = qh_new_qhull(state_.get(), 3, static_cast<int>(cloud.vertices.size()), coordinates_.data(),
                            False, command.data(), nullptr, stderr) != 0;
@@ -40,10 +52,6 @@ class Qhull {
     if (failed_) refuse("its convex hull cannot be computed. Thin out its points or remesh it.");
     for (facetT* facet = state_->facet_list; facet->next != nullptr; facet = facet->next) {
       std::vector<std::uint32_t> corners = corners_of(facet);
-      Vec3 normal = Vec3::Zero();
-      for (std::size_t i = 2; i < corners.size(); ++i)
-        normal += area_normal(cloud, {corners[0], corners[i - 1], corners[i]});
-      if (normal.dot(Vec3(facet->normal)) < 0) std::ranges::reverse(corners);
       std::ranges::rotate(corners, std::ranges::min_element(corners));
       for (std::size_t i = 2; i < corners.size(); ++i)
         cloud.triangles.push_back({corners[0], corners[i - 1], corners[i]});
@@ -52,7 +60,7 @@ class Qhull {
   }
 
  private:
-  /// In order round the facet.
+  /// Anticlockwise as seen from outside, which is the reverse of Qhull's order.
   std::vector<std::uint32_t> corners_of(facetT* facet) {
     setT* ring = qh_facet3vertex(state_.get(), facet);
     std::vector<std::uint32_t> corners;
@@ -60,6 +68,7 @@ class Qhull {
       corners.push_back(qh_pointid(state_.get(), static_cast<vertexT*>(element.p)->point));
     }
     qh_settempfree(state_.get(), &ring);
+    std::ranges::reverse(corners);
     return corners;
   }
 
@@ -68,9 +77,9 @@ class Qhull {
   bool failed_ = false;
 };
 
-Mesh hull_of(std::vector<Vec3> points) {
+Mesh hull_of(std::vector<Vec3> points, RoundOff round_off) {
   Mesh hull{std::move(points), {}};
-  Qhull(hull).add_facets_to(hull);
+  Qhull(hull, round_off).add_facets_to(hull);
   drop_unused_vertices(hull);
   return hull;
 }
@@ -115,11 +124,13 @@ Mesh convex_hull(std::span<const Vec3> points) {
   const Vec3 extents = points.size() < 4 ? Vec3::Zero() : principal_extents(points);
   if (!(extents.minCoeff() > 1e-4 * extents.maxCoeff()))
     refuse("it is flat, so it has no volume. Give a body with three dimensions.");
-  Mesh hull = hull_of({points.begin(), points.end()});
+  // A false corner shows by its neighbours, which only a joggled hull is sure to have right. The true corners
+  // can then be merged safely.
+  std::vector<Vec3> corners(points.begin(), points.end());
   while (true) {
-    std::vector<Vec3> corners = without_false_corners(hull);
-    if (corners.size() == hull.vertices.size()) return hull;
-    hull = hull_of(std::move(corners));
+    const Mesh hull = hull_of(std::move(corners), RoundOff::joggle);
+    corners = without_false_corners(hull);
+    if (corners.size() == hull.vertices.size()) return hull_of(std::move(corners), RoundOff::merge);
   }
 }
 

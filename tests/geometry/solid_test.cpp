@@ -4,6 +4,7 @@
 
 #include "core/random.hpp"
 #include "geometry/hull.hpp"
+#include "geometry/polyhedron.hpp"
 #include "geometry/repair.hpp"
 #include "geometry/shapes.hpp"
 #include "support/meshes.hpp"
@@ -138,6 +139,34 @@ TEST(Hull, OfALatticeHasOnlyItsEightCorners) {
       EXPECT_EQ(hull.vertices.size(), 8) << noise;
       EXPECT_NEAR(mass_properties(hull).volume, 125, 1e-3) << noise;
     }
+  }
+}
+
+// Cuts far from the origin leave points along the edges, in faces that are flat only to about 1e-14.
+TEST(Hull, OfACutBlockIsConvexAndHasItsVolume) {
+  const Polyhedron boulder(boulder_mesh({3, 2, 2}, 1));
+  for (int trial = 0; trial < 1500; ++trial) {
+    RandomStream random(7, trial, Draw::shape);
+    const Vec3 place = random.uniform(20, 300) * random.direction();
+    Polyhedron block = boulder.transformed(Eigen::Affine3d(Eigen::Translation3d(place)));
+    for (int cut = 0; cut < 4; ++cut) {
+      const Vec3 normal = random.direction();
+      block = block.below({normal, normal.dot(place) + random.uniform(0.05, 0.8)});
+    }
+    const Mesh hull = convex_hull(block.vertices());
+    EXPECT_TRUE(is_sound_hull(hull)) << trial;
+    EXPECT_NEAR(mass_properties(hull).volume / block.volume(), 1, 1e-5) << trial;
+  }
+}
+
+TEST(Hull, IsTheSameInAnyUnit) {
+  const Mesh boulder = boulder_mesh({3, 2, 2}, 1);
+  for (const double unit : {1e-12, 1e-6, 1e9}) {
+    std::vector<Vec3> points = boulder.vertices;
+    for (Vec3& point : points) point *= unit;
+    const Mesh hull = convex_hull(points);
+    EXPECT_EQ(hull.vertices, points) << unit;
+    EXPECT_TRUE(is_sound_hull(hull)) << unit;
   }
 }
 
