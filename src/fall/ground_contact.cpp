@@ -331,6 +331,12 @@ Resistance GroundContact::apply_ground_laws(const State& state, Contacts& contac
   return resistance;
 }
 
+double GroundContact::drag_on_rocks(const State& state) const {
+  if (surroundings_.terrain == nullptr) return 0;
+  const Ground& ground = surroundings_.grounds[surroundings_.terrain->zone_at(state.position.head<2>())];
+  return law_of(ground).drag_on_rocks(touch_of(ground, state));
+}
+
 Blow GroundContact::blow(const State& state, const Contacts& contacts) const {
   Blow hardest;
   for (const Contact& contact : contacts) {

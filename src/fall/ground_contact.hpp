@@ -96,6 +96,8 @@ class GroundContact {
   /// Sets each contact's friction and restitution, as they will be after `travel` more metres of ploughing.
   /// Returns the greatest drag and rolling resistance of the grounds that the body touches.
   Resistance apply_ground_laws(const State& state, Contacts& contacts, double travel);
+  /// The drag (1/s) on a body that touches only other rocks, by the law of the ground under its centre.
+  double drag_on_rocks(const State& state) const;
   /// Before an impact: the hardest blow among the contacts. Wood breaks no rock.
   Blow blow(const State& state, const Contacts& contacts) const;
   /// Before an impact: sets each contact's friction and restitution, and lets the ground take speed and spin.

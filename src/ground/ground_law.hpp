@@ -37,6 +37,8 @@ class Law {
   virtual void apply(const Touch& touch, Contact& contact) const = 0;
   /// The rate (1/s) at which velocity and spin decay in lasting contact.
   virtual double drag(const Touch& /*touch*/, const Contact& /*contact*/) const { return 0; }
+  /// The same rate for a body above this ground that touches only other rocks.
+  virtual double drag_on_rocks(const Touch& /*touch*/) const { return 0; }
   /// The greatest resisting torque, divided by (normal force x radius of the ball of equal volume).
   virtual double rolling_resistance(const Touch& touch) const {
     return touch.body.shape->is_sphere() ? touch.ground.sphere_rolling_resistance

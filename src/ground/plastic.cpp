@@ -22,6 +22,8 @@ constexpr double ploughing_factor = 4 * std::numbers::sqrt2 / (3 * pi);
 constexpr double settling_speed = 0.1;
 constexpr double settling_time = 30;
 constexpr double settling_resistance = 0.01;
+// 1/s. Rocks have no rolling resistance on one another, so this stops one that swings between two others.
+constexpr double settling_drag = 0.5;
 constexpr double stone_density = 2700;  // kg/m3
 
 /// (local strength / the class's strength)^(-1/4), which is the factor on the ploughing and on the friction.
@@ -63,6 +65,10 @@ void PlasticLaw::apply(const Touch& touch, Contact& contact) const {
 double PlasticLaw::drag(const Touch& touch, const Contact& contact) const {
   return touch.gravity * std::max(contact.normal.z(), 0.0) * touch.state.velocity.norm() /
          square(touch.ground.drag_speed);
+}
+
+double PlasticLaw::drag_on_rocks(const Touch& touch) const {
+  return touch.gravity > 0 && touch.lingering > settling_time ? settling_drag : 0;
 }
 
 double PlasticLaw::rolling_resistance(const Touch& touch) const {

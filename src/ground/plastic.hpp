@@ -10,6 +10,7 @@ class PlasticLaw : public Law {
  public:
   void apply(const Touch& touch, Contact& contact) const override;
   double drag(const Touch& touch, const Contact& contact) const override;
+  double drag_on_rocks(const Touch& touch) const override;
   double rolling_resistance(const Touch& touch) const override;
   ImpactLoss impact_loss(const Touch& touch, Contact& contact) const override;
   std::optional<Vec3> stone_impulse(const Touch& touch, const Contact& contact,

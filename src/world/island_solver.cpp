@@ -149,6 +149,7 @@ void IslandSolver::add_rock(Rock& rock, const Conditions& conditions) {
       ground_speeds_.push_back(rock.ground_speed(contact, conditions));
     }
     resistance = rock.ground_contact.apply_ground_laws(state, contacts_, state.velocity.norm() * step / 2);
+    if (contacts_.empty()) resistance.drag = rock.ground_contact.drag_on_rocks(state);
     resistance.braking = rock.ground_contact.braking(state, step);
   }
   Wrench added =

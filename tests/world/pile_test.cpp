@@ -1,6 +1,7 @@
 #include <gtest/gtest.h>
 
 #include "core/archive.hpp"
+#include "geometry/hull.hpp"
 #include "support/brute_force_depth.hpp"
 #include "world/test_world.hpp"
 
@@ -147,6 +148,31 @@ TEST(Pile, OfHullsAndBallsComesToRestWithoutOverlapOrGainOfEnergy) {
     energy = world.totals().energy;
   }
   EXPECT_TRUE(world.engine.is_still());
+}
+
+TEST(Pile, ARockThatHangsBetweenTwoOthersStopsSwingingOverNaturalGround) {
+  // A double pyramid lies with its tips on the steep faces of two wedges. Its centre is below their axis.
+  const std::vector<Vec3> pyramid = {{-2, 0, 0}, {2, 0, 0}, {0, 0.3, 0.1}, {0, -0.3, 0.1}, {0, 0, -0.6}};
+  const std::vector<Vec3> wedge = {{0, -3, 0}, {0, 3, 0}, {1, -3, 3}, {1, 3, 3}, {6, -3, 0}, {6, 3, 0}};
+  const auto lying = [](TestWorld& world, const std::vector<Vec3>& corners, const Vec3& at,
+                        const Quat& turn) {
+    const Mesh hull = convex_hull(corners);
+    return world.add(world.shape(make_solid(hull, 0)),
+                     {.position = at + turn * mass_properties(hull).centre_of_mass, .orientation = turn});
+  };
+  for (const GroundLaw law : {GroundLaw::coulomb, GroundLaw::plastic}) {
+    TestWorld world(
+        {.terrain = ramp(0),
+         .ground = {.name = "lab", .law = law, .friction = 0.6, .strength = 1e7, .drag_speed = 50}});
+    lying(world, wedge, {1.5, 0, 0}, Quat::Identity());
+    lying(world, wedge, {-1.5, 0, 0}, tilted(180, Vec3::UnitZ()));
+    const auto hanging = lying(world, pyramid, {0, 0, 1.501}, tilted(15, Vec3::UnitX()));
+    world.engine.advance_to(29);
+    ASSERT_EQ(world.engine.status(hanging).phase, Phase::moving);
+    world.engine.advance_to(70);
+    EXPECT_EQ(world.engine.is_still(), law == GroundLaw::plastic);
+    EXPECT_GT(world.engine.state(hanging).position.z(), 1.3);
+  }
 }
 
 TEST(Pile, OfThinPlatesOrOfPebblesAmongBouldersComesToRestOnTheGround) {
