@@ -26,19 +26,9 @@ struct SectionPoint {
 /// the points that carry the body: the deepest, the first and the last within a skin of the segment.
 class CrossSection {
  public:
+  /// Cuts only the faces near the features that are closest.
   CrossSection(const Body& body, const State& state, const Segment& segment, const Separation& separation)
-      : shape_(*body.shape),
-        scale_(body.scale),
-        start_(state.rotation.transpose() * (segment.start - state.position)),
-        up_(separation.normal) {
-    const Vec3 direction = state.rotation.transpose() * segment.direction;
-    const Vec3 level = direction - direction.dot(up_) * up_;
-    const double cosine = std::max(level.norm(), 1e-6);
-    forward_ = cosine > 1e-6 ? Vec3(level / cosine) : up_.unitOrthogonal();
-    sideways_ = up_.cross(forward_);
-    extent_ = cosine * segment.length;
-    slope_ = direction.dot(up_) / cosine;
-
+      : CrossSection(body, state, segment, separation.normal) {
     if (separation.axis.is_edge && touches_one_edge(shape_.edges[separation.axis.index])) return;
     points_ = {};
     const std::uint32_t lowest = separation.axis.is_edge ? shape_.edges[separation.axis.index].corner
@@ -46,9 +36,33 @@ class CrossSection {
     cut_faces_around(lowest, tolerance::skin - separation.gap);
   }
 
+  /// The deepest point for any normal, which is given in the body's axes.
+  static std::optional<SectionPoint> deepest_along(const Vec3& normal, const Body& body, const State& state,
+                                                   const Segment& segment) {
+    CrossSection section(body, state, segment, normal);
+    for (const Shape::Face& face : body.shape->faces) {
+      if (face.normal.dot(normal) < 0) section.cut(face);
+    }
+    return section.points_[0];
+  }
+
   const std::array<std::optional<SectionPoint>, 3>& points() const { return points_; }
 
  private:
+  CrossSection(const Body& body, const State& state, const Segment& segment, const Vec3& normal)
+      : shape_(*body.shape),
+        scale_(body.scale),
+        start_(state.rotation.transpose() * (segment.start - state.position)),
+        up_(normal) {
+    const Vec3 direction = state.rotation.transpose() * segment.direction;
+    const Vec3 level = direction - direction.dot(up_) * up_;
+    const double cosine = std::max(level.norm(), 1e-6);
+    forward_ = cosine > 1e-6 ? Vec3(level / cosine) : up_.unitOrthogonal();
+    sideways_ = up_.cross(forward_);
+    extent_ = cosine * segment.length;
+    slope_ = direction.dot(up_) / cosine;
+  }
+
   /// The usual case: the section rises out of the skin on both sides of the deepest edge. As the section is
   /// convex, that edge is then the only contact.
   bool touches_one_edge(const Shape::Edge& edge) {
@@ -169,19 +183,19 @@ Contact contact_at(const State& state, const Segment& segment, const Separation&
 }
 
 /// Adds the points at which the normal lies in the terrain's normal cone. At the others, the body only grazes
-/// an edge or a corner. Returns whether it found any.
+/// an edge or a corner. Returns whether it found any, and left none out that is too deep to be grazing.
 bool collide_in_normal_cone(const Body& body, const State& state, const Patch& patch,
                             const Patch::Ridge& ridge, const Segment& segment, const Separation& separation,
                             Contacts& contacts) {
   const Vec3 normal = state.rotation * separation.normal;
   const CrossSection section(body, state, segment, separation);
-  bool touches = false;
+  std::optional<double> least_gap;
   for (const std::optional<SectionPoint>& point : section.points()) {
     if (!point || !is_in_cone(patch, ridge, point->end, normal, tolerance::normal_cone)) continue;
-    touches = true;
+    least_gap = std::min(least_gap.value_or(infinity), point->gap);
     add_once(contacts, contact_at(state, segment, separation, *point));
   }
-  return touches;
+  return least_gap && section.points()[0]->gap >= std::min(*least_gap, 0.0) - tolerance::grazing_depth;
 }
 
 /// A saddle point of the terrain has an empty normal cone. Where one has just entered the hull beside an
@@ -204,6 +218,23 @@ bool collide_at_saddle(const Body& body, const State& state, const Patch& patch,
   return true;
 }
 
+/// A sharp tip can slip under a ridge. The shortest way off the ridge then leads down, into the ground, so
+/// the tip is pushed out through the face that it is nearer to.
+void collide_under_ridge(const Body& body, const State& state, const Patch& patch, const Patch::Ridge& ridge,
+                         const Segment& segment, Contacts& contacts) {
+  if (ridge.faces[1] == Patch::no_face) return;  // There is no ground under a rim.
+  std::optional<Contact> shallowest;
+  for (const std::uint32_t face : ridge.faces) {
+    const Vec3& normal = patch.faces()[face].plane.normal;
+    const std::optional<SectionPoint> point =
+        CrossSection::deepest_along(state.rotation.transpose() * normal, body, state, segment);
+    if (!point || point->gap >= -tolerance::grazing_depth) return;
+    if (!shallowest || point->gap > shallowest->gap)
+      shallowest = {.arm = state.rotation * point->point, .normal = normal, .gap = point->gap};
+  }
+  if (shallowest) add_once(contacts, *shallowest);
+}
+
 }  // namespace
 
 void collide_ridge(const Body& body, const State& state, const Patch& patch, const Patch::Ridge& ridge,
@@ -223,9 +254,12 @@ void collide_ridge(const Body& body, const State& state, const Patch& patch, con
     return;
   }
   if (collide_in_normal_cone(body, state, patch, ridge, segment, separation, contacts)) return;
-  if (separation.gap > tolerance::arrival) return;
-  if (collide_at_saddle(body, state, patch, ridge, segment, separation.gap, contacts)) return;
-  if (separation.gap < -tolerance::grazing_depth) {
+  if (separation.gap <= tolerance::arrival &&
+      collide_at_saddle(body, state, patch, ridge, segment, separation.gap, contacts))
+    return;
+  if ((state.rotation * separation.normal).z() <= 0) {
+    collide_under_ridge(body, state, patch, ridge, segment, contacts);
+  } else if (separation.gap < -tolerance::grazing_depth) {
     const CrossSection section(body, state, segment, separation);
     if (!section.points()[0]) return;
     const Contact contact = contact_at(state, segment, separation, *section.points()[0]);
@@ -233,8 +267,7 @@ void collide_ridge(const Body& body, const State& state, const Patch& patch, con
     const bool is_at_tip = std::ranges::any_of(contacts, [&](const Contact& other) {
       return other.features == FeaturePair::corner_on_face && (other.arm - contact.arm).norm() < longest_tip;
     });
-    // Past a thin edge the shortest way out may lead down, which is into the ground.
-    if (!is_at_tip && contact.normal.z() > 0) add_once(contacts, contact);
+    if (!is_at_tip) add_once(contacts, contact);
   }
 }
 

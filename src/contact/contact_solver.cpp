@@ -17,6 +17,8 @@ constexpr double least_mass_share = 1.0 / 30;
 // many passes, each update is halved (under-relaxation).
 constexpr int full_passes = 40;
 constexpr int most_rolling_corrections = 4;
+// m/s. A contact that was left closing any faster would count as a new impact.
+constexpr double least_closing = tolerance::lasting_speed / 2;
 
 /// The inverse effective mass: the change of a contact point's velocity for each unit of impulse, in `axes`.
 Mat3 inverse_effective_mass(const InverseMass& inverse, const Vec3& arm, const Mat3& axes) {
@@ -205,12 +207,14 @@ void ContactSolver::solve(double residual, int passes) {
       masses_.push_back(body.changed + rows_.size() > tick_ ? infinity : 0);
     has_converged = add_inertia() && relax(residual, 2 * passes);
   }
-  // A contact that closed any faster would count as a new impact.
-  constexpr double least_closing = tolerance::lasting_speed / 2;
   // Among several bodies a finer correction would only disturb the forces that the next step starts from.
   if (!has_converged || residual > least_closing)
-    solve_ground_last(bodies_.size() == 1 ? std::min(residual, least_closing) : least_closing,
-                      std::max(passes, full_passes));
+    relax_normals(bodies_.size() == 1 ? std::min(residual, least_closing) : least_closing,
+                  std::max(passes, full_passes), true);
+}
+
+void ContactSolver::solve_with_fixed_friction() {
+  for (const bool only_ground : {false, true}) relax_normals(least_closing, full_passes, only_ground);
 }
 
 /// Solves one contact, and applies `share` of the change. Returns the square of the change in its velocity.
@@ -226,12 +230,12 @@ inline double ContactSolver::relax_row(Row& row, double share) {
 }
 
 /// With strong friction the passes may not converge. With the friction impulses held fixed, they always do.
-void ContactSolver::solve_ground_last(double residual, int passes) {
+void ContactSolver::relax_normals(double residual, int passes, bool only_ground) {
   bool has_changed = true;
   for (int pass = 0; pass < passes && has_changed; ++pass) {
     has_changed = false;
     for (Row& row : rows_) {
-      if (row.second != ground_body) continue;
+      if (only_ground && row.second != ground_body) continue;
       const double inverse_effective_mass = row.cone.velocity_from(Vec3::UnitX()).x();
       const double change = std::max(-velocity(row).x() / inverse_effective_mass, -row.impulse.x());
       if (std::abs(change) * inverse_effective_mass <= residual) continue;

@@ -29,6 +29,8 @@ class ContactSolver {
   /// Iterates from the impulses so far, until no velocity changes by more than `residual` (m/s). If the
   /// `passes` do not suffice, bodies may be left moving into one another, but none into the ground.
   void solve(double residual, int passes);
+  /// After solve(): changes only the normal impulses, until no contact closes, between bodies either.
+  void solve_with_fixed_friction();
 
   std::size_t body_count() const { return bodies_.size(); }
   std::size_t contact_count() const { return lone_.size() + rows_.size(); }
@@ -83,7 +85,7 @@ class ContactSolver {
   double relax_row(Row& row, double share);
   double relax_rolling(double residual);
   bool has_settled_alone(const Twist& before, double residual) const;
-  void solve_ground_last(double residual, int passes);
+  void relax_normals(double residual, int passes, bool only_ground);
   bool add_inertia();
 
   std::vector<SolverBody> bodies_;

@@ -131,7 +131,21 @@ void ImpactSolver::solve_together(bool rebounds, const Spread& spread) {
     } else {
       solver_.solve(coarse_residual * closing_speed_, coarse_passes);
     }
+    if (has_missed_contact()) solver_.solve_with_fixed_friction();
   } while (spread && spread());
+}
+
+/// Whether a fast contact between two rocks has kept most of its closing speed. Where strong friction jams a
+/// rock on the ground, the passes can go in a cycle and end with no impulse at all.
+bool ImpactSolver::has_missed_contact() const {
+  const double speed = std::max(threshold_, tolerance::bounce_speed);
+  for (std::size_t i = 0; i < contacts_.size(); ++i) {
+    const ImpactContact& contact = contacts_[i];
+    if (contact.counterpart == Counterpart::rock && contact.rate < -speed &&
+        solver_.rate(i) < std::min(-speed, contact.rate / 2))
+      return true;
+  }
+  return false;
 }
 
 /// Blends the solver's result into the result so far. A `share` of 1 replaces it.

@@ -72,6 +72,7 @@ class ImpactSolver {
   void fill_solver(bool rebounds);
   bool try_single_contact(const Spread& spread);
   void solve_together(bool rebounds, const Spread& spread);
+  bool has_missed_contact() const;
   void blend_result(double share);
   double energy_ratio() const;
   void limit_energy();

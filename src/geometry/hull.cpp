@@ -124,13 +124,12 @@ Mesh convex_hull(std::span<const Vec3> points) {
   const Vec3 extents = points.size() < 4 ? Vec3::Zero() : principal_extents(points);
   if (!(extents.minCoeff() > 1e-4 * extents.maxCoeff()))
     refuse("it is flat, so it has no volume. Give a body with three dimensions.");
-  // A false corner shows by its neighbours, which only a joggled hull is sure to have right. The true corners
-  // can then be merged safely.
-  std::vector<Vec3> corners(points.begin(), points.end());
+  Mesh hull = hull_of({points.begin(), points.end()}, RoundOff::merge);
   while (true) {
-    const Mesh hull = hull_of(std::move(corners), RoundOff::joggle);
-    corners = without_false_corners(hull);
-    if (corners.size() == hull.vertices.size()) return hull_of(std::move(corners), RoundOff::merge);
+    // A false corner shows by its neighbours, which only a joggled hull is sure to have right.
+    std::vector<Vec3> corners = without_false_corners(hull_of(hull.vertices, RoundOff::joggle));
+    if (corners.size() == hull.vertices.size()) return hull;
+    hull = hull_of(std::move(corners), RoundOff::merge);
   }
 }
 
