@@ -184,10 +184,13 @@ void Neighbourhood::find_contacts(const Body& body, const State& state, double n
     if (may_touch(bounds))
       collide_corner(body, state, features.corner, prisms_[features.face], *terrain_, contacts);
   }
+  const bool has_sunk = std::ranges::any_of(contacts, is_sunken_corner);
   for (const std::uint32_t ridge : listed_ridges_) {
     RidgePair& pair = ridge_pairs_[ridge];
     if (may_touch(pair.bounds))
       collide_ridge(body, state, patch_, patch_.ridges()[ridge], pair.ridge, contacts);
+    if (has_sunk)
+      collide_tip_under_ridge(body, state, patch_, patch_.ridges()[ridge], pair.ridge.segment, contacts);
   }
 }
 

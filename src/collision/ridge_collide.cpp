@@ -271,4 +271,15 @@ void collide_ridge(const Body& body, const State& state, const Patch& patch, con
   }
 }
 
+void collide_tip_under_ridge(const Body& body, const State& state, const Patch& patch,
+                             const Patch::Ridge& ridge, const Segment& segment, Contacts& contacts) {
+  const auto is_near = [&](const Contact& contact) {
+    const Vec3 tip = state.position + contact.arm;
+    return is_sunken_corner(contact) && (segment.at(segment.nearest(tip)) - tip).norm() < longest_tip;
+  };
+  if (body.shape->is_concave() || std::ranges::none_of(contacts, is_near)) return;
+  if ((state.rotation * separate(body, state, segment, body.radius + longest_tip).normal).z() <= 0)
+    collide_under_ridge(body, state, patch, ridge, segment, contacts);
+}
+
 }  // namespace talus

@@ -55,4 +55,13 @@ TimeBound sweep_ridge(const Motion& motion, CachedRidge& ridge, const Horizon& a
 void collide_ridge(const Body& body, const State& state, const Patch& patch, const Patch::Ridge& ridge,
                    CachedRidge& cached, Contacts& contacts);
 
+inline bool is_sunken_corner(const Contact& contact) {
+  return contact.features == FeaturePair::corner_on_face && contact.gap < -tolerance::grazing_depth;
+}
+
+/// A corner that has sunk into a face may pass under a ridge without touching it. This holds the hull out of
+/// the ground beyond that ridge. `contacts` must have the contacts of the corners already.
+void collide_tip_under_ridge(const Body& body, const State& state, const Patch& patch,
+                             const Patch::Ridge& ridge, const Segment& segment, Contacts& contacts);
+
 }  // namespace talus
