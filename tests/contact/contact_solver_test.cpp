@@ -2,6 +2,7 @@
 
 #include <gtest/gtest.h>
 
+#include "collision/contact_kinematics.hpp"
 #include "contact/impact_solver.hpp"
 #include "contact/sliding_solver.hpp"
 #include "contact/sticking_solver.hpp"
@@ -184,6 +185,33 @@ TEST_F(ContactLaws, AWedgedBodyIsGivenNoEndlessImpulses) {
   }
   Twist twist{state.velocity, state.spin};
   EXPECT_FALSE(solve_sticking(inverse_mass_of(state), twist, constraints, 1e-10));
+}
+
+// Strong friction can jam the sliding rock on the ground, which throws it clear of the other.
+TEST_F(ContactLaws, AnImpactOnASlidingRockAlwaysGetsItsImpulse) {
+  for (int trial = 0; trial < 3000; ++trial) {
+    State sliding = random_state();
+    State striking = random_state();
+    Contact ground{.arm = sliding.rotation * shape.corners[0], .friction = random.uniform(1, 2)};
+    ground.normal = across(-ground.arm, sliding.velocity_at(ground.arm).normalized()).normalized();
+    Contact pair{.arm = striking.rotation * shape.corners[1], .friction = 0.6, .restitution = 0.3};
+    striking.position = sliding.rotation * shape.corners[2] - pair.arm;
+    pair.normal = random.direction();
+    const double before = opening_rate(striking, sliding, pair);
+    if (before > -1) continue;
+    const double energy = body.kinetic_energy(sliding) + body.kinetic_energy(striking);
+
+    ImpactSolver impact;
+    if (trial % 2 == 0) impact.set_threshold(0.25);
+    impact.add_body(0, body, striking);
+    impact.add_body(1, body, sliding);
+    impact.add_pair_contact(0, 1, pair);
+    impact.add_ground_contact(1, ground);
+    impact.solve();
+    impact.apply();
+    ASSERT_GT(opening_rate(striking, sliding, pair), before / 2) << trial;
+    ASSERT_LT(body.kinetic_energy(sliding) + body.kinetic_energy(striking), energy * (1 + 1e-9)) << trial;
+  }
 }
 
 TEST_F(ContactLaws, RollingResistanceOpposesTheSpinAtItsLimit) {
