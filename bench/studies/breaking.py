@@ -20,6 +20,7 @@ output.trajectories = 0
 
 # A part of the cliff above the road in the north-west of tirol_kot.
 SCAR = "POLYGON((177560 377662,177590 377662,177590 377687,177560 377687,177560 377662))"
+COLLAPSE_SEEDS = 14
 
 
 def fitted_exponent(volumes: list[float]) -> float:
@@ -80,11 +81,14 @@ terrain = {{ dem = '{DATA}/terrain/tirol_kot/dem.tif', ground = "soil" }}
 rock = [{{ volume = {{ distribution = "power", exponent = 0.8, min = 0.5, max = 10 }} }}]
 release = [{{ file = "scar.csv", volume = 2000, count = 1000 }}]
 """
-    print_heading("seed", "blocks at rest", "last rest (s)", "s by the clock", "deepest overlap (mm)")
-    for seed in (1, 2):
+    rows = []
+    for seed in range(1, COLLAPSE_SEEDS + 1):
         start = time.monotonic()
         result = run(scenario, f"seed={seed}", threads=2)
         seconds = time.monotonic() - start
         summary = result.summary
-        last = max(result.column("t"))
-        print_row([seed, summary["stopped"], f"{last:.0f}", f"{seconds:.0f}", f"{1000 * summary['max_penetration']:.1f}"])
+        rows.append([summary["stopped"], max(result.column("t")), seconds, 1000 * summary["max_penetration"]])
+    print_heading(f"of {COLLAPSE_SEEDS} seeds", "blocks at rest", "last rest (s)", "s by the clock", "deepest overlap (mm)")
+    for title, pick in (("least", min), ("median", statistics.median), ("greatest", max)):
+        stopped, last, seconds, overlap = (pick(column) for column in zip(*rows))
+        print_row([title, f"{stopped:.0f}", f"{last:.0f}", f"{seconds:.0f}", f"{overlap:.1f}"])
