@@ -89,6 +89,6 @@ release = [{{ file = "scar.csv", volume = 2000, count = 1000 }}]
         summary = result.summary
         rows.append([summary["stopped"], max(result.column("t")), seconds, 1000 * summary["max_penetration"]])
     print_heading(f"of {COLLAPSE_SEEDS} seeds", "blocks at rest", "last rest (s)", "s by the clock", "deepest overlap (mm)")
-    for title, pick in (("least", min), ("median", statistics.median), ("greatest", max)):
-        stopped, last, seconds, overlap = (pick(column) for column in zip(*rows))
+    spreads = [(min(column), statistics.median(column), max(column)) for column in zip(*rows)]
+    for title, stopped, last, seconds, overlap in zip(("least", "median", "greatest"), *spreads):
         print_row([title, f"{stopped:.0f}", f"{last:.0f}", f"{seconds:.0f}", f"{overlap:.1f}"])

@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <array>
 #include <optional>
+#include <utility>
 
 #include "collision/mesh/concave_rock.hpp"
 #include "collision/ridge_contact.hpp"
@@ -49,11 +50,11 @@ class CrossSection {
   const std::array<std::optional<SectionPoint>, 3>& points() const { return points_; }
 
  private:
-  CrossSection(const Body& body, const State& state, const Segment& segment, const Vec3& normal)
+  CrossSection(const Body& body, const State& state, const Segment& segment, Vec3 normal)
       : shape_(*body.shape),
         scale_(body.scale),
         start_(state.rotation.transpose() * (segment.start - state.position)),
-        up_(normal) {
+        up_(std::move(normal)) {
     const Vec3 direction = state.rotation.transpose() * segment.direction;
     const Vec3 level = direction - direction.dot(up_) * up_;
     const double cosine = std::max(level.norm(), 1e-6);
